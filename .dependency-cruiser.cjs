@@ -1,0 +1,42 @@
+/** Folders of src/, top first. Imports point down this list, never up. */
+const layers = [
+  "cli",
+  "api",
+  "report",
+  "planted",
+  "probe",
+  "modes",
+  "generation",
+  "stress",
+  "environments",
+  "grading",
+  "tools",
+  "cases",
+  "models",
+  "runs",
+  "input",
+  "numeric",
+];
+
+const folders = (names) => `^src/(${names.join("|")})/`;
+const forbid = (name, from, to) => ({ name, severity: "error", from, to });
+
+module.exports = {
+  forbidden: [
+    ...layers
+      .slice(1)
+      .map((layer, above) =>
+        forbid(`${layer}-imports-upward`, { path: folders([layer]) }, { path: folders(layers.slice(0, above + 1)) }),
+      ),
+    forbid("index-is-the-top", { path: "^src/" }, { path: "^src/index\\.ts$" }),
+    forbid("unlisted-folder", { path: "^src/" }, { path: "^src/", pathNot: folders(layers) }),
+    forbid("searches-stay-apart", { path: folders(["probe", "modes", "generation"]) }, { path: folders(["stress"]) }),
+    forbid("numeric-has-no-io", { path: folders(["numeric"]) }, { dependencyTypes: ["core"] }),
+    forbid("no-cycles", {}, { circular: true }),
+  ],
+  options: {
+    exclude: "\\.test\\.ts$",
+    doNotFollow: { path: "node_modules" },
+    tsPreCompilationDeps: true,
+  },
+};

@@ -1,0 +1,20 @@
+import type { Case } from "../cases/case.ts";
+
+export const OUTCOMES = ["passed", "failed", "unverifiable", "errored"] as const;
+/** Only `failed` is the model's fault. `unverifiable`: nobody can tell. `errored`: the harness or a provider failed. */
+export type Outcome = (typeof OUTCOMES)[number];
+
+export interface Verdict {
+  outcome: Outcome;
+  /** A short fixed name such as `wrong-answer` or `truncated`; `null` for a pass. */
+  reason: string | null;
+  /** The answer that was read from the response: a letter, a number, `yes` or `no`, or text. */
+  answer?: string;
+  /** What went wrong, in words, for `errored`. */
+  detail?: string;
+}
+
+type GraderResult = Outcome | boolean | { outcome: Outcome; reason?: string | null };
+
+/** A user's own grader, as `--grader FILE` exports it. */
+export type Grader = (attempt: { case: Case; response: string }) => GraderResult | Promise<GraderResult>;

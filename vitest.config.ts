@@ -1,0 +1,31 @@
+import { defineConfig } from "vitest/config";
+
+const setupFiles = ["test/setup.ts"];
+
+/** Suites are told apart by file name. Only `unit` runs on a machine with no key, download or reference data. */
+export default defineConfig({
+  test: {
+    projects: [
+      {
+        test: {
+          name: "unit",
+          include: ["{src,test,conformance,bench}/**/*.test.ts"],
+          exclude: ["**/*.{shared,model}.test.ts"],
+          setupFiles,
+          testTimeout: 60_000,
+        },
+      },
+      { test: { name: "shared", include: ["{src,test}/**/*.shared.test.ts"], setupFiles, testTimeout: 600_000 } },
+      {
+        test: {
+          name: "model",
+          include: ["{src,test}/**/*.model.test.ts"],
+          setupFiles,
+          fileParallelism: false,
+          testTimeout: 600_000,
+          hookTimeout: 600_000,
+        },
+      },
+    ],
+  },
+});
