@@ -1,0 +1,79 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { commandEmbedder, commandModel } from "./custom/command.ts";
+import { openModuleEmbedder, openModuleModel } from "./custom/module.ts";
+import { type EmbeddingSource, embedderFrom } from "./embedding.ts";
+import type { DownloadListener, Embedder, Model } from "./model.ts";
+import { withReasoningApart } from "./reasoning.ts";
+import { type RetryOptions, withRetries } from "./retry.ts";
+import { parseEmbedderSpec, parseModelSpec, type Spec } from "./spec.ts";
+
+export interface OpenOptions extends Omit<RetryOptions, "clock"> {
+  onDownload?: DownloadListener;
+  /** Where relative `module:` and `local:` paths start and `exec:` runs, so that a run resumes from any folder. */
+  baseDirectory?: string;
+}
+
+/** Checks the spec and its key, and makes no request: the first real call is the test of a service. */
+export async function openModel(spec: string, options: OpenOptions = {}): Promise<Model> {
+  const parsed = parseModelSpec(spec);
+  const model = await openAdapter(parsed, options);
+  return withRetries(withReasoningApart(model), options);
+}
+
+export async function openEmbedder(spec: string, options: OpenOptions = {}): Promise<Embedder> {
+  // The two built-in embedders have no service to wait for, so nothing to time out or retry.
+  if (spec === "lexical") return (await import("./lexical-embedder.ts")).lexicalEmbedder();
+  const { source, ...rest } = parseEmbedderSpec(spec);
+  if (source !== "local") return embedderFrom(spec, await openEmbeddingSource({ source, ...rest }, options), options);
+  const { openLocalEmbedder } = await import("./local/embedder.ts");
+  return openLocalEmbedder(localName(rest.name, options), { onDownload: options.onDownload });
+}
+
+/** The file that a `module:` spec names, as it was written. */
+export function moduleFileOf(spec: string): string | undefined {
+  return spec.startsWith("module:") ? parseModelSpec(spec).name : undefined;
+}
+
+async function openAdapter(spec: Spec, options: OpenOptions): Promise<Model> {
+  switch (spec.source) {
+    case "openai":
+    case "openrouter":
+    case "compat":
+      return (await import("./services/chat-completions.ts")).openChatCompletions(spec);
+    case "anthropic":
+      return (await import("./services/anthropic.ts")).openAnthropic(spec);
+    case "google":
+      return (await import("./services/google.ts")).openGoogle(spec);
+    case "ollama":
+      return (await import("./services/ollama.ts")).openOllama(spec);
+    case "module":
+      return openModuleModel(spec.text, resolve(options.baseDirectory ?? "", spec.name));
+    case "exec":
+      return commandModel(spec, options.baseDirectory);
+    case "local": {
+      const { openLocalModel } = await import("./local/chat-model.ts");
+      const model = await openLocalModel(localName(spec.name, options), { onDownload: options.onDownload });
+      return {
+        spec: spec.text,
+        concurrency: 1,
+        generate: (request) => model.generate(request),
+        price: () => 0,
+        close: model.close?.bind(model),
+      };
+    }
+  }
+}
+
+async function openEmbeddingSource(spec: Spec, options: OpenOptions): Promise<EmbeddingSource> {
+  if (spec.source === "module") return openModuleEmbedder(spec.text, resolve(options.baseDirectory ?? "", spec.name));
+  if (spec.source === "exec") return commandEmbedder(spec, options.baseDirectory);
+  return (await import("./services/embeddings.ts")).openServiceEmbedder(spec);
+}
+
+/** `owner/name` may be a folder or a name on the Hub. It is a path when it is there, or can be nothing else. */
+function localName(name: string, { baseDirectory }: OpenOptions): string {
+  if (baseDirectory === undefined) return name;
+  const path = resolve(baseDirectory, name);
+  return existsSync(path) || name.startsWith(".") ? path : name;
+}

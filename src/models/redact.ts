@@ -1,0 +1,24 @@
+const SECRET_VARIABLE = /KEY|TOKEN|SECRET|PASSWORD/i;
+/** Shorter values are settings such as `1` or `true`, which would blot out ordinary words. */
+const SHORTEST_SECRET = 8;
+/** Providers also echo a key with its middle starred out. */
+const KEY_SHAPES = /\b(?:sk-[\w*.-]{8,}|AIza[\w*-]{16,})|(?<=Bearer )[\w*.~+/=-]{8,}/g;
+const LONGEST_QUOTE = 400;
+
+/** Someone else's error text, fit to store and show: one short line, without keys or terminal controls. */
+export function safeQuote(text: string, key?: string): string {
+  const secrets = Object.entries(process.env)
+    .filter(([name]) => SECRET_VARIABLE.test(name))
+    .map(([, value]) => value?.trim() ?? "")
+    .filter((value) => value.length >= SHORTEST_SECRET)
+    .concat(key ? [key] : [])
+    .sort((first, second) => second.length - first.length);
+  const line = secrets
+    .reduce((rest, secret) => rest.replaceAll(secret, "[redacted]"), text)
+    .replace(KEY_SHAPES, "[redacted]")
+    .replace(/[\s\p{Cc}]+/gu, " ")
+    .trim();
+  // An explanation comes first in a provider's body and last in a traceback, so keep both ends.
+  const half = LONGEST_QUOTE / 2;
+  return line.length <= LONGEST_QUOTE ? line : `${line.slice(0, half)} … ${line.slice(-half)}`;
+}

@@ -1,0 +1,135 @@
+import { setMaxListeners } from "node:events";
+import { setTimeout as delay } from "node:timers/promises";
+import type { Model, Usage } from "./model.ts";
+import { ProviderError } from "./provider-error.ts";
+import { addUsage } from "./usage.ts";
+
+export interface Clock {
+  /** Rejects with the signal's reason when it is aborted. */
+  sleep(ms: number, signal?: AbortSignal): Promise<void>;
+  /** In [0, 1). Spreads out the retries of calls that failed together. */
+  random(): number;
+}
+
+export interface RetryOptions {
+  /** For each attempt. */
+  timeoutMs?: number;
+  retries?: number;
+  onRetry?: (error: ProviderError, waitMs: number) => void;
+  clock?: Clock;
+}
+
+type Attempt<Result> = (signal: AbortSignal) => Promise<Result>;
+type Retrier = <Result extends { usage: Usage }>(attempt: Attempt<Result>, signal?: AbortSignal) => Promise<Result>;
+
+const DEFAULT_TIMEOUT_MS = 300_000;
+const DEFAULT_RETRIES = 5;
+const FIRST_WAIT_MS = 1_000;
+const LONGEST_BACKOFF_MS = 60_000;
+/** A provider that asks for a longer wait has in effect spent its quota: better to stop, and resume later. */
+const LONGEST_RETRY_AFTER_MS = 600_000;
+/** Node fires a longer timer at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+const SYSTEM_CLOCK: Clock = {
+  sleep: (ms, signal) => delay(ms, undefined, { signal }).catch(() => signal?.throwIfAborted()),
+  random: Math.random,
+};
+
+/** A model that serves one call at a time gets its calls in turn, and each one's time starts with its turn. */
+export function withRetries(model: Model, options: RetryOptions = {}): Model {
+  const call = retrier(model.spec, options);
+  const generate: Model["generate"] = (request) =>
+    call((signal) => model.generate({ ...request, signal }), request.signal);
+  if (model.concurrency !== 1) return { ...model, generate };
+
+  let queue: Promise<unknown> = Promise.resolve();
+  return {
+    ...model,
+    generate(request) {
+      const turn = queue.then(() => generate(request));
+      queue = turn.catch(() => {});
+      return untilAborted(turn, request.signal);
+    },
+  };
+}
+
+/** The one place that times calls out and repeats them. A result's usage includes what its failed attempts were billed. */
+export function retrier(spec: string, options: RetryOptions): Retrier {
+  const { timeoutMs = DEFAULT_TIMEOUT_MS, retries = DEFAULT_RETRIES, onRetry, clock = SYSTEM_CLOCK } = options;
+  let wasReached = false;
+
+  return async (attempt, signal) => {
+    let billed: Usage | undefined;
+    for (let failures = 0; ; failures++) {
+      signal?.throwIfAborted();
+      try {
+        const result = await withTimeout(attempt, spec, timeoutMs, signal);
+        wasReached = true;
+        return billed === undefined ? result : { ...result, usage: addUsage(billed, result.usage) };
+      } catch (error) {
+        signal?.throwIfAborted();
+        if (!(error instanceof ProviderError)) throw error;
+        const { usage, retryAfterMs = 0 } = error.details;
+        if (usage !== undefined) billed = billed === undefined ? usage : addUsage(billed, usage);
+        if (error.kind !== "unreachable" && error.kind !== "timeout") wasReached = true;
+
+        const details = { ...error.details, usage: billed };
+        const isWrongAddress = error.kind === "unreachable" && !wasReached;
+        if (error.retryable && retryAfterMs > LONGEST_RETRY_AFTER_MS) {
+          const advice = `It asks for a wait of ${Math.ceil(retryAfterMs / 60_000)} minutes. Try again then.`;
+          throw new ProviderError("quota", `${error.message} ${advice}`, details);
+        }
+        if (!error.retryable || isWrongAddress || failures >= retries) {
+          throw new ProviderError(error.kind, error.message, details);
+        }
+        const backoffMs = Math.min(FIRST_WAIT_MS * 2 ** failures, LONGEST_BACKOFF_MS) * (1 - clock.random() / 2);
+        const waitMs = Math.ceil(Math.max(retryAfterMs, backoffMs));
+        onRetry?.(error, waitMs);
+        await clock.sleep(waitMs, signal);
+      }
+    }
+  };
+}
+
+async function withTimeout<Result>(
+  attempt: Attempt<Result>,
+  spec: string,
+  timeoutMs: number,
+  signal?: AbortSignal,
+): Promise<Result> {
+  const controller = new AbortController();
+  const cancel = (): void => controller.abort(signal?.reason);
+  const expire = (): void => {
+    const message = `${spec} did not reply within ${timeoutMs / 1000} s. If it is just slow, raise the timeout.`;
+    controller.abort(new ProviderError("timeout", message));
+  };
+  const timer = setTimeout(expire, Math.min(timeoutMs, LONGEST_TIMER_MS));
+  const stopListening = onAbort(signal, cancel);
+  try {
+    return await untilAborted(attempt(controller.signal), controller.signal);
+  } catch (error) {
+    controller.signal.throwIfAborted();
+    throw error;
+  } finally {
+    clearTimeout(timer);
+    stopListening();
+  }
+}
+
+/** Gives up on work that ignores its signal. */
+function untilAborted<Result>(work: Promise<Result>, signal?: AbortSignal): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const stopListening = onAbort(signal, () => reject(signal?.reason));
+    work.then(resolve, reject).finally(stopListening);
+  });
+}
+
+function onAbort(signal: AbortSignal | undefined, listener: () => void): () => void {
+  if (signal === undefined) return () => {};
+  if (signal.aborted) listener();
+  // A run's one signal has a listener for each call in flight, which Node would report as a leak.
+  setMaxListeners(0, signal);
+  signal.addEventListener("abort", listener, { once: true });
+  return () => signal.removeEventListener("abort", listener);
+}

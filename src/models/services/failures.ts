@@ -1,0 +1,115 @@
+import { messageOf } from "../../input/input-error.ts";
+import type { Usage } from "../model.ts";
+import { ProviderError, type ProviderErrorKind } from "../provider-error.ts";
+import { safeQuote } from "../redact.ts";
+import type { Service } from "./service.ts";
+
+type Headers = Record<string, string | string[] | undefined>;
+
+interface ErrorBody {
+  error?: string | { message?: unknown; code?: unknown; metadata?: { raw?: unknown } };
+  message?: unknown;
+}
+
+/** Failures before a connection was made. Any other broke a connection that worked. */
+const NOT_CONNECTED =
+  /^(ECONNREFUSED|ENOTFOUND|EAI_|EHOST|ENET(UNREACH|DOWN)|EADDRNOTAVAIL|UND_ERR_(CONNECT_TIMEOUT|PRX|ABORTED|INVALID_ARG)|ERR_INVALID_URL|ERR_SSL|ERR_TLS|EPROTO$|UNABLE_TO_)|CERT/;
+const SPENT_QUOTA =
+  /insufficient[_ ](quota|credits|balance|funds)|credit balance|billing_(error|hard_limit|not_active)|usage limits|spend(ing)? limit|key limit exceeded|budget has been exceeded/i;
+/** Gemini words a limit per minute just as OpenAI words a spent quota. Only its details tell them apart. */
+const DAILY_LIMIT = /per[ _-]?day|\blimit: 0\b/i;
+const BAD_KEY = /API_KEY_INVALID|API key (not valid|expired)|invalid[_ ]api[_ ]key|incorrect api key/i;
+const NO_SUCH_MODEL =
+  /model_not_found|not a valid model|invalid model|unknown model|model \S+ (not found|does not exist)/i;
+const MODERATED = /moderation|flagged|content[_ ](filter|policy)/i;
+
+export function connectionError(service: Service, error: unknown): ProviderError {
+  const { code = "", syscall, errors } = error as NodeJS.ErrnoException & { errors?: unknown };
+  const cause = safeQuote(messageOf(error) || code, service.key);
+  const { origin } = service.baseUrl;
+  // `errors` lists the attempts to connect to a host with several addresses.
+  if (NOT_CONNECTED.test(code) || syscall === "connect" || errors !== undefined) {
+    const message = `${service.spec}: could not reach ${origin} (${cause}). ${service.advice.unreachable}`;
+    return new ProviderError("unreachable", message);
+  }
+  return new ProviderError("bad-reply", `${service.spec}: the connection to ${origin} broke (${cause}). Try again.`);
+}
+
+export function statusError(service: Service, status: number, text: string, headers: Headers = {}): ProviderError {
+  const kind = kindOf(status, text);
+  const said = safeQuote(explanationIn(text), service.key);
+  const message = `${service.spec}: status ${status}${said && `, "${said}"`}. ${adviceFor(kind, service)}`;
+  return new ProviderError(kind, message, { retryAfterMs: retryAfterMs(headers, text) });
+}
+
+/** A success status whose body is no reply. OpenRouter reports its back ends' errors so, with the real status inside. */
+export function notAReply(service: Service, text: string, usage?: Usage): ProviderError {
+  const { error } = (parseObject(text) ?? {}) as ErrorBody;
+  if (!error) {
+    const message = `${service.spec} sent something that is not a reply: "${safeQuote(text, service.key)}".`;
+    return new ProviderError("bad-reply", `${message} If it keeps on, check ${service.urlSetting}.`, { usage });
+  }
+  const code = typeof error === "object" ? Number(error.code) : Number.NaN;
+  const { kind, message, details } = statusError(service, code >= 400 && code < 600 ? code : 502, text);
+  return new ProviderError(kind, message, { ...details, usage });
+}
+
+export function parseObject(text: string): object | undefined {
+  try {
+    const value: unknown = JSON.parse(text);
+    return typeof value === "object" && value !== null ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function kindOf(status: number, text: string): ProviderErrorKind {
+  if (status === 401 || status === 407) return "auth";
+  if (status === 402 || SPENT_QUOTA.test(text)) return "quota";
+  if (status === 429) {
+    const isSpent = text.includes("RESOURCE_EXHAUSTED") ? false : /exceeded your current quota/i.test(text);
+    return isSpent || DAILY_LIMIT.test(text) ? "quota" : "rate-limit";
+  }
+  if (status >= 500 || status === 408 || status === 409) return "server";
+  if (status < 400 || status === 404 || status === 405 || NO_SUCH_MODEL.test(text)) return "unknown-model";
+  if (BAD_KEY.test(text) || (status === 403 && !MODERATED.test(text))) return "auth";
+  return "bad-request";
+}
+
+function adviceFor(kind: ProviderErrorKind, service: Service): string {
+  switch (kind) {
+    case "auth":
+      return service.key === undefined
+        ? `Set ${service.keyVariable}.`
+        : `Check the key in ${service.keyVariable}, and that it may use this model.`;
+    case "quota":
+      return "The quota or credit is spent. Add to it, or wait until it is renewed.";
+    case "rate-limit":
+      return "If it keeps on, lower --concurrency.";
+    case "unknown-model":
+      return service.advice.unknownModel;
+    case "server":
+      return "The fault is the provider's. Try again later.";
+    default:
+      return "Check the prompt and the settings against what the model accepts.";
+  }
+}
+
+function explanationIn(text: string): string {
+  const { error, message } = (parseObject(text) ?? {}) as ErrorBody;
+  const parts = typeof error === "object" ? [error?.message, error?.metadata?.raw] : [error, message];
+  return parts.filter((part) => typeof part === "string").join(": ") || text;
+}
+
+function retryAfterMs(headers: Headers, text: string): number | undefined {
+  const header = String(headers["retry-after"] ?? "");
+  // A date is read against the server's own clock, which may not agree with ours.
+  const now = Date.parse(String(headers.date)) || Date.now();
+  const waits = [
+    Number(headers["retry-after-ms"]),
+    /^\d+(\.\d+)?$/.test(header) ? Number(header) * 1000 : Date.parse(header) - now,
+    Number(/"retryDelay":\s*"([\d.]+)s"/.exec(text)?.[1]) * 1000,
+  ];
+  const wait = waits.find(Number.isFinite);
+  return wait === undefined ? undefined : Math.max(0, wait);
+}

@@ -1,0 +1,49 @@
+import { Agent, type Dispatcher, EnvHttpProxyAgent } from "undici";
+import { connectionError, notAReply, parseObject, statusError } from "./failures.ts";
+import { isLoopback, type Service } from "./service.ts";
+
+export interface Post {
+  url: URL;
+  headers: Record<string, string>;
+  body: string;
+  signal?: AbortSignal;
+}
+
+/** The retry wrapper owns the timeout. Left alone, undici gives up on a slow reply after 300 s. */
+const PATIENT = { headersTimeout: 0, bodyTimeout: 0 };
+const direct = new Agent(PATIENT);
+let proxied: Dispatcher | undefined;
+
+/**
+ * Every request to a service goes through here, and fails with a `ProviderError`.
+ * Redirects are not followed, so a key reaches only the address it was set for.
+ */
+export async function postJson<Body extends object>(service: Service, post: Post): Promise<Body> {
+  const { url, body, signal } = post;
+  let response: Dispatcher.ResponseData;
+  let text: string;
+  try {
+    response = await dispatcherFor(url).request({
+      origin: url.origin,
+      path: url.pathname + url.search,
+      method: "POST",
+      headers: { "user-agent": "weakspot", ...post.headers, "content-type": "application/json" },
+      body,
+      signal,
+    });
+    text = await response.body.text();
+  } catch (error) {
+    signal?.throwIfAborted();
+    throw connectionError(service, error);
+  }
+  if (response.statusCode >= 300) throw statusError(service, response.statusCode, text, response.headers);
+  const parsed = parseObject(text);
+  if (parsed === undefined) throw notAReply(service, text);
+  return parsed as Body;
+}
+
+function dispatcherFor(url: URL): Dispatcher {
+  if (isLoopback(url)) return direct;
+  proxied ??= new EnvHttpProxyAgent(PATIENT);
+  return proxied;
+}

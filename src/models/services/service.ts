@@ -1,0 +1,139 @@
+import { isIPv6 } from "node:net";
+import { InputError } from "../../input/input-error.ts";
+import type { Spec } from "../spec.ts";
+
+/** Where a spec's requests go, and what its error messages need to name. */
+export interface Service {
+  spec: string;
+  baseUrl: URL;
+  /** Where the user sets the address. */
+  urlSetting: string;
+  key?: string;
+  keyVariable: string;
+  /** What to do when nothing answers at the address, and when the model is not there. */
+  advice: { unreachable: string; unknownModel: string };
+}
+
+interface Settings {
+  /** The first that is set wins. */
+  keyVariables: string[];
+  keyIsOptional?: boolean;
+  urlVariables: string[];
+  defaultUrl?: string;
+  /** The API's path, given the one that the user wrote. */
+  path?: (given: string) => string;
+}
+
+const SETTINGS: Record<string, Settings> = {
+  openai: {
+    keyVariables: ["OPENAI_API_KEY"],
+    urlVariables: ["OPENAI_BASE_URL", "OPENAI_API_BASE"],
+    defaultUrl: "https://api.openai.com/v1",
+  },
+  anthropic: {
+    keyVariables: ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"],
+    urlVariables: ["ANTHROPIC_BASE_URL"],
+    defaultUrl: "https://api.anthropic.com",
+    path: (given) => (given.endsWith("/v1") ? given : `${given}/v1`),
+  },
+  google: {
+    keyVariables: ["GOOGLE_GENERATIVE_AI_API_KEY", "GEMINI_API_KEY", "GOOGLE_API_KEY"],
+    urlVariables: ["GOOGLE_GEMINI_BASE_URL"],
+    defaultUrl: "https://generativelanguage.googleapis.com",
+    path: (given) => (/\/v1(alpha|beta)?$/.test(given) ? given : `${given}/v1beta`),
+  },
+  openrouter: {
+    keyVariables: ["OPENROUTER_API_KEY"],
+    urlVariables: ["OPENROUTER_BASE_URL"],
+    defaultUrl: "https://openrouter.ai/api/v1",
+  },
+  ollama: {
+    keyVariables: ["OLLAMA_API_KEY"],
+    keyIsOptional: true,
+    urlVariables: ["OLLAMA_HOST"],
+    defaultUrl: "127.0.0.1",
+    path: (given) => given.replace(/\/(v1|api)$/, ""),
+  },
+  // The URL can be anyone's, so it is never sent another provider's key.
+  compat: {
+    keyVariables: ["WEAKSPOT_COMPAT_API_KEY"],
+    keyIsOptional: true,
+    urlVariables: [],
+    path: (given) => given.replace(/\/(chat\/completions|embeddings)$/, ""),
+  },
+};
+
+const SECRET_PARAMETER = /key|token|secret|password|auth|sig|^code$/i;
+
+export function serviceOf(spec: Spec): Service {
+  const settings = SETTINGS[spec.source]!;
+  const keyVariable = settings.keyVariables.find(variable) ?? settings.keyVariables[0]!;
+  const urlSetting = settings.urlVariables.find(variable) ?? settings.urlVariables[0] ?? "the URL of the compat: spec";
+  const isOllama = spec.source === "ollama";
+  const address = spec.url ?? variable(urlSetting) ?? settings.defaultUrl!;
+  const baseUrl = parseUrl(isOllama ? ollamaAddress(address) : address, urlSetting, keyVariable);
+  const path = baseUrl.pathname.replace(/\/+$/, "");
+  baseUrl.pathname = settings.path?.(path) ?? path;
+
+  const key = variable(keyVariable);
+  if (key === undefined && !settings.keyIsOptional) {
+    throw new InputError(`${spec.text} needs a key. Set ${settings.keyVariables.join(" or ")}.`);
+  }
+  if (key !== undefined && /[^\x20-\x7e]/.test(key)) {
+    throw new InputError(`${keyVariable} holds a line break or another character that no key has. Set it again.`);
+  }
+  const advice = isOllama
+    ? {
+        unreachable: 'Start it with "ollama serve", or set OLLAMA_HOST.',
+        unknownModel: `Run "ollama pull ${spec.name}".`,
+      }
+    : {
+        unreachable: `Check that the server is up and the network works, and check ${urlSetting}.`,
+        unknownModel: `Check the model's name, and ${urlSetting} (it often ends in /v1).`,
+      };
+  return { spec: spec.text, baseUrl, urlSetting, key, keyVariable, advice };
+}
+
+/** Keeps the base URL's query, where some servers take their API version. */
+export function endpoint({ baseUrl }: Service, path: string): URL {
+  const url = new URL(baseUrl);
+  url.pathname = `${url.pathname.replace(/\/$/, "")}/${path}`;
+  return url;
+}
+
+export function bearer({ key }: Service): Record<string, string> {
+  return key === undefined ? {} : { authorization: `Bearer ${key}` };
+}
+
+export function isLoopback({ hostname }: URL): boolean {
+  return /^(localhost|127(\.\d+){3}|\[::1\]|0\.0\.0\.0)$/.test(hostname);
+}
+
+function variable(name: string): string | undefined {
+  return process.env[name]?.trim() || undefined;
+}
+
+/** No message here quotes the address, since it may hold a password. */
+function parseUrl(address: string, setting: string, keyVariable: string): URL {
+  const url = URL.canParse(address) ? new URL(address) : undefined;
+  if (url === undefined || !/^https?:$/.test(url.protocol)) {
+    throw new InputError(`Check ${setting}: it must be a URL such as http://localhost:8000/v1.`);
+  }
+  if (url.username || url.password || [...url.searchParams.keys()].some((name) => SECRET_PARAMETER.test(name))) {
+    throw new InputError(
+      `Take the credentials out of ${setting}, since addresses are stored with runs. Put the key in ${keyVariable}.`,
+    );
+  }
+  return url;
+}
+
+/** OLLAMA_HOST also tells the server where to listen, so it may lack a scheme, a host or a port, or name every interface. */
+function ollamaAddress(value: string): string {
+  const address = value.replace(/^["']|["']$/g, "");
+  const [, scheme, authority = "", path = ""] = /^(\w+:\/\/)?([^/]*)(.*)$/s.exec(address)!;
+  const host = (isIPv6(authority) ? `[${authority}]` : authority)
+    .replace(/^(0\.0\.0\.0)?(?=:\d+$|$)/, "127.0.0.1")
+    .replace(/^\[::\]/, "[::1]");
+  const port = scheme === undefined && !/:\d+$/.test(host) ? ":11434" : "";
+  return `${scheme ?? "http://"}${host}${port}${path}`;
+}

@@ -1,0 +1,82 @@
+import { InputError } from "../input/input-error.ts";
+import { suggest } from "../input/suggest.ts";
+
+const FORMS = {
+  openai: "openai:NAME",
+  anthropic: "anthropic:NAME",
+  google: "google:NAME",
+  openrouter: "openrouter:NAME",
+  ollama: "ollama:NAME",
+  compat: "compat:NAME@URL",
+  local: "local:NAME",
+  module: "module:FILE",
+  exec: "exec:COMMAND",
+} as const;
+
+export type Source = keyof typeof FORMS;
+
+export interface Spec {
+  /** The spec as it was written. */
+  text: string;
+  source: Source;
+  /** A model's name, a path or a command. */
+  name: string;
+  /** The server of a `compat:` spec. */
+  url?: string;
+}
+
+const SOURCES = Object.keys(FORMS) as Source[];
+
+/** What people write for a source, or write alone as a model's name. */
+const LIKELY_SOURCES: [RegExp, Source][] = [
+  [/\.[cm]?[jt]s$/i, "module"],
+  [/\.gguf$/i, "local"],
+  [/^(gpt|o\d|text-embedding)/i, "openai"],
+  [/^claude/i, "anthropic"],
+  [/^gemini/i, "google"],
+  [/^(hf|huggingface)$/i, "local"],
+];
+
+export function parseModelSpec(text: string): Spec {
+  return parse(text, "model", SOURCES, "planted");
+}
+
+export function parseEmbedderSpec(text: string): Spec {
+  if (text.startsWith("anthropic:")) {
+    throw new InputError("Anthropic has no embedding models. Use another embedder, such as openai:NAME or lexical.");
+  }
+  const sources = SOURCES.filter((source) => source !== "anthropic");
+  return parse(text, "embedder", sources, "lexical");
+}
+
+function parse(text: string, noun: string, sources: Source[], builtIn: string): Spec {
+  // Messages quote the prefix alone, since the rest may be a URL with a password in it.
+  const prefix = text.split(":", 1)[0]!;
+  const source = sources.find((known) => known === prefix);
+  if (source === undefined) {
+    const forms = [...sources.map((known) => FORMS[known]), builtIn].join(", ");
+    const hint = hintFor(prefix, prefix === text, [...sources, builtIn]);
+    throw new InputError(
+      `Unknown ${noun} spec "${prefix}${prefix === text ? "" : ":…"}". ${hint}Use one of: ${forms}.`,
+    );
+  }
+  const name = text.slice(prefix.length + 1).trim();
+  if (name === "") throw new InputError(`The ${noun} spec "${text}" is incomplete. Write ${FORMS[source]}.`);
+  if (source !== "compat") return { text, source, name };
+
+  const parts = /^(.+?)@(https?:\/\/.+)$/i.exec(name);
+  if (parts === null) {
+    throw new InputError(
+      "A compat: spec needs a model's name and a URL that starts with http:// or https://. " +
+        "Write compat:NAME@URL, such as compat:llama3@http://localhost:8000/v1.",
+    );
+  }
+  return { text, source, name: parts[1]!, url: parts[2]! };
+}
+
+function hintFor(prefix: string, isBare: boolean, known: string[]): string {
+  const likely = LIKELY_SOURCES.find(([pattern, source]) => pattern.test(prefix) && known.includes(source))?.[1];
+  if (likely !== undefined) return `Did you mean "${isBare ? `${likely}:${prefix}` : likely}"? `;
+  const nearest = suggest(prefix.toLowerCase(), known);
+  return nearest.startsWith("Did you mean") && !known.includes(prefix) ? `${nearest} ` : "";
+}
