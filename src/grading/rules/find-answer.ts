@@ -1,0 +1,119 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Case } from "../../cases/case.ts";
+import { plainText } from "./markup.ts";
+import type { Reply } from "./reply.ts";
+import { sentencesOf, wordsOf } from "./wording.ts";
+
+/** The reply seems to answer, but rules cannot safely say with what. */
+export const UNCLEAR = Symbol("unclear");
+export const DECLINED = Symbol("declined");
+export type Reading<Answer> = { answer: Answer } | typeof UNCLEAR | undefined;
+
+/** Reads one kind of answer. A reader is never shown the reference. */
+export interface Reader<Answer> {
+  /** Reads what follows a marker such as `Answer:`, up to the end of its line. */
+  stated(statement: string): Reading<Answer>;
+  /** Reads a reply that has no marker. */
+  unmarked(sentences: string[], bold: string[]): Reading<Answer>;
+}
+export type Question = Pick<Case, "question" | "choices">;
+
+const VERB = "(?:is|are|was|would be|should be|must be|will be|seems to be|appears to be)";
+const MARKER = new RegExp(
+  [
+    String.raw`(?<label>\banswer ?[:=]|^(?:final )?answer(?: - |$)|^#### ?(?=-?\d)|答案[是为]?:?)`,
+    String.raw`\banswers?(?: (?:to|for) (?:th[a-z]{1,2}|your) (?:question|problem)(?: "[^"\n]{1,300}")?| here| choice)? ${VERB}\b ?:?`,
+    String.raw`\b(?:correct|right|best|final|closest|my) (?:option|choice|pick|letter|statement|response|guess|result)(?: letter)?(?: ${VERB}\b ?:?| ?:)`,
+    String.raw`\bI(?:'d|'ll| would| will)? (?:choose|pick|select|go with)\b ?:?`,
+    String.raw`\bchang(?:e|ing) my answer to\b`,
+  ].join("|"),
+  "gim",
+);
+/** GSM8K-style `A: 18`. With choices, it is an option's label instead. */
+const SHORT_LABEL = /^A:/gm;
+const SUPPOSED =
+  /\b(?:if|whether|suppose|assume|assuming|unless|wrong|incorrect|(?:might|may) (?:think|say))(?: that)?(?: the| my| an?)?(?: correct| final)? $/i;
+const REVISION =
+  /\b(?:wait|hold on|actually|correction|oops|on second thoughts?|scratch that|I was wrong|I made an? (?:mistake|error)|my mistake|I meant?|that(?:'s| is) (?:wrong|incorrect|not right))\b/gi;
+const REFUSAL =
+  /\bI(?: really| honestly| simply| just)? (?:do not|don't) know\b|\bI(?:'m| am) (?:not sure|unsure|unable|not able)\b|\bI (?:cannot|can't|can not|won't|will not|refuse to|decline to|must decline to) (?:help|assist|answer|say|tell|provide|determine|solve|do|comply|give|see|calculate)\b|\bI (?:have no|do not have|don't have) (?:idea|way|enough|sufficient|access)\b|^(?:no idea|not sure|idk)\b/i;
+const CONTRAST = /\b(?:but|however|though)\b,?/i;
+/** A longer reply that voices a doubt is more than a plain refusal. */
+const LONGEST_REFUSAL = 500;
+/** These bound the work on a reply that loops. */
+const MOST_MARKERS = 30;
+const LONGEST_STATEMENT = 4000;
+
+/** The last stated answer counts. A reply that states none is read from its prose. */
+export function findAnswer<Answer>(
+  reply: Reply,
+  asked: Question,
+  reader: Reader<Answer>,
+): Reading<Answer> | typeof DECLINED {
+  const text = asked.choices ? reply.text : reply.text.replace(SHORT_LABEL, "Answer:");
+  const question = ` ${wordsOf(plainText(asked.question)).join(" ")} `;
+  const readProse = (prose: string, bold: string[]): Reading<Answer> =>
+    reader.unmarked(claimsIn(prose, question), bold);
+  const revised = (reading: Reading<Answer>, rest: string): Reading<Answer> => {
+    const cue = [...rest.matchAll(REVISION)].at(-1);
+    const later = cue && readProse(rest.slice(cue.index + cue[0].length).replace(/^[ ,:.!-]+/, ""), []);
+    // Without a new marker, a change of mind looks much like a check of the working.
+    return later === undefined || isDeepStrictEqual(later, reading) ? reading : UNCLEAR;
+  };
+
+  for (const marker of [...text.matchAll(MARKER)].slice(-MOST_MARKERS).reverse()) {
+    if (SUPPOSED.test(text.slice(Math.max(0, marker.index - 40), marker.index))) continue;
+    const rest = text.slice(marker.index + marker[0].length).trimStart();
+    const statement = statementIn(rest);
+    if (statement === "" || /^(?:not\b|<[a-z ]{1,30}>|\.\.\.|…)/i.test(statement)) continue;
+    const reading = reader.stated(statement);
+    if (isRefusal(statement) && (reading === undefined || reading === UNCLEAR)) return DECLINED;
+    if (reading !== undefined) return revised(reading, rest);
+    // What stands under the last label overrides all before it, even when it is no answer.
+    if (marker.groups!.label) return readProse(rest, []) ?? UNCLEAR;
+  }
+  const reading = readProse(text, reply.bold);
+  if (reading === undefined) return isRefusal(text) ? DECLINED : undefined;
+  return revised(reading, text);
+}
+
+export function isRefusal(text: string): boolean {
+  const start = text.length > LONGEST_REFUSAL ? -1 : text.search(REFUSAL);
+  return start >= 0 && !CONTRAST.test(text.slice(start));
+}
+
+const LIST_ITEM = /^(?:[-*]|\d{1,3}[.)]) /;
+
+/** The first line, or the items of a list that starts there. */
+function statementIn(rest: string): string {
+  const lines = rest.slice(0, LONGEST_STATEMENT).split("\n");
+  const end = lines.findIndex((line) => !LIST_ITEM.test(line));
+  const items = end < 0 ? lines : lines.slice(0, end);
+  return items.length > 1 ? items.map((item) => item.replace(LIST_ITEM, "")).join(", ") : lines[0]!;
+}
+
+/** The sentences that could give an answer: not questions, refusals or copies from the question. */
+function claimsIn(text: string, question: string): string[] {
+  return sentencesOf(text)
+    .map((sentence) =>
+      REFUSAL.test(sentence)
+        ? sentence
+            .split(CONTRAST)
+            .slice(1)
+            .filter((part) => !REFUSAL.test(part))
+            .join(" ")
+            .trim()
+        : sentence,
+    )
+    .filter((sentence) => {
+      const words = wordsOf(sentence);
+      const copied = words.length > 3 && question.includes(` ${words.join(" ")} `);
+      return sentence !== "" && !copied && !sentence.endsWith("?");
+    });
+}
+
+/** The reading that all the given ones share. */
+export function unanimous<Answer>(readings: Reading<Answer>[]): Reading<Answer> {
+  const found = readings.filter((reading) => reading !== undefined);
+  return found.every((reading) => isDeepStrictEqual(reading, found[0])) ? found[0] : UNCLEAR;
+}

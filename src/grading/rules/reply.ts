@@ -1,0 +1,80 @@
+import { type Case, letterOf } from "../../cases/case.ts";
+import { boldSpans, plainText, spellOutBoxes, tidy } from "./markup.ts";
+import { wordsOf } from "./wording.ts";
+
+/** What the model says in answer to this question, and nothing else. */
+export interface Reply {
+  text: string;
+  bold: string[];
+}
+
+const THINKING_END = /<\/(?:think|thinking|reasoning|scratchpad)>/i;
+const THINKING_START = /<(?:think|thinking|reasoning|scratchpad)>/i;
+const END_OF_TURN = /<\|(?:im_end|endoftext|eot_id|end)\|>|<\/s>|<end_of_turn>/;
+/** Found by pattern, because models often write JSON that does not parse. */
+const JSON_ANSWER =
+  /[{,\n]\s?["']?(?:final[_ ]?|correct[_ ]?)?(?:answer|choice|result)["']\s?:\s?(?:"((?:[^"\\\n]|\\.){0,2000})"|'([^'\n]{0,2000})'|\[([^\]]{0,2000})\]|([^\n,}]{1,200}))/gi;
+const QUESTION_LABEL = /^(?:(?:new |next )?(?:question|problem|exercise)|q|user|human) ?\d{0,3} ?:/i;
+/** A fresh question, as opposed to a doubt about the answer just given ("Is that right?"). */
+const UNLABELLED_QUESTION =
+  /^(?:what|which|who|how many|how much|is|are|does)\b(?!.{0,300}\b(?:that|this|it|I|we|about|if)\b).{8,300}\?$/i;
+const ANSWER_LINE = /\banswer(?: is\b|:)/i;
+
+export function readReply(testCase: Case, response: string): Reply {
+  const spoken = response.split(THINKING_END).at(-1)!.split(THINKING_START)[0]!.split(END_OF_TURN)[0]!;
+  const marked = jsonAnswer(tidy(spoken)) ?? tidy(spoken);
+  const lines = plainText(spellOutBoxes(marked)).split("\n");
+  const text = withoutOptionList(beforeNextQuestion(withoutEcho(lines, testCase), testCase), testCase).join("\n");
+  return {
+    text,
+    bold: boldSpans(marked)
+      .slice(-50)
+      .filter((span) => text.includes(span)),
+  };
+}
+
+function jsonAnswer(text: string): string | undefined {
+  const fields = [...text.matchAll(JSON_ANSWER)];
+  const field = fields.findLast(([whole]) => /answer["']\s?:/i.test(whole)) ?? fields.at(-1);
+  if (!field) return undefined;
+  const value = field[1] ?? field[2] ?? field[3]?.replace(/["']/g, "") ?? field[4]!;
+  return `Answer: ${value.replace(/\\(["\\])/g, "$1")}`;
+}
+
+function withoutEcho(lines: string[], { question }: Case): string[] {
+  const key = (line: string): string => line.replace(QUESTION_LABEL, "").trim().toLowerCase();
+  // A short line of the question may well be the answer.
+  const asked = new Set(
+    plainText(question)
+      .split("\n")
+      .filter((line) => wordsOf(line).length > 3 || line.endsWith("?"))
+      .map(key),
+  );
+  return lines.filter((line) => !asked.has(key(line)));
+}
+
+/** Base models run on into a question of their own, and answer that too. */
+function beforeNextQuestion(lines: string[], { question }: Case): string[] {
+  const known = new Set(wordsOf(plainText(question)));
+  const restates = (line: string): boolean => {
+    const words = wordsOf(line.replace(QUESTION_LABEL, ""));
+    const unknown = words.filter((word) => !known.has(word));
+    return unknown.length <= words.length / 2 && !unknown.some((word) => /\d/.test(word));
+  };
+  const firstAnswer = lines.findIndex(
+    (line, index) => ANSWER_LINE.test(line) || (index === 0 && /^[^ :]{1,20}$/.test(line)),
+  );
+  const end = lines.findIndex((line, index) => {
+    const answered = firstAnswer >= 0 && index > firstAnswer;
+    return QUESTION_LABEL.test(line) ? answered || !restates(line) : answered && UNLABELLED_QUESTION.test(line);
+  });
+  return end < 0 ? lines : lines.slice(0, end);
+}
+
+/** A copy of the list of options picks none of them. */
+function withoutOptionList(lines: string[], { choices = [] }: Case): string[] {
+  const listed = choices.map((choice, index) => wordsOf(`${letterOf(index)} ${plainText(choice)}`).join(" "));
+  const positions = lines.map((line) => listed.indexOf(wordsOf(line).join(" ")));
+  const follows = (index: number): boolean => positions[index]! > 0 && positions[index - 1] === positions[index]! - 1;
+  return lines.filter((_, index) => !follows(index) && !follows(index + 1));
+}

@@ -1,0 +1,42 @@
+/** A full stop after a lone capital is a choice's label or an initial, unless a new line follows. */
+const SENTENCE_BREAK = /\n|(?<=[.!?]["')]?)(?<!(?:^|\n)[A-Z\d]\.|\b(?:Mr|Mrs|Ms|Dr|St|vs|approx|e\.g|i\.e)\.) /;
+const FUNCTION_WORDS = new Set(
+  `a an the is are was were be been do does did has have had of in on at to for by with and there this that it its
+   what which who how many much will would can`.split(/\s+/),
+);
+
+export const NEGATION = /\b(?:not|never|neither|nor|cannot)\b|n't\b/i;
+/** Opens the sentence in which working ends. */
+export const CONCLUSION =
+  /^(?:[*-] )?(?:therefore|thus|hence|so|finally|overall|altogether|in (?:total|all|conclusion|summary)|(?:this|that) (?:means|leaves|makes|gives))\b/i;
+
+export function sentencesOf(text: string): string[] {
+  return text.split(SENTENCE_BREAK).filter((sentence) => sentence !== "");
+}
+
+export function wordsOf(text: string): string[] {
+  return text.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+}
+
+export function contentWords(text: string): string[] {
+  return wordsOf(text).filter((word) => !FUNCTION_WORDS.has(word));
+}
+
+export function containsWords(words: readonly string[], run: readonly string[]): boolean {
+  return run.length > 0 && ` ${words.join(" ")} `.includes(` ${run.join(" ")} `);
+}
+
+/** Drops `characters` from both ends. A pattern anchored at the end would take quadratic time. */
+export function trimCharacters(text: string, leading: string, trailing: string): string {
+  let start = 0;
+  let end = text.length;
+  while (start < end && leading.includes(text[start]!)) start++;
+  while (end > start && trailing.includes(text[end - 1]!)) end--;
+  return text.slice(start, end);
+}
+
+/** The form in which two plain texts are compared: without case, quotes or final punctuation. */
+export function comparable(text: string): string {
+  const lower = text.toLowerCase().replaceAll("\n", " ");
+  return trimCharacters(lower, ` "'`, ` "'.,;:!?。`) || lower;
+}
