@@ -1,0 +1,89 @@
+import { InputError } from "../input/input-error.ts";
+import { letterOf } from "./case.ts";
+
+/** The usual names for each part of a case, in ranks. A name of an earlier rank wins over a later one. */
+const NAMES = {
+  id: ["id", "caseid questionid qid uid"],
+  kind: ["kind"],
+  question: ["question", "questions questiontext prompt input query problem instruction", "text q"],
+  answer: [
+    "reference",
+    "answer answers",
+    "references referenceanswer correctanswer correctanswers rightanswer correctoption correctchoice answerkey " +
+      "expected expectedanswer expectedoutput ideal target gold goldanswer groundtruth",
+    "answerindex answeridx correctindex",
+    "label output correct solution",
+  ],
+  choices: ["choices options answerchoices answeroptions"],
+  tests: ["tests"],
+  messages: ["messages"],
+  metadata: ["metadata"],
+};
+type Part = keyof typeof NAMES;
+
+const RANKS = new Map(
+  Object.entries(NAMES).flatMap(([part, ranks]) =>
+    ranks.flatMap((names, rank) => names.split(" ").map((name) => [name, { part, rank }] as const)),
+  ),
+);
+const OPTION_PREFIXES = ["", "option", "choice", "opt", "answer"];
+const CONTEXT_NAMES = ["context", "passage", "paragraph", "article", "document", "premise"];
+
+/** Which column holds each part of a case. */
+export type Columns = { [Name in Part]?: string } & { options: string[] };
+
+/** "Correct Answer", "correct_answer" and "correctAnswer" are one name. */
+export function plainName(name: string): string {
+  return name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+}
+
+export function isQuestionColumn(name: string): boolean {
+  return RANKS.get(plainName(name))?.part === "question";
+}
+
+/** A column "A" is the answer to "Q", unless "B" makes it an option. */
+export function isAnswerColumn(name: string, names: string[]): boolean {
+  if (plainName(name) === "a") return !names.some((other) => plainName(other) === "b");
+  return RANKS.get(plainName(name))?.part === "answer";
+}
+
+/** A column that a question is likely to need, to be answerable. */
+export function isContextColumn(name: string): boolean {
+  return CONTEXT_NAMES.includes(plainName(name)) || isQuestionColumn(name);
+}
+
+/** The columns of a series such as A, B, C or option_1, option_2, in the series' order. */
+export function optionColumns(names: string[]): string[] {
+  const byPlainName = new Map(names.map((name) => [plainName(name), name]));
+  const labellings = [(index: number): string => letterOf(index).toLowerCase(), String, (index: number) => index + 1];
+  for (const prefix of OPTION_PREFIXES) {
+    for (const label of labellings) {
+      const column = (index: number): string | undefined => byPlainName.get(`${prefix}${label(index)}`);
+      const series: string[] = [];
+      for (let next = column(0); next !== undefined; next = column(series.length)) series.push(next);
+      if (series.length >= 2) return series;
+    }
+  }
+  return [];
+}
+
+function columnFor(part: Part, names: string[]): string | undefined {
+  const rankOf = (name: string): number => RANKS.get(plainName(name))!.rank;
+  const [best, rival] = names
+    .filter((name) => RANKS.get(plainName(name))?.part === part)
+    .sort((one, other) => rankOf(one) - rankOf(other));
+  if (best !== undefined && rival !== undefined && rankOf(best) === rankOf(rival)) {
+    throw new InputError(
+      `both "${best}" and "${rival}" could be the ${part}. Name the right one "${part}", and the other something else.`,
+    );
+  }
+  return best;
+}
+
+export function columnsOf(names: string[]): Columns {
+  const columns: Columns = { options: [] };
+  for (const part of Object.keys(NAMES) as Part[]) columns[part] = columnFor(part, names);
+  columns.answer ??= names.find((name) => isAnswerColumn(name, names));
+  if (columns.choices === undefined) columns.options = optionColumns(names);
+  return columns;
+}

@@ -1,0 +1,51 @@
+import Papa from "papaparse";
+import { readText } from "../../input/text-file.ts";
+import { placeOfLine, type Row } from "./row.ts";
+import { findTableStart, ROWS_SEARCHED_FOR_START, rowsOfTable, type TableRow } from "./table.ts";
+
+const DELIMITERS = [",", ";", "\t", "|"];
+/** Excel's way to name the delimiter, on a first line of its own. */
+const SEPARATOR_LINE = /^"?sep=(.)"?[,;\t ]*$/i;
+const BROKEN_QUOTES =
+  'a quoted cell is not closed properly. Put the whole cell in quotes, and write each " inside it as "".';
+
+function split(path: string, text: string, delimiter: string, limit = Number.POSITIVE_INFINITY): TableRow[] {
+  const table: TableRow[] = [];
+  let line = 1;
+  let offset = 0;
+  Papa.parse<string[]>(text, {
+    delimiter,
+    newline: "\n",
+    step: ({ data, errors, meta }, parser): void => {
+      const trimmed = data.map((cell) => cell.trim());
+      const cells = trimmed.slice(0, trimmed.findLastIndex(Boolean) + 1);
+      const fault = errors.length > 0 ? BROKEN_QUOTES : undefined;
+      if (cells.length > 0 || fault) table.push({ place: placeOfLine(path, line), cells, fault });
+      for (; offset < meta.cursor; offset++) if (text[offset] === "\n") line++;
+      if (table.length >= limit) parser.abort();
+    },
+  });
+  return table;
+}
+
+/** Counting delimiters is misled by prose and titles, so take the one that reveals the table's start soonest. */
+function delimiterOf(path: string, text: string): string {
+  const trials = DELIMITERS.map((delimiter) => {
+    const top = split(path, text, delimiter, ROWS_SEARCHED_FOR_START);
+    return {
+      delimiter,
+      start: findTableStart(top)?.index ?? ROWS_SEARCHED_FOR_START,
+      width: top[0]?.cells.length ?? 0,
+    };
+  });
+  return trials.sort((one, other) => one.start - other.start || other.width - one.width)[0]!.delimiter;
+}
+
+export function readDelimited(path: string): Row[] {
+  const text = readText(path);
+  const firstLine = text.split("\n", 1)[0]!;
+  const declared = SEPARATOR_LINE.exec(firstLine)?.[1];
+  // The line's own "\n" stays, so that line numbers are those of the file.
+  const body = declared ? text.slice(firstLine.length) : text;
+  return rowsOfTable(path, split(path, body, declared ?? delimiterOf(path, body)));
+}

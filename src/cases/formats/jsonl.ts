@@ -1,0 +1,23 @@
+import { messageOf } from "../../input/input-error.ts";
+import { readText } from "../../input/text-file.ts";
+import { isRecord } from "../values.ts";
+import { errorAt, placeOfLine, type Row } from "./row.ts";
+
+const ADVICE = 'Write one whole object on each line, such as {"question": "2 + 2?", "reference": "4"}.';
+
+function rowOf(line: string, place: string): Row {
+  let fields: unknown;
+  try {
+    fields = JSON.parse(line);
+  } catch (error) {
+    throw errorAt(place, `this is not valid JSON (${messageOf(error)}). ${ADVICE}`);
+  }
+  if (!isRecord(fields)) throw errorAt(place, `this is not a JSON object. ${ADVICE}`);
+  return { place, fields };
+}
+
+export function readJsonLines(path: string): Row[] {
+  return readText(path)
+    .split("\n")
+    .flatMap((line, index) => (line.trim() ? [rowOf(line.trim(), placeOfLine(path, index + 1))] : []));
+}

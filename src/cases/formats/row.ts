@@ -1,0 +1,25 @@
+import { InputError } from "../../input/input-error.ts";
+
+/** What every file format yields, before anyone knows which field is the question. */
+export interface Row {
+  /** Such as "quiz.csv, line 7". Empty for a record that came from no file. */
+  place: string;
+  fields: Record<string, unknown>;
+}
+
+export function placeOfLine(path: string, line: number): string {
+  return `${path}, line ${line}`;
+}
+
+export function errorAt(place: string, reason: string): InputError {
+  return new InputError(place ? `${place}: ${reason}` : reason);
+}
+
+/** Runs code that gives bare reasons, and adds the place to them. */
+export function atPlace<Result>(place: string, read: () => Result): Result {
+  try {
+    return read();
+  } catch (error) {
+    throw error instanceof InputError ? errorAt(place, error.message) : error;
+  }
+}

@@ -1,0 +1,76 @@
+import { isAnswerColumn, isQuestionColumn, optionColumns } from "../columns.ts";
+import { isMmluRow, mmluFields } from "../mmlu.ts";
+import { atPlace, errorAt, type Row } from "./row.ts";
+
+/** A row that is not blank: its cells are trimmed, and the empty ones at its end are gone. */
+export interface TableRow {
+  place: string;
+  cells: string[];
+  /** Why the cells cannot be trusted. */
+  fault?: string;
+}
+
+export const ROWS_SEARCHED_FOR_START = 30;
+const MOST_CELLS_IN_A_TITLE = 2;
+
+function isHeader(cells: string[]): boolean {
+  if (!cells.some(isQuestionColumn)) return false;
+  // A question's options can be words such as "input" and "output".
+  if (isMmluRow(cells)) return isQuestionColumn(cells[0]!) || optionColumns(cells).length > 0;
+  return cells.some((cell) => isAnswerColumn(cell, cells));
+}
+
+/** The header, or else the first row in MMLU's layout. Titles and notes may come before it. */
+export function findTableStart(table: TableRow[]): { index: number; hasHeader: boolean } | undefined {
+  const top = table.slice(0, ROWS_SEARCHED_FOR_START);
+  const index = top.findIndex(({ cells }) => isHeader(cells) || isMmluRow(cells));
+  return index < 0 ? undefined : { index, hasHeader: isHeader(top[index]!.cells) };
+}
+
+function cellsOf({ place, cells, fault }: TableRow): string[] {
+  if (fault) throw errorAt(place, fault);
+  return cells;
+}
+
+function rowsUnder(header: TableRow, body: TableRow[]): Row[] {
+  const names = cellsOf(header);
+  const repeated = names.find((name, index) => name && names.indexOf(name) < index);
+  if (repeated) throw errorAt(header.place, `two columns are named "${repeated}". Rename or remove one.`);
+  // Files that were joined end to end repeat their header.
+  const repeatsHeader = ({ cells }: TableRow): boolean => names.every((name, index) => cells[index] === name);
+  return body
+    .filter((row) => !repeatsHeader(row))
+    .map((row) => {
+      const cells = cellsOf(row);
+      if (cells.length > names.length) {
+        throw errorAt(
+          row.place,
+          `this row has ${cells.length} cells, but the header names ${names.length}. ` +
+            "Put quotes around a cell that contains the separator, or name the extra column.",
+        );
+      }
+      const entries = names.flatMap((name, index) => (name ? [[name, cells[index] ?? ""]] : []));
+      return { place: row.place, fields: Object.fromEntries(entries) };
+    });
+}
+
+export function rowsOfTable(path: string, table: TableRow[]): Row[] {
+  if (table.length === 0) return [];
+  const start = findTableStart(table);
+  if (start?.hasHeader) return rowsUnder(table[start.index]!, table.slice(start.index + 1));
+  if (start) {
+    // Anything wider than a title is a row, so a broken first row is reported and not skipped.
+    const first = table.findIndex(({ cells, fault }) => fault || cells.length > MOST_CELLS_IN_A_TITLE);
+    return table
+      .slice(first)
+      .map((row) => ({ row, cells: cellsOf(row) }))
+      .map(({ row: { place }, cells }) => ({ place, fields: atPlace(place, () => mmluFields(path, cells)) }));
+  }
+  const likeliest = table.find(({ cells, fault }) => fault || cells.length > 1) ?? table[0]!;
+  const found = cellsOf(likeliest).map((cell) => JSON.stringify(cell.slice(0, 40)));
+  throw errorAt(
+    likeliest.place,
+    `no header names both a question and an answer; this row has ${found.slice(0, 12).join(", ")}. ` +
+      'Add a header, or rename those columns to "question" and "answer".',
+  );
+}
