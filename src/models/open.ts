@@ -8,7 +8,7 @@ import { withReasoningApart } from "./reasoning.ts";
 import { type RetryOptions, withRetries } from "./retry.ts";
 import { parseEmbedderSpec, parseModelSpec, type Spec } from "./spec.ts";
 
-export interface OpenOptions extends Omit<RetryOptions, "clock"> {
+export interface OpenOptions extends RetryOptions {
   onDownload?: DownloadListener;
   /** Where relative `module:` and `local:` paths start and `exec:` runs, so that a run resumes from any folder. */
   baseDirectory?: string;

@@ -10,12 +10,14 @@ export function safeQuote(text: string, key?: string): string {
   const secrets = Object.entries(process.env)
     .filter(([name]) => SECRET_VARIABLE.test(name))
     .map(([, value]) => value?.trim() ?? "")
+    .concat(key ?? [])
     .filter((value) => value.length >= SHORTEST_SECRET)
-    .concat(key ? [key] : [])
     .sort((first, second) => second.length - first.length);
   const line = secrets
     .reduce((rest, secret) => rest.replaceAll(secret, "[redacted]"), text)
     .replace(KEY_SHAPES, "[redacted]")
+    // A short key, such as the `x` given to a server that checks none, is taken out only as a whole word.
+    .replace(/[\w-]+/g, (word) => (word === key ? "[redacted]" : word))
     .replace(/[\s\p{Cc}]+/gu, " ")
     .trim();
   // An explanation comes first in a provider's body and last in a traceback, so keep both ends.

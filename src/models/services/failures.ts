@@ -15,8 +15,7 @@ interface ErrorBody {
 const NOT_CONNECTED =
   /^(ECONNREFUSED|ENOTFOUND|EAI_|EHOST|ENET(UNREACH|DOWN)|EADDRNOTAVAIL|UND_ERR_(CONNECT_TIMEOUT|PRX|ABORTED|INVALID_ARG)|ERR_INVALID_URL|ERR_SSL|ERR_TLS|EPROTO$|UNABLE_TO_)|CERT/;
 const SPENT_QUOTA =
-  /insufficient[_ ](quota|credits|balance|funds)|credit balance|billing_(error|hard_limit|not_active)|usage limits|spend(ing)? limit|key limit exceeded|budget has been exceeded/i;
-/** Gemini words a limit per minute just as OpenAI words a spent quota. Only its details tell them apart. */
+  /insufficient[_ ](quota|credits|balance|funds)|credit balance is too low|billing_(error|hard_limit|not_active)|API usage limits|key limit exceeded|budget has been exceeded/i;
 const DAILY_LIMIT = /per[ _-]?day|\blimit: 0\b/i;
 const BAD_KEY = /API_KEY_INVALID|API key (not valid|expired)|invalid[_ ]api[_ ]key|incorrect api key/i;
 const NO_SUCH_MODEL =
@@ -36,7 +35,7 @@ export function connectionError(service: Service, error: unknown): ProviderError
 }
 
 export function statusError(service: Service, status: number, text: string, headers: Headers = {}): ProviderError {
-  const kind = kindOf(status, text);
+  const kind = kindOf(status, text, headers);
   const said = safeQuote(explanationIn(text), service.key);
   const message = `${service.spec}: status ${status}${said && `, "${said}"`}. ${adviceFor(kind, service)}`;
   return new ProviderError(kind, message, { retryAfterMs: retryAfterMs(headers, text) });
@@ -63,12 +62,15 @@ export function parseObject(text: string): object | undefined {
   }
 }
 
-function kindOf(status: number, text: string): ProviderErrorKind {
+function kindOf(status: number, text: string, headers: Headers): ProviderErrorKind {
   if (status === 401 || status === 407) return "auth";
-  if (status === 402 || SPENT_QUOTA.test(text)) return "quota";
+  // A refused request may be quoted back whole, so there only the provider's own explanation is read.
+  if (status === 402 || SPENT_QUOTA.test(status === 429 ? text : explanationIn(text))) return "quota";
   if (status === 429) {
-    const isSpent = text.includes("RESOURCE_EXHAUSTED") ? false : /exceeded your current quota/i.test(text);
-    return isSpent || DAILY_LIMIT.test(text) ? "quota" : "rate-limit";
+    // Gemini words a limit per minute just as OpenAI words a spent quota.
+    const isSpent = !text.includes("RESOURCE_EXHAUSTED") && /exceeded your current quota/i.test(text);
+    // A daily limit that refills as the day goes on comes with a Retry-After.
+    return isSpent || (DAILY_LIMIT.test(text) && headers["retry-after"] === undefined) ? "quota" : "rate-limit";
   }
   if (status >= 500 || status === 408 || status === 409) return "server";
   if (status < 400 || status === 404 || status === 405 || NO_SUCH_MODEL.test(text)) return "unknown-model";
