@@ -24,10 +24,10 @@ export async function openModel(spec: string, options: OpenOptions = {}): Promis
 export async function openEmbedder(spec: string, options: OpenOptions = {}): Promise<Embedder> {
   // The two built-in embedders have no service to wait for, so nothing to time out or retry.
   if (spec === "lexical") return (await import("./lexical-embedder.ts")).lexicalEmbedder();
-  const { source, ...rest } = parseEmbedderSpec(spec);
-  if (source !== "local") return embedderFrom(spec, await openEmbeddingSource({ source, ...rest }, options), options);
+  const parsed = parseEmbedderSpec(spec);
+  if (parsed.source !== "local") return embedderFrom(spec, await openEmbeddingSource(parsed, options), options);
   const { openLocalEmbedder } = await import("./local/embedder.ts");
-  return openLocalEmbedder(localName(rest.name, options), { onDownload: options.onDownload });
+  return { ...(await openLocalEmbedder(localName(parsed.name, options), { onDownload: options.onDownload })), spec };
 }
 
 /** The file that a `module:` spec names, as it was written. */
