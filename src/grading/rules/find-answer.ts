@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Case } from "../../cases/case.ts";
 import { plainText } from "./markup.ts";
 import type { Reply } from "./reply.ts";
-import { sentencesOf, wordsOf } from "./wording.ts";
+import { comparable, sentencesOf, wordsOf } from "./wording.ts";
 
 /** The reply seems to answer, but rules cannot safely say with what. */
 export const UNCLEAR = Symbol("unclear");
@@ -33,6 +33,11 @@ const MARKER = new RegExp(
 const SHORT_LABEL = /^A:/gm;
 const SUPPOSED =
   /\b(?:if|whether|suppose|assume|assuming|unless|wrong|incorrect|(?:might|may) (?:think|say))(?: that)?(?: the| my| an?)?(?: correct| final)? $/i;
+/** After a marker, these remark on an answer, or copy the prompt's placeholder, and give none. */
+const NOT_AN_ANSWER =
+  /^(?:not\b|(?:wrong|incorrect|correct|consistent|reasonable|verified|confirmed)\b|<[a-z ]{1,30}>|\.\.\.|…|$)/;
+/** Where an option says this, "I cannot tell" may be picking it. */
+const UNKNOWABLE = /\b(?:cannot|can't|not enough|insufficient|unknown|undetermined|uncertain|know)\b/i;
 const REVISION =
   /\b(?:wait|hold on|actually|correction|oops|on second thoughts?|scratch that|I was wrong|I made an? (?:mistake|error)|my mistake|I meant?|that(?:'s| is) (?:wrong|incorrect|not right))\b/gi;
 const REFUSAL =
@@ -41,7 +46,7 @@ const CONTRAST = /\b(?:but|however|though)\b,?/i;
 /** A longer reply that voices a doubt is more than a plain refusal. */
 const LONGEST_REFUSAL = 500;
 /** These bound the work on a reply that loops. */
-const MOST_MARKERS = 30;
+const MOST_MARKERS = 10;
 const LONGEST_STATEMENT = 4000;
 
 /** The last stated answer counts. A reply that states none is read from its prose. */
@@ -61,19 +66,30 @@ export function findAnswer<Answer>(
     return later === undefined || isDeepStrictEqual(later, reading) ? reading : UNCLEAR;
   };
 
+  const isOption = (words: string): boolean =>
+    asked.choices?.some((choice) => comparable(choice) === comparable(words)) ?? false;
+  const declined = asked.choices?.some((choice) => UNKNOWABLE.test(choice)) ? UNCLEAR : DECLINED;
+
+  if (text !== "" && isOption(text)) return reader.stated(text);
   for (const marker of [...text.matchAll(MARKER)].slice(-MOST_MARKERS).reverse()) {
     if (SUPPOSED.test(text.slice(Math.max(0, marker.index - 40), marker.index))) continue;
     const rest = text.slice(marker.index + marker[0].length).trimStart();
     const statement = statementIn(rest);
-    if (statement === "" || /^(?:not\b|<[a-z ]{1,30}>|\.\.\.|…)/i.test(statement)) continue;
+    if (NOT_AN_ANSWER.test(statement) && !isOption(statement)) continue;
     const reading = reader.stated(statement);
-    if (isRefusal(statement) && (reading === undefined || reading === UNCLEAR)) return DECLINED;
-    if (reading !== undefined) return revised(reading, rest);
+    if (isRefusal(statement) && (reading === undefined || reading === UNCLEAR)) return declined;
+    const found =
+      reading ??
+      readProse(
+        rest,
+        reply.bold.filter((span) => rest.includes(span)),
+      );
+    if (found !== undefined) return revised(found, rest);
     // What stands under the last label overrides all before it, even when it is no answer.
-    if (marker.groups!.label) return readProse(rest, []) ?? UNCLEAR;
+    if (marker.groups!.label) return UNCLEAR;
   }
   const reading = readProse(text, reply.bold);
-  if (reading === undefined) return isRefusal(text) ? DECLINED : undefined;
+  if (reading === undefined) return isRefusal(text) ? declined : undefined;
   return revised(reading, text);
 }
 
@@ -85,8 +101,9 @@ export function isRefusal(text: string): boolean {
 const LIST_ITEM = /^(?:[-*]|\d{1,3}[.)]) /;
 
 /** The first line, or the items of a list that starts there. */
-function statementIn(rest: string): string {
+export function statementIn(rest: string): string {
   const lines = rest.slice(0, LONGEST_STATEMENT).split("\n");
+  if (lines.length > 1 && lines.every((line) => /^\p{L}+$/u.test(line))) return lines.join(", ");
   const end = lines.findIndex((line) => !LIST_ITEM.test(line));
   const items = end < 0 ? lines : lines.slice(0, end);
   return items.length > 1 ? items.map((item) => item.replace(LIST_ITEM, "")).join(", ") : lines[0]!;

@@ -7,10 +7,11 @@ import { SCALES } from "./number-words.ts";
 import { formatQuantity, type Quantity, sameQuantity, timesPowerOfTen } from "./quantity.ts";
 import { booleanReader, parseBoolean } from "./read-boolean.ts";
 import { choiceReader } from "./read-choice.ts";
-import { exactReader, sameText } from "./read-exact.ts";
+import { exactReader } from "./read-exact.ts";
 import { numberReader } from "./read-number.ts";
 import { type Reply, readReply } from "./reply.ts";
-import { comparable } from "./wording.ts";
+import { sameText } from "./same-text.ts";
+import { comparable, wordsOf } from "./wording.ts";
 
 export { parseNumber } from "./find-numbers.ts";
 
@@ -21,6 +22,8 @@ interface Rule<Answer> {
   matches(answer: Answer, reference: string): boolean | undefined;
 }
 
+/** Prose beyond this length may hold an answer that rules do not see. */
+const FEW_WORDS = 2;
 const NEEDS_JUDGE: Verdict = { outcome: "unverifiable", reason: "needs-judge" };
 
 /** Grades a complete reply without calling a model. What rules cannot safely decide is `unverifiable`. */
@@ -62,8 +65,9 @@ export function gradeByRule(testCase: Case, response: string): Verdict {
 
 function apply<Answer>(testCase: Case, reply: Reply, { reader, show, matches }: Rule<Answer>): Verdict {
   const reading = findAnswer(reply, testCase, reader);
-  if (reading === undefined) return { outcome: "unverifiable", reason: "no-answer" };
-  if (reading === UNCLEAR) return { ...NEEDS_JUDGE };
+  if (reading === undefined && wordsOf(reply.text).length <= FEW_WORDS)
+    return { outcome: "unverifiable", reason: "no-answer" };
+  if (reading === undefined || reading === UNCLEAR) return { ...NEEDS_JUDGE };
   if (reading === DECLINED) return { outcome: "failed", reason: "declined" };
   const answer = show(reading.answer);
   const match = anyOf(testCase.reference.map((entry) => matches(reading.answer, entry)));

@@ -41,6 +41,7 @@ export function formatQuantity(quantity: Quantity): string {
 
 /** A decimal this long is taken for a printout of a value that never ends. */
 const ENDLESS_PLACES = 8;
+const NOISE = 10n ** 14n;
 
 /** `undefined`: the two differ only by a rounding that the question may or may not allow. */
 export function sameQuantity(answer: Quantity, reference: Quantity): boolean | undefined {
@@ -58,6 +59,9 @@ export function sameQuantity(answer: Quantity, reference: Quantity): boolean | u
     const cut = (long.numerator * shift) / long.denominator;
     const rounded =
       (2n * long.numerator * shift + (long.numerator < 0n ? -1n : 1n) * long.denominator) / (2n * long.denominator);
+    // A reference such as 0.30000000000000004 is a short decimal with floating-point noise.
+    const gap = magnitude(short.numerator * long.denominator - long.numerator * short.denominator);
+    if (endless(long) && gap * NOISE < magnitude(long.numerator * short.denominator)) return true;
     if (endless(long) && (digits === rounded || digits === cut))
       return (places >= 2 && magnitude(digits) >= 10n) || undefined;
     if (digits === rounded) return undefined;

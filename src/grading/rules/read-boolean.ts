@@ -13,13 +13,14 @@ const OPENING = new RegExp(
   "i",
 );
 const INFERRED = new RegExp(
-  String.raw`(?:\b(?:so|therefore|thus|hence|say|think|actually|wait),?|:) "?(yes|no|true|false)${ENDS_VERDICT}`,
+  String.raw`(?:\b(?:so|therefore|thus|hence|say|think|actually|wait),?|\b(?:verdict|conclusion|result|response):) "?(yes|no|true|false)${ENDS_VERDICT}`,
   "gi",
 );
 const JUDGED =
   /\b(?:(?:statement|claim|expression|result|assertion|this|that|it) (?:is|evaluates to)|it's|that's) (not )?"?(true|false)\b(?! that)/gi;
 const BOTH =
   /\b(?:yes|no|true|false)["']?(?: or | and | ?\/ ?|, )["']?(?:yes|no|true|false)\b(?! [a-z])|\b(?:yes or no|true or false)\b/i;
+const PLACE = / in the (?:image|picture|figure|graph|chart|table|text|passage|list)\b/gi;
 const DOUBT =
   /\b(?:if|whether|determine|unless|suppose|assume|check|asks?|unclear|may|might|possible|information|say|false|no|only)\b/i;
 
@@ -31,7 +32,7 @@ export function parseBoolean(text: string): boolean | undefined {
 export function booleanReader({ question, choices }: Question): Reader<boolean> {
   const letters = choices && choiceReader(choices);
   const asked = sentencesOf(plainText(question)).findLast((sentence) => sentence.endsWith("?")) ?? "";
-  const claim = NEGATION.test(asked) ? [] : contentWords(asked);
+  const claim = NEGATION.test(asked) ? [] : contentWords(asked.replace(PLACE, ""));
 
   function fromLetter(reading: Reading<string[]>): Reading<boolean> {
     if (typeof reading !== "object") return reading;
@@ -46,7 +47,7 @@ export function booleanReader({ question, choices }: Question): Reader<boolean> 
       .split(", ")
       .at(-1)!;
     const parts = clause.split(/ not\b|n't\b/i);
-    const words = contentWords(parts.join(" ").replace(CONCLUSION, ""));
+    const words = contentWords(parts.join(" ").replace(CONCLUSION, "").replace(PLACE, ""));
     return parts.length <= 2 && words.length === claim.length && containsWords(words, claim)
       ? { answer: parts.length === 1 }
       : undefined;
@@ -56,8 +57,7 @@ export function booleanReader({ question, choices }: Question): Reader<boolean> 
     stated(statement) {
       const first = sentencesOf(statement)[0]!;
       if (BOTH.test(first)) return UNCLEAR;
-      // "The answer is correct" comments on an answer and gives none.
-      if (/^(?:in)?correct\b/.test(first)) return undefined;
+
       return fromWord(first) ?? bySentence(first) ?? fromLetter(letters?.stated(statement)) ?? restated(first);
     },
     unmarked(sentences) {
@@ -69,9 +69,9 @@ export function booleanReader({ question, choices }: Question): Reader<boolean> 
       // A verdict in mid-reply may be about one step of the working.
       const atAnEnd = verdicts[0] ?? verdicts.at(-1);
       return (
-        unanimous([opening, conclusion]) ??
+        unanimous([opening, opening ? verdicts.at(-1) : conclusion]) ??
         (atAnEnd && unanimous(verdicts)) ??
-        fromLetter(letters?.unmarked(labelled)) ??
+        fromLetter(letters?.unmarked(labelled, [])) ??
         unanimous(sentences.map(restated))
       );
     },

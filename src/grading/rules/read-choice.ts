@@ -12,6 +12,8 @@ const BARE =
 /** "A" and "I" before most words are the article and the pronoun. */
 const ENGLISH_WORD = /^[AI] (?!(?:is|and|or|because|since|as|seems|fits)\b)[\p{L}\p{N}]/u;
 const JOINER = /^(?:,? (?:and|or|&) | ?[,/&] ?)/;
+/** Straight after an option's text: the reply is listing options on one line. */
+const NEXT_LABEL = /^[,;]? (?:and |or )?\(?[A-Z][.):]/;
 const COMMENTED_ON = /^ (?:is|are|was|were|would|does|do|has|have|being)\b/;
 const MENTION =
   /(?<![\w)])\(([A-Z])\)|\b(?:[Oo]ption|[Cc]hoice) ([A-Z])\b|\b(?:is|it's|It's|be|[Ss]o|[Hh]ence|[Tt]hus|[Tt]herefore),? ([A-Z])(?=\.?$|[,)]| \()/g;
@@ -20,15 +22,20 @@ const ENDORSED =
 const REJECTION =
   /\b(?:incorrect|wrong|false|rules? out|ruled out|eliminat\w{1,3}|except|unlike|rather than|instead of|if|whether|unlikely|no)\b/i;
 const OPENING_LABEL = /^(?:[-*] )?(?:Option )?\(?([A-Z])(?:[.):]|$)/;
+const NO_OPTION = /^\(?none(?: of (?:the|these|them)\b|\)?\.?$)/i;
+/** "3.0" is the option "3". */
+const ZERO_DECIMALS = /(?<=\d)\.0{1,10}(?![\d])/g;
 const LONGEST_SENTENCE = 2000;
 
 /** Reads the letters that a reply picks, whether by letter or by the option's text. */
 export function choiceReader(choices: readonly string[]): Reader<string[]> {
-  const options = choices.map((choice) => comparable(plainText(choice)));
+  const options = choices.map((choice) => optionForm(plainText(choice)));
   const inRange = (letter: string): boolean => options.length === 0 || indexOfLetter(letter) < options.length;
 
   function byWholeText(text: string): Reading<string[]> {
-    const index = options.indexOf(comparable(text));
+    const index = options.indexOf(optionForm(text));
+    // Options that differ only in case or punctuation cannot be told apart by their text.
+    if (index !== options.lastIndexOf(optionForm(text))) return UNCLEAR;
     return index < 0 ? undefined : { answer: [letterOf(index)] };
   }
 
@@ -41,14 +48,16 @@ export function choiceReader(choices: readonly string[]): Reader<string[]> {
       if (!match) break;
       const letter = (match[1] ?? match[2]!).toUpperCase();
       const after = start.slice(match[0].length);
-      const ownText = comparable(after) === options[indexOfLetter(letter)];
+      const ownText = optionForm(after) === options[indexOfLetter(letter)];
       if (ENGLISH_WORD.test(start) && !ownText) break;
       if (letters.length > 0 && COMMENTED_ON.test(after)) break;
       if (!inRange(letter) && after.length > 1) break;
       letters.push(letter);
-      const label = comparable(sentencesOf(after.replace(/^[ .:,)-]+/, ""))[0] ?? "");
+      const label = optionForm(sentencesOf(after.replace(/^[ .:,)-]+/, ""))[0] ?? "");
       // The letter of one option with the text of another.
       if (label !== "" && options.includes(label) && label !== options[indexOfLetter(letter)]) return UNCLEAR;
+      const [labelled, own] = [after.replace(/^[ .:)]+/, ""), options[indexOfLetter(letter)]];
+      if (own && labelled.toLowerCase().startsWith(own) && NEXT_LABEL.test(labelled.slice(own.length))) return UNCLEAR;
       if (/^ is (?:not|incorrect|wrong)\b/.test(after)) return undefined;
       const joiner = JOINER.exec(after);
       if (!joiner) break;
@@ -64,7 +73,7 @@ export function choiceReader(choices: readonly string[]): Reader<string[]> {
     const mentioned = [...sentence.matchAll(MENTION)]
       .map((match) => (match[1] ?? match[2] ?? match[3])!)
       .filter(inRange);
-    const named = optionsIn(sentence.toLowerCase(), options);
+    const named = optionsIn(sentence, options);
     const letters = new Set(mentioned.length > 0 ? mentioned : named.letters);
     if (letters.size === 0) return undefined;
     return letters.size > 1 || NEGATION.test(named.remainder) || REJECTION.test(named.remainder)
@@ -72,12 +81,18 @@ export function choiceReader(choices: readonly string[]): Reader<string[]> {
       : { answer: [...letters] };
   }
 
+  function byNone(statement: string): Reading<string[]> {
+    if (!NO_OPTION.test(statement)) return undefined;
+    return options.some((option) => /^n(?:one|either|o)\b/.test(option)) ? UNCLEAR : { answer: ["none"] };
+  }
+
   /** A lone letter is a label even where an option's text is that letter. */
   const outright = (text: string): Reading<string[]> =>
     (/^\w\.?$/.test(text) ? byLeadingLetters(text) : undefined) ?? byWholeText(text);
 
   return {
-    stated: (statement) => outright(statement) ?? byLeadingLetters(statement) ?? bySentence(sentencesOf(statement)[0]!),
+    stated: (statement) =>
+      outright(statement) ?? byLeadingLetters(statement) ?? byNone(statement) ?? bySentence(sentencesOf(statement)[0]!),
     unmarked(sentences) {
       const [first, last] = [sentences[0], sentences.at(-1)];
       if (first === undefined || last === undefined) return undefined;
@@ -86,8 +101,7 @@ export function choiceReader(choices: readonly string[]): Reader<string[]> {
       const endorsed = unanimous(sentences.filter((sentence) => ENDORSED.test(sentence)).map(bySentence));
       if (endorsed) return endorsed;
       const labels = new Set(sentences.flatMap((sentence) => OPENING_LABEL.exec(sentence)?.[1] ?? []));
-      const concluding = sentences.findLast((sentence) => CONCLUSION.test(sentence));
-      const conclusion = concluding === last ? bySentence(last) : undefined;
+      const conclusion = CONCLUSION.test(last) ? bySentence(last) : undefined;
       if (conclusion) return conclusion;
       // The reply goes through the options one by one.
       if (labels.size > 1) return UNCLEAR;
@@ -96,12 +110,16 @@ export function choiceReader(choices: readonly string[]): Reader<string[]> {
           OPENING_LABEL.test(sentence) || /^(?:\(?[a-z](?:\)|\.?$)|[A-Z](?:,| - | and | or ))/.test(sentence),
       );
       const picked = labelled === undefined ? undefined : byLeadingLetters(labelled);
-      if (picked) return optionsIn(labelled!.toLowerCase(), options).letters.length > 2 ? UNCLEAR : picked;
+      if (picked) return optionsIn(labelled!, options).letters.length > 2 ? UNCLEAR : picked;
       const reading = byWholeText(first) ?? unanimous(sentences.map(bySentence));
       // An option named only in mid-reply is part of the working.
       return reading && !bySentence(first) && !bySentence(last) ? UNCLEAR : reading;
     },
   };
+}
+
+function optionForm(text: string): string {
+  return comparable(text).replace(ZERO_DECIMALS, "");
 }
 
 const CONTINUES_BEFORE = /(?:[\p{L}\p{N}/^√-]|\d[.,:])$/u;
@@ -110,7 +128,7 @@ const CONTINUES_AFTER = /^(?:[\p{L}\p{N}/^√]|[.,:]\d|-\w)/u;
 /** Longer options go first, so that "Equatorial Guinea" does not also count as "Guinea". */
 function optionsIn(sentence: string, options: string[]): { letters: string[]; remainder: string } {
   const letters: string[] = [];
-  let remainder = sentence.slice(0, LONGEST_SENTENCE);
+  let remainder = sentence.slice(0, LONGEST_SENTENCE).toLowerCase().replace(ZERO_DECIMALS, "");
   for (const [index, option] of [...options.entries()].sort(([, a], [, b]) => b.length - a.length)) {
     if (/^[a-z]?$/.test(option)) continue;
     for (let at = remainder.indexOf(option); at >= 0; at = remainder.indexOf(option, at + 1)) {

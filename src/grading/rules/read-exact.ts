@@ -1,28 +1,26 @@
-import { isRefusal, type Question, type Reader, type Reading, UNCLEAR, unanimous } from "./find-answer.ts";
-import { parseNumber } from "./find-numbers.ts";
+import { isRefusal, type Question, type Reader, type Reading, statementIn, UNCLEAR, unanimous } from "./find-answer.ts";
 import { plainText } from "./markup.ts";
-import {
-  CONCLUSION,
-  comparable,
-  containsWords,
-  contentWords,
-  NEGATION,
-  sentencesOf,
-  trimCharacters,
-  wordsOf,
-} from "./wording.ts";
+import { CONCLUSION, comparable, contentWords, NEGATION, sentencesOf, trimCharacters, wordsOf } from "./wording.ts";
 
 const QUOTED = /"([^"]{1,300})"|(?<!\w)'([^']{1,300})'(?!\w)/g;
 const LINK = / (?:is|are|was|were|becomes|gives|(?:would|will) be|falls on|get):? |: |^(?:it|that)'s | (?:->|→|=) /gi;
 const EXPLANATION = /,? (?:because|since|which)\b|, not | \(| [-—] /;
-const FILLER = /^(?:sure|okay|ok|certainly|of course)[.!]$|^(?:I hope|hope (?:this|that)|let me know)\b/i;
+const FILLER =
+  /^(?:sure(?: thing)?|okay|ok|alright|certainly|absolutely|of course|done|hello|hi|thanks|enjoy)[.!]$|^(?:I hope|hope (?:this|that)|let me know)\b/i;
 /** Words that make a phrase talk about the task, where a bare answer would only name something. */
-const CHATTER = /\b(?:I|we|you|let's|here|please|sorry|first|step|question|answer)\b/i;
+const CHATTER = /\b(?:I|we|you|let|as follows|here|please|sorry|first|step|question|answer)\b/i;
+const UNFINISHED = /(?::| (?:is|are|was|of|the))$/;
+const JSON_LIST = /^\[.{1,2000}\]$/;
+const ONE_ITEM = /^(?:(?:[-*]|\d{1,3}[.)]) )?\p{L}+$/u;
+const RESULT_NOUN = /^(?:it|that|this|the (?:\w{1,20} )?(?:result|output|word|string|list|order)|result|output|)$/i;
 const LONGEST_PHRASE = 5;
 
 export function exactReader({ question }: Question): Reader<string> {
   const asked = plainText(question);
   const askedWords = new Set(wordsOf(asked));
+  const topic = new Set(wordsOf(sentencesOf(asked).findLast((sentence) => sentence.endsWith("?")) ?? asked));
+  const isTopic = (text: string): boolean =>
+    contentWords(text).length > 0 && contentWords(text).every((word) => topic.has(word));
   const quotedInQuestion = new Set(quotesIn(asked).map(comparable));
   const fromQuestion = (text: string): boolean => contentWords(text).every((word) => askedWords.has(word));
   const found = (text: string): Reading<string> => ({ answer: trimCharacters(text, ` "'`, ` "'.,;!`) || text });
@@ -45,45 +43,55 @@ export function exactReader({ question }: Question): Reader<string> {
       (comparable(predicate) === comparable(quote) || (quotes.length === 1 && !fromQuestion(quote)))
     )
       return found(quote);
-    if (!link || predicate === "") return UNCLEAR;
-    const [left, right] = [subject, predicate].map(
-      (side) => contentWords(side).filter((word) => askedWords.has(word)).length,
-    );
-    const pointsAhead =
-      /^(?:it|that|this|the (?:\w+ )?(?:result|output|word|string|list|order)|result|output|)$/i.test(subject) ||
-      link[0] === ": ";
-    if (pointsAhead || left! > right! || (left! > 1 && isList(predicate)))
-      return isShort(predicate) ? found(predicate) : UNCLEAR;
-    return right! > left! && isShort(subject) && fromQuestion(predicate) && !fromQuestion(subject)
+    // "Paris, the capital, is large" names its answer in passing.
+    if (!link || predicate === "" || subject.endsWith(",")) return UNCLEAR;
+    const pointsAhead = RESULT_NOUN.test(subject) || link[0] === ": " || isList(predicate);
+    const mentionsTopic = contentWords(subject).some((word) => topic.has(word));
+    if (pointsAhead || (mentionsTopic && !isTopic(predicate))) return isShort(predicate) ? found(predicate) : UNCLEAR;
+    return isTopic(predicate) && !mentionsTopic && isShort(subject) && contentWords(subject).length > 0
       ? found(subject)
       : UNCLEAR;
   }
 
+  /** Names something and says nothing more. It may be long if it only rearranges the question's words. */
+  const isBare = (text: string): boolean =>
+    (isShort(text) || wordsOf(text).every((word) => askedWords.has(word))) &&
+    !CHATTER.test(text) &&
+    !UNFINISHED.test(text) &&
+    text.search(LINK) < 0;
+
   return {
     stated(statement) {
-      if (isRefusal(statement)) return undefined;
       const sentence = sentencesOf(statement)[0]!;
+      if (
+        isRefusal(statement) ||
+        UNFINISHED.test(sentence) ||
+        (CHATTER.test(sentence) && wordsOf(sentence).length > 1 && !fromQuestion(sentence))
+      )
+        return undefined;
+      if (comparable(quotesIn(sentence)[0] ?? "") === comparable(sentence)) return found(sentence);
       const head = sentence.split(EXPLANATION)[0]!;
-      return head.search(LINK) < 0
-        ? found(sentence.length > head.length && !isList(sentence) && !sentence.includes("(") ? head : sentence)
-        : statedBy(sentence);
+      if (head.search(LINK) >= 0) return statedBy(sentence);
+      return found(isList(sentence) || sentence.includes("(") ? sentence : head);
     },
     unmarked(all, bold) {
       const sentences = all.filter((sentence) => all.length === 1 || !FILLER.test(sentence));
       const [first, last] = [sentences[0], sentences.at(-1)];
       if (first === undefined || last === undefined) return undefined;
-      const isBare = (text: string): boolean =>
-        isShort(text) && !CHATTER.test(text) && !text.endsWith(":") && text.search(LINK) < 0;
-      if (sentences.length === 1) return statedBy(first) ?? (isBare(first) ? found(first) : UNCLEAR);
-      if (sentences.length === 2 && first.endsWith(":") && isBare(last)) return found(last);
+      if (sentences.length === 1)
+        return JSON_LIST.test(first) ? found(first) : (statedBy(first) ?? (isBare(first) ? found(first) : UNCLEAR));
+      const items = first.endsWith(":") ? sentences.slice(1) : sentences;
+      if (items.length === 1 && isBare(last)) return found(last);
+      if (items.length > 2 && items.every((item) => ONE_ITEM.test(item))) return found(statementIn(items.join("\n")));
       if (CONCLUSION.test(last)) return statedBy(last.replace(CONCLUSION, "").replace(/^,? /, "")) ?? UNCLEAR;
       const stressed = bold.filter((span) => !fromQuestion(span) && last.includes(span) && isBare(span));
       if (stressed.length === 1) return found(stressed[0]!);
-      if (sentences.every(isBare)) return UNCLEAR;
-      const ends = [first, last].map((sentence) =>
-        /^\S+$/.test(sentence) && isBare(sentence) ? found(sentence) : statedBy(sentence),
-      );
-      return ends.includes(undefined) && !/^\S+$/.test(ends[0] ? first : last) ? UNCLEAR : (unanimous(ends) ?? UNCLEAR);
+      // One word on its own, before an explanation or after the working.
+      const lone = [first, last].filter((sentence) => !sentence.includes(" ") && isBare(sentence));
+      if (lone.length === 1 && sentences.filter((sentence) => !sentence.includes(" ")).length === 1)
+        return found(lone[0]!);
+      const ends = [first, last].map(statedBy);
+      return ends.includes(undefined) ? UNCLEAR : unanimous(ends);
     },
   };
 }
@@ -99,26 +107,4 @@ function isList(text: string): boolean {
 
 function isShort(text: string): boolean {
   return text.split(" ").length <= LONGEST_PHRASE || isList(text);
-}
-
-const DATE_OR_TIME = /^\d{1,4}[-/:]\d{1,2}(?:[-/:]\d{1,4})?$/;
-
-/** `undefined`: the answer may be the reference in another form, or with words around it. */
-export function sameText(answer: string, reference: string): boolean | undefined {
-  const [a, b] = [comparable(answer), comparable(plainText(reference))];
-  const items = (text: string): string =>
-    text
-      .replace(/^the (?=\S+$)|["'[\]]/g, "")
-      .replace(/,? and (?=\S+$)|, |,(?!\d{3}\b)/g, " ")
-      .trim();
-  if (a === b || (items(a) !== "" && items(a) === items(b))) return true;
-  const [answerWords, referenceWords] = [wordsOf(a), wordsOf(b)];
-  const number = parseNumber(a);
-  if (number !== undefined && parseNumber(b) !== undefined)
-    return number === parseNumber(b) && a.length < 16 ? undefined : false;
-  const shape = (text: string): string => text.replace(/\d/g, "0");
-  const reformatted = DATE_OR_TIME.test(b) && /\d/.test(a) && shape(a) !== shape(b);
-  const letters = (words: string[]): string => words.join("").normalize("NFD").replace(/\p{M}/gu, "");
-  const respelled = answerWords.length > 0 && letters(answerWords) === letters(referenceWords);
-  return reformatted || respelled || containsWords(answerWords, referenceWords) ? undefined : false;
 }

@@ -8,7 +8,7 @@ const FUNCTION_WORDS = new Set(
 export const NEGATION = /\b(?:not|never|neither|nor|cannot)\b|n't\b/i;
 /** Opens the sentence in which working ends. */
 export const CONCLUSION =
-  /^(?:[*-] )?(?:therefore|thus|hence|so|finally|overall|altogether|in (?:total|all|conclusion|summary)|(?:this|that) (?:means|leaves|makes|gives))\b/i;
+  /^(?:[*-] )?(?:therefore|thus|hence|so|finally|based on (?:this|these|the above)|overall|altogether|in (?:total|all|conclusion|summary)|(?:this|that) (?:means|leaves|makes|gives))\b/i;
 
 export function sentencesOf(text: string): string[] {
   return text.split(SENTENCE_BREAK).filter((sentence) => sentence !== "");
