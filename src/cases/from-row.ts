@@ -109,6 +109,11 @@ function settleLetters(drafts: Draft[]): void {
   for (const [index, { content }] of withChoices.entries()) content.reference = key[index]!;
 }
 
+/** Options under names that we do not know would leave the model to guess a letter. */
+function seemsToLackChoices({ content: { kind, question, reference } }: Draft): boolean {
+  return kind === "exact" && /^[A-J]$/.test(reference[0]!) && !/\bB\b/.test(question);
+}
+
 /** The cases of one file. Each kind of warning is given once, at the first row that earns it. */
 export function casesFromRows(rows: Row[], onWarning: Warn): RowCase[] {
   const warned = new Set<string>();
@@ -125,6 +130,9 @@ export function casesFromRows(rows: Row[], onWarning: Warn): RowCase[] {
     }),
   );
   settleLetters(drafts);
+  if (drafts.length > 1 && drafts.every(seemsToLackChoices)) {
+    onWarning(`${rows[0]!.place}: every answer is a letter, but no choices were found. Name their columns A, B, C…`);
+  }
   return drafts;
 }
 

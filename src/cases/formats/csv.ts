@@ -3,14 +3,23 @@ import { readText } from "../../input/text-file.ts";
 import { placeOfLine, type Row } from "./row.ts";
 import { findTableStart, ROWS_SEARCHED_FOR_START, rowsOfTable, type TableRow } from "./table.ts";
 
+type NumberedRow = TableRow & { line: number };
+
 const DELIMITERS = [",", ";", "\t", "|"];
 /** Excel's way to name the delimiter, on a first line of its own. */
 const SEPARATOR_LINE = /^"?sep=(.)"?[,;\t ]*$/i;
 const BROKEN_QUOTES =
   'a quoted cell is not closed properly. Put the whole cell in quotes, and write each " inside it as "".';
 
-function split(path: string, text: string, delimiter: string, limit = Number.POSITIVE_INFINITY): TableRow[] {
-  const table: TableRow[] = [];
+/** People type `a, "b"`. To the parser, quotes after a space would be part of the cell. */
+function withoutSpaceAroundQuotes(text: string, delimiter: string): string {
+  const edge = `\\u${delimiter.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return text.replace(new RegExp(`(?<=^|[\\n${edge}]) *("[^"]*(?:""[^"]*)*") *(?=$|[\\n${edge}])`, "g"), "$1");
+}
+
+function split(path: string, source: string, delimiter: string, limit = Number.POSITIVE_INFINITY): NumberedRow[] {
+  const text = withoutSpaceAroundQuotes(source, delimiter);
+  const table: NumberedRow[] = [];
   let line = 1;
   let offset = 0;
   Papa.parse<string[]>(text, {
@@ -20,7 +29,7 @@ function split(path: string, text: string, delimiter: string, limit = Number.POS
       const trimmed = data.map((cell) => cell.trim());
       const cells = trimmed.slice(0, trimmed.findLastIndex(Boolean) + 1);
       const fault = errors.length > 0 ? BROKEN_QUOTES : undefined;
-      if (cells.length > 0 || fault) table.push({ place: placeOfLine(path, line), cells, fault });
+      if (cells.length > 0 || fault) table.push({ place: placeOfLine(path, line), line, cells, fault });
       for (; offset < meta.cursor; offset++) if (text[offset] === "\n") line++;
       if (table.length >= limit) parser.abort();
     },
@@ -31,14 +40,12 @@ function split(path: string, text: string, delimiter: string, limit = Number.POS
 /** Counting delimiters is misled by prose and titles, so take the one that reveals the table's start soonest. */
 function delimiterOf(path: string, text: string): string {
   const trials = DELIMITERS.map((delimiter) => {
-    const top = split(path, text, delimiter, ROWS_SEARCHED_FOR_START);
-    return {
-      delimiter,
-      start: findTableStart(top)?.index ?? ROWS_SEARCHED_FOR_START,
-      width: top[0]?.cells.length ?? 0,
-    };
+    const top = split(path, text, delimiter, ROWS_SEARCHED_FOR_START).filter(({ fault }) => !fault);
+    const start = findTableStart(top);
+    const row = top[start?.index ?? 0];
+    return { delimiter, line: start ? row!.line : Number.MAX_SAFE_INTEGER, width: row?.cells.length ?? 0 };
   });
-  return trials.sort((one, other) => one.start - other.start || other.width - one.width)[0]!.delimiter;
+  return trials.sort((one, other) => one.line - other.line || other.width - one.width)[0]!.delimiter;
 }
 
 export function readDelimited(path: string): Row[] {

@@ -14,10 +14,9 @@ export const ROWS_SEARCHED_FOR_START = 30;
 const MOST_CELLS_IN_A_TITLE = 2;
 
 function isHeader(cells: string[]): boolean {
-  if (!cells.some(isQuestionColumn)) return false;
-  // A question's options can be words such as "input" and "output".
-  if (isMmluRow(cells)) return isQuestionColumn(cells[0]!) || optionColumns(cells).length > 0;
-  return cells.some((cell) => isAnswerColumn(cell, cells));
+  if (!cells.some(isQuestionColumn) || !cells.some((cell) => isAnswerColumn(cell, cells))) return false;
+  // An MMLU row's options can be words such as "input" and "output". In a header, a final "D" ends a series.
+  return !isMmluRow(cells) || optionColumns(cells).at(-1) === cells.at(-1);
 }
 
 /** The header, or else the first row in MMLU's layout. Titles and notes may come before it. */
