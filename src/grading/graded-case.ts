@@ -1,0 +1,18 @@
+import type { Case } from "../cases/case.ts";
+import type { Verdict } from "./verdict.ts";
+
+/** A case, what the target replied, and the verdict on that. */
+export interface GradedCase extends Verdict {
+  case: Case;
+  /** `null` when no reply arrived. */
+  response: string | null;
+  reasoning?: string;
+}
+
+export function isFailure({ outcome }: Verdict): boolean {
+  return outcome === "failed";
+}
+
+export function isDecided({ outcome }: Verdict): boolean {
+  return outcome === "passed" || outcome === "failed";
+}

@@ -1,0 +1,62 @@
+import type { ActiveRun } from "../runs/active-run.ts";
+import { digest } from "../runs/digest.ts";
+import { RunStopped } from "../runs/run-stopped.ts";
+import type { Embedder, Embeddings } from "./model.ts";
+import { ProviderError } from "./provider-error.ts";
+import { callSender, estimateTokens } from "./recorded-calls.ts";
+
+const BATCH_SIZE = 64;
+
+/** Embeds texts within a run, each at most once, even across a resume. */
+export type Embed = (texts: readonly string[]) => Promise<Float32Array[]>;
+
+export function recordedEmbedder(embedder: Embedder, run: ActiveRun): Embed {
+  const send = callSender(run);
+  const known = new Map<string, Promise<Float32Array>>();
+
+  async function embedBatch(texts: string[]): Promise<Embeddings> {
+    run.throwIfStopped();
+    const embed = (): Promise<Embeddings> => embedder.embed(texts, run.signal);
+    const save = ({ vectors }: Embeddings): null => {
+      for (const [index, text] of texts.entries()) run.store.saveVector(digest(text), vectors[index]!);
+      return null;
+    };
+    try {
+      if (embedder.builtIn) {
+        const embeddings = await embed();
+        save(embeddings);
+        return embeddings;
+      }
+      const joined = texts.join("\n");
+      const reservedUsd = embedder.price(estimateTokens(joined));
+      const intent = { key: `embedder/${digest(joined)}`, role: "embedder", model: embedder.spec, reservedUsd };
+      return await send(intent, embed, save);
+    } catch (error) {
+      // Nothing can stand in for a missing vector.
+      throw error instanceof ProviderError ? run.stop(new RunStopped("provider", error.message)) : error;
+    }
+  }
+
+  return (texts) => {
+    const missing: string[] = [];
+    for (const text of new Set(texts)) {
+      if (known.has(text)) continue;
+      const stored = run.store.vector(digest(text));
+      if (stored) known.set(text, Promise.resolve(stored));
+      else missing.push(text);
+    }
+    let previous: Promise<unknown> = Promise.resolve();
+    for (let start = 0; start < missing.length; start += BATCH_SIZE) {
+      const batch = missing.slice(start, start + BATCH_SIZE);
+      const embedded = previous.then(() => embedBatch(batch));
+      previous = embedded;
+      for (const [index, text] of batch.entries()) {
+        known.set(
+          text,
+          embedded.then(({ vectors }) => vectors[index]!),
+        );
+      }
+    }
+    return Promise.all(texts.map((text) => known.get(text)!));
+  };
+}

@@ -1,0 +1,79 @@
+import type { Connection, Statement } from "./database.ts";
+
+export interface Cost {
+  calls: number;
+  inputTokens: number;
+  outputTokens: number;
+  /** `null` when a price is unknown. */
+  usd: number | null;
+}
+
+export interface RoleCost extends Cost {
+  role: string;
+  model: string;
+}
+
+export type CallUsage = Omit<Cost, "calls">;
+
+export interface CallIntent {
+  /** Names the call by its purpose, so that a resumed run finds its reply. */
+  key: string;
+  role: string;
+  model: string;
+  /** The most it is expected to cost. It stands as the cost of a call whose reply never arrived. */
+  reservedUsd: number | null;
+}
+
+export function sumCosts(costs: readonly Cost[]): Cost {
+  return costs.reduce(
+    (sum, cost) => ({
+      calls: sum.calls + cost.calls,
+      inputTokens: sum.inputTokens + cost.inputTokens,
+      outputTokens: sum.outputTokens + cost.outputTokens,
+      usd: sum.usd === null || cost.usd === null ? null : sum.usd + cost.usd,
+    }),
+    { calls: 0, inputTokens: 0, outputTokens: 0, usd: 0 },
+  );
+}
+
+/** Every call of a run. A row is written before the call is sent, and completed before its result is used. */
+export class CallLedger {
+  private readonly insert: Statement;
+  private readonly update: Statement;
+  private readonly selectReply: Statement;
+
+  constructor(private readonly connection: Connection) {
+    this.insert = connection.prepare(
+      "INSERT INTO calls (key, role, model, state, reserved_usd, usd) VALUES (?, ?, ?, 'sent', ?, ?)",
+    );
+    this.update = connection.prepare(
+      "UPDATE calls SET state = ?, input_tokens = ?, output_tokens = ?, usd = ?, result = ? WHERE id = ?",
+    );
+    this.selectReply = connection.prepare("SELECT result FROM calls WHERE key = ? AND state = 'replied'").raw();
+  }
+
+  replyTo<Result>(key: string): Result | undefined {
+    const row = this.selectReply.get([JSON.stringify(key)]) as [string] | undefined;
+    return row && JSON.parse(row[0]);
+  }
+
+  begin({ key, role, model, reservedUsd }: CallIntent): number {
+    return Number(this.insert.run([JSON.stringify(key), role, model, reservedUsd, reservedUsd]).lastInsertRowid);
+  }
+
+  finish(id: number, state: "replied" | "failed", usage: CallUsage, result: unknown): void {
+    this.update.run([state, usage.inputTokens, usage.outputTokens, usage.usd, JSON.stringify(result), id]);
+  }
+
+  hasReplies(): boolean {
+    return this.connection.prepare("SELECT 1 FROM calls WHERE state = 'replied' LIMIT 1").raw().get() !== undefined;
+  }
+
+  costByRole(): RoleCost[] {
+    const query = `
+      SELECT role, model, count(*) AS calls, total(input_tokens) AS inputTokens, total(output_tokens) AS outputTokens,
+        CASE WHEN count(usd) = count(*) THEN total(usd) END AS usd
+      FROM calls GROUP BY role, model ORDER BY min(id)`;
+    return this.connection.prepare(query).all() as RoleCost[];
+  }
+}

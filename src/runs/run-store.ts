@@ -1,0 +1,151 @@
+import { existsSync, mkdirSync, readdirSync, rmdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { InputError, messageOf } from "../input/input-error.ts";
+import { CallLedger } from "./call-ledger.ts";
+import { type Connection, createDatabase, lockForWriting, openDatabase, type Statement } from "./database.ts";
+
+const DATABASE_FILE = "run.sqlite";
+const LOCK_FILE = "run.lock";
+
+export interface RunHeader<Settings = unknown> {
+  /** The command that made the run. */
+  kind: string;
+  createdAt: string;
+  /** The folder that relative paths in `settings` start from. */
+  baseDirectory: string;
+  settings: Settings;
+  /** SHA-256 of each of the user's modules, by path. */
+  moduleHashes: Record<string, string>;
+}
+
+/** Each folder that writes events defines their shapes. */
+export interface RunEvent {
+  type: string;
+}
+
+export function holdsRun(folder: string): boolean {
+  return existsSync(join(folder, DATABASE_FILE));
+}
+
+/** One run on disk: its settings, its inputs, its calls, and its events in the order they happened. */
+export class RunStore {
+  readonly header: RunHeader;
+  readonly calls: CallLedger;
+  private readonly insertEvent: Statement;
+  private readonly selectInput: Statement;
+  private readonly selectVector: Statement;
+  private readonly insertVector: Statement;
+
+  private constructor(
+    readonly folder: string,
+    private readonly connection: Connection,
+    private readonly unlock?: () => void,
+  ) {
+    this.header = JSON.parse((connection.prepare("SELECT data FROM header").raw().get() as [string])[0]);
+    this.calls = new CallLedger(connection);
+    this.insertEvent = connection.prepare("INSERT INTO events (type, data) VALUES (?, ?)");
+    this.selectInput = connection.prepare("SELECT data FROM inputs WHERE position = ?").raw();
+    this.selectVector = connection.prepare("SELECT data FROM vectors WHERE key = ?").raw();
+    this.insertVector = connection.prepare("INSERT OR REPLACE INTO vectors VALUES (?, ?)");
+  }
+
+  static create(folder: string, header: RunHeader, inputs: Iterable<unknown>): RunStore {
+    RunStore.assertFree(folder);
+    try {
+      mkdirSync(folder, { recursive: true });
+    } catch (error) {
+      throw new InputError(`${folder}: this folder cannot be made (${messageOf(error)}). Give another --out.`);
+    }
+    const unlock = lockForWriting(join(folder, LOCK_FILE), folder);
+    const connection = createDatabase(join(folder, DATABASE_FILE), (fresh) => {
+      fresh.prepare("INSERT INTO header VALUES (?)").run([JSON.stringify(header)]);
+      const insert = fresh.prepare("INSERT INTO inputs VALUES (?, ?)");
+      let position = 0;
+      for (const input of inputs) insert.run([position++, JSON.stringify(input)]);
+    });
+    return new RunStore(folder, connection, unlock);
+  }
+
+  static assertFree(folder: string): void {
+    if (holdsRun(folder)) {
+      throw new InputError(
+        `${folder}: holds a run already. Continue it with "weakspot resume", or give another --out.`,
+      );
+    }
+  }
+
+  static open(folder: string, access: "read" | "write"): RunStore {
+    if (!holdsRun(folder)) {
+      throw new InputError(`${folder}: there is no run here. Name the folder that a run printed, or got as --out.`);
+    }
+    const connection = openDatabase(join(folder, DATABASE_FILE));
+    const unlock = access === "write" ? lockForWriting(join(folder, LOCK_FILE), folder) : undefined;
+    return new RunStore(folder, connection, unlock);
+  }
+
+  append<Event extends RunEvent>(event: Event): void {
+    this.insertEvent.run([event.type, JSON.stringify(event)]);
+  }
+
+  /** The events of these types, oldest first, read as they are needed. */
+  *events<Event extends RunEvent>(...types: Event["type"][]): Generator<Event> {
+    const query = `SELECT data FROM events WHERE type IN (${types.map(() => "?").join()}) ORDER BY position`;
+    yield* this.parsedRows<Event>(query, types);
+  }
+
+  lastEvent<Event extends RunEvent>(...types: Event["type"][]): Event | undefined {
+    const query = `SELECT data FROM events WHERE type IN (${types.map(() => "?").join()}) ORDER BY position DESC LIMIT 1`;
+    return [...this.parsedRows<Event>(query, types)][0];
+  }
+
+  inputs<Input>(): Input[] {
+    return [...this.parsedRows<Input>("SELECT data FROM inputs ORDER BY position", [])];
+  }
+
+  input<Input>(position: number): Input {
+    return JSON.parse((this.selectInput.get([position]) as [string])[0]);
+  }
+
+  inputCount(): number {
+    return (this.connection.prepare("SELECT count(*) FROM inputs").raw().get() as [number])[0];
+  }
+
+  vector(key: string): Float32Array | undefined {
+    const row = this.selectVector.get([key]) as [string] | undefined;
+    return row && new Float32Array(Uint8Array.from(Buffer.from(row[0], "base64")).buffer);
+  }
+
+  saveVector(key: string, vector: Float32Array): void {
+    this.insertVector.run([key, Buffer.from(vector.buffer, vector.byteOffset, vector.byteLength).toString("base64")]);
+  }
+
+  close(): void {
+    // Leaves everything in the one database file, so that copying it copies the run.
+    if (this.unlock) this.connection.exec("PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)");
+    this.connection.close();
+    this.unlock?.();
+  }
+
+  /** Closes and deletes a run that holds nothing of value, so that the same --out can be used again. */
+  discard(): void {
+    this.close();
+    for (const file of [DATABASE_FILE, `${DATABASE_FILE}-wal`, `${DATABASE_FILE}-shm`, LOCK_FILE]) {
+      rmSync(join(this.folder, file), { force: true });
+    }
+    if (readdirSync(this.folder).length === 0) rmdirSync(this.folder);
+  }
+
+  private *parsedRows<Row>(query: string, parameters: string[]): Generator<Row> {
+    for (const row of this.connection.prepare(query).raw().iterate(parameters)) yield JSON.parse((row as [string])[0]);
+  }
+}
+
+/** Opens a run for as long as `read` takes. It works while another process is writing the run. */
+export function readRun<Result>(folder: string, read: (store: RunStore) => Result): Result {
+  const store = RunStore.open(folder, "read");
+  try {
+    return read(store);
+  } finally {
+    store.close();
+  }
+}
