@@ -1,0 +1,28 @@
+import type { Case } from "../cases/case.ts";
+import type { Random } from "../numeric/random.ts";
+
+/** A case before it joins a run. A dataset's row comes with its own id. */
+export type Draft = Omit<Case, "id"> & { id?: string };
+
+/** One request for a new case. */
+export interface Slot {
+  /** Names the request, so that the calls made for it are found again on resume. */
+  key: string;
+  /** A stream of its own. */
+  random: Random;
+  /** Every case of the run so far, in order, including those still waiting for a reply. */
+  explored: readonly Case[];
+  isNew(draft: Draft): boolean;
+  /** Makes `draft` this slot's case and returns true, unless it repeats an earlier one. */
+  offer(draft: Draft): boolean;
+}
+
+/** Each method offers drafts until one is taken, or gives up. */
+export interface CaseGenerator {
+  /** A case drawn with no regard to results. */
+  sample(slot: Slot): Promise<void>;
+  /** A case unlike those explored so far. */
+  macro(slot: Slot, parent: Case): Promise<void>;
+  /** A close variant of `parent`. */
+  micro(slot: Slot, parent: Case): Promise<void>;
+}

@@ -1,0 +1,34 @@
+import type { GradedCase } from "../grading/graded-case.ts";
+import { centroid, squaredDistance } from "../numeric/vectors.ts";
+
+/** τ in Algorithm 1: a smaller cluster is shown whole. */
+const SMALL_CLUSTER = 8;
+/** n_c and b in Algorithm 1. */
+const CENTRAL_COUNT = 3;
+const BOUNDARY_COUNT = 3;
+
+/** What a mode is induced from: its core, and where it stops. */
+export interface Evidence {
+  central: GradedCase[];
+  boundary: { failure: GradedCase; pass: GradedCase | undefined }[];
+}
+
+export type NearestPass = (failure: GradedCase) => GradedCase | undefined;
+
+/** `items` from the one nearest their centroid to the one farthest from it. */
+export function byCentrality<Item>(items: readonly Item[], vectorOf: (item: Item) => Float32Array): Item[] {
+  const centre = centroid(items.map(vectorOf));
+  return items
+    .map((item) => ({ item, distance: squaredDistance(vectorOf(item), centre) }))
+    .sort((a, b) => a.distance - b.distance)
+    .map(({ item }) => item);
+}
+
+/** Lines 21 to 30 of Algorithm 1. `members` are in order of centrality. */
+export function evidenceFor(members: GradedCase[], nearestPass: NearestPass): Evidence {
+  if (members.length < SMALL_CLUSTER) return { central: members, boundary: [] };
+  return {
+    central: members.slice(0, CENTRAL_COUNT),
+    boundary: members.slice(-BOUNDARY_COUNT).map((failure) => ({ failure, pass: nearestPass(failure) })),
+  };
+}

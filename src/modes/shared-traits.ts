@@ -1,0 +1,93 @@
+import type { Case } from "../cases/case.ts";
+import type { ParamValue } from "../cases/families/family.ts";
+import { taskOf } from "../cases/families/render.ts";
+import { rewordingOf } from "../generation/rewording.ts";
+import { tally } from "../numeric/statistics.ts";
+
+/** The share of a group that must have a trait, and by how much that must exceed its share among the other cases. */
+const SHARED = 0.6;
+const DISTINCTIVE = 0.3;
+
+/** Words that say nothing of a topic. Negations are absent on purpose: they are a weak spot of their own. */
+const FILLER = new Set(
+  `the and are was were for from with that this these those what which who how many much does did has have had its
+   following about than then there into will would can could you your please one question`.split(/\s+/),
+);
+
+/** What a group of cases has in common that sets it apart from `others`, in a few words. */
+export function sharedTraits(group: readonly Case[], others: readonly Case[]): string {
+  return familyTraits(group, others) ?? rowTraits(group, others);
+}
+
+function familyTraits(group: readonly Case[], others: readonly Case[]): string | undefined {
+  const tasks = group.flatMap((member) => taskOf(member) ?? []);
+  if (tasks.length < SHARED * group.length) return undefined;
+  const families = tally(tasks.map(({ family }) => family));
+  const [family, count] = families[0]!;
+  if (count < group.length) {
+    const names = families.map(([name]) => name);
+    return names.length > 3 ? `${names.slice(0, 3).join(", ")} and ${names.length - 3} more` : names.join(" and ");
+  }
+  const elsewhere = others.flatMap((other) => taskOf(other) ?? []).filter((task) => task.family === family);
+  const limits = Object.keys(tasks[0]!.params).flatMap((name) => {
+    const valuesIn = (list: typeof tasks): ParamValue[] => list.map(({ params }) => params[name]!);
+    const limit = narrowedTo(valuesIn(tasks), valuesIn(elsewhere));
+    return limit ? [`${name} ${limit}`] : [];
+  });
+  return [family, ...limits].join(", ");
+}
+
+/** The values that a parameter takes in the group, unless they span all that were tried. */
+function narrowedTo(values: ParamValue[], elsewhere: ParamValue[]): string | undefined {
+  const distinct = [...new Set(values)];
+  if (distinct.length === 1) return `= ${distinct[0]}`;
+  if (distinct.every((value) => typeof value === "number")) {
+    const [low, high] = [Math.min(...distinct), Math.max(...distinct)];
+    return elsewhere.some((value) => Number(value) < low || Number(value) > high) ? `${low} to ${high}` : undefined;
+  }
+  return elsewhere.some((value) => !distinct.includes(value)) ? `= ${distinct.join(" or ")}` : undefined;
+}
+
+function rowTraits(group: readonly Case[], others: readonly Case[]): string {
+  const rows = distinctRows(group);
+  if (rows.length === 1) return `rewordings of ${rewordingOf(rows[0]!)?.row ?? rows[0]!.id}`;
+  const otherRows = distinctRows(others);
+  const columns = distinctive(rows, otherRows, columnValues).slice(0, 2);
+  const words = distinctive(rows, otherRows, wordsOf).slice(0, 4);
+  const traits = [...columns, ...(words.length > 0 ? [`questions with "${words.join('", "')}"`] : [])];
+  return traits.length > 0 ? traits.join(", ") : "questions on mixed topics";
+}
+
+/** A row and its rewordings count once. The row itself stands for them when it is there. */
+export function distinctRows(cases: readonly Case[]): Case[] {
+  const rows = new Map<string, Case>();
+  for (const each of cases) {
+    const row = rewordingOf(each)?.row;
+    if (row === undefined || !rows.has(row)) rows.set(row ?? each.id, each);
+  }
+  return [...rows.values()];
+}
+
+function distinctive(group: Case[], others: Case[], traitsOf: (each: Case) => string[]): string[] {
+  const countIn = (cases: Case[]): [string, number][] => tally(cases.flatMap((each) => [...new Set(traitsOf(each))]));
+  const elsewhere = new Map(countIn(others));
+  return countIn(group)
+    .filter(([, count]) => count >= SHARED * group.length)
+    .map(([trait, count]) => ({
+      trait,
+      lead: count / group.length - (elsewhere.get(trait) ?? 0) / (others.length || 1),
+    }))
+    .filter(({ lead }) => lead >= DISTINCTIVE)
+    .sort((a, b) => b.lead - a.lead)
+    .map(({ trait }) => trait);
+}
+
+function columnValues({ metadata = {} }: Case): string[] {
+  return Object.entries(metadata)
+    .filter(([, value]) => typeof value !== "object" && value !== "" && String(value).length <= 40)
+    .map(([name, value]) => `${name} = ${value}`);
+}
+
+function wordsOf({ question }: Case): string[] {
+  return (question.toLowerCase().match(/[\p{L}\p{N}]{3,}/gu) ?? []).filter((word) => !FILLER.has(word));
+}

@@ -1,0 +1,117 @@
+import type { Case } from "../cases/case.ts";
+import type { CaseGenerator, Slot } from "../generation/generator.ts";
+import { randomStream } from "../numeric/random.ts";
+import type { ActiveRun } from "../runs/active-run.ts";
+import type { Examine } from "./examiner.ts";
+import type { Strategy } from "./strategies/strategy.ts";
+import type { Phase, Plan, TrialEvent } from "./trial.ts";
+import type { TrialLog } from "./trial-log.ts";
+
+export interface ProbeContext {
+  run: ActiveRun;
+  log: TrialLog;
+  examine: Examine;
+  seed: number;
+}
+
+export interface PhaseSettings {
+  phase: Phase;
+  strategy: Strategy;
+  generator: CaseGenerator;
+  /** T_max: the most cases that this phase asks the target. */
+  budget: number;
+  /** M: the phase stops when the whole run has this many failures. */
+  maxFailures?: number;
+}
+
+export type PhaseEnd = "budget" | "max-failures" | "exhausted";
+
+/**
+ * The loop of Algorithm 1: plan, write a case, ask, record. State changes only in `apply`, and every event is on disk
+ * before it is applied. So a resumed phase replays its events, finishes the trials that were pending, and carries on.
+ */
+export async function runPhase({ run, log, examine, seed }: ProbeContext, settings: PhaseSettings): Promise<PhaseEnd> {
+  const { phase, strategy, generator, budget, maxFailures = Infinity } = settings;
+  const pending = new Map<number, { plan: Plan; case?: Case }>();
+  let started = 0;
+  let asked = 0;
+
+  function apply(event: TrialEvent): void {
+    if (event.type === "trial-start") {
+      started++;
+      pending.set(event.number, { plan: event.plan });
+      strategy.started(event.plan);
+    } else if (event.type === "trial-case") {
+      pending.get(event.number)!.case = event.case;
+      log.addCase(event.case);
+    } else {
+      const { number } = event.type === "trial-end" ? event.trial : event;
+      const trial = event.type === "trial-end" ? event.trial : undefined;
+      if (trial) {
+        asked++;
+        log.addTrial(trial);
+      }
+      strategy.ended(pending.get(number)!.plan, trial);
+      pending.delete(number);
+    }
+  }
+
+  function emit(event: TrialEvent): void {
+    run.store.append(event);
+    apply(event);
+  }
+
+  function slotFor(number: number): Slot {
+    return {
+      key: `${phase}-${number}`,
+      random: randomStream(seed, phase, "case", number),
+      explored: log.explored,
+      isNew: (draft) => log.isNew(draft),
+      offer({ id, ...draft }) {
+        if (!log.isNew(draft)) return false;
+        emit({ type: "trial-case", phase, number, case: { id: id ?? log.freeId(`${phase}-${number}`), ...draft } });
+        return true;
+      },
+    };
+  }
+
+  async function perform(number: number): Promise<void> {
+    const entry = pending.get(number)!;
+    const { plan } = entry;
+    const parent = "parent" in plan ? log.trials.get(plan.parent) : undefined;
+    if (!entry.case) {
+      const slot = slotFor(number);
+      await (plan.move === "sample" ? generator.sample(slot) : generator[plan.move](slot, parent!.case));
+    }
+    if (!entry.case) return emit({ type: "trial-discard", phase, number });
+    const place = {
+      phase,
+      number,
+      move: plan.move,
+      parent: parent?.case.id ?? null,
+      depth: parent ? parent.depth + 1 : 0,
+    };
+    emit({ type: "trial-end", trial: { ...place, ...(await examine(entry.case)) } });
+    run.progress({ stage: phase, done: asked, total: budget, failures: log.failures });
+  }
+
+  for (const event of run.store.events<TrialEvent>("trial-start", "trial-case", "trial-discard", "trial-end")) {
+    if ((event.type === "trial-end" ? event.trial : event).phase === phase) apply(event);
+  }
+  const interrupted = [...pending.keys()];
+
+  await run.pool(() => {
+    const resumed = interrupted.shift();
+    if (resumed !== undefined) return () => perform(resumed);
+    // Any pending trial may fail, so neither limit is ever overshot.
+    if (asked + pending.size >= budget || log.failures + pending.size >= maxFailures) return undefined;
+    const number = started + 1;
+    const plan = strategy.next(randomStream(seed, phase, "plan", number));
+    if (!plan) return undefined;
+    emit({ type: "trial-start", phase, number, plan });
+    return () => perform(number);
+  });
+
+  if (log.failures >= maxFailures) return "max-failures";
+  return asked >= budget ? "budget" : "exhausted";
+}

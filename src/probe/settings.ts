@@ -1,0 +1,29 @@
+import type { TargetSettings } from "./examiner.ts";
+import type { TreeSettings } from "./strategies/paper.ts";
+
+export const PROBE_STRATEGIES = ["paper", "random"] as const;
+
+/** What `probe` and `check` share. Settings are stored with the run, with every default filled in. */
+export interface AskingSettings extends TargetSettings {
+  target: string;
+  /** The path of the user's grader. */
+  grader?: string;
+  seed: number;
+}
+
+export interface CheckSettings extends AskingSettings {
+  files: string[];
+  maxErrorRate?: number;
+}
+
+export interface ProbeSettings extends AskingSettings, TreeSettings {
+  seeds?: string[];
+  tasks?: string;
+  generator?: string;
+  embedder: string;
+  strategy: (typeof PROBE_STRATEGIES)[number];
+  budget: number;
+  seedBudget: number;
+  maxFailures?: number;
+  minClusterSize?: number;
+}

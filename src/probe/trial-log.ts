@@ -1,0 +1,56 @@
+import type { Case } from "../cases/case.ts";
+import type { Draft } from "../generation/generator.ts";
+import { isFailure } from "../grading/graded-case.ts";
+import { digest } from "../runs/digest.ts";
+import { type PromptSettings, targetMessages } from "./target-prompt.ts";
+import type { Trial } from "./trial.ts";
+
+/** What a probe has tried so far, over all its phases. */
+export class TrialLog {
+  /** Every case in the order it was made, including those still waiting for a reply. */
+  readonly explored: Case[] = [];
+  /** Finished trials by case id, in the order they ended. */
+  readonly trials = new Map<string, Trial>();
+  failures = 0;
+  private readonly fingerprints = new Set<string>();
+  private readonly knownFingerprints = new WeakMap<Draft, string>();
+  private readonly takenIds: Set<string>;
+
+  /** `rowIds` are kept for the dataset's own rows. */
+  constructor(
+    private readonly prompt: PromptSettings,
+    rowIds: Iterable<string>,
+  ) {
+    this.takenIds = new Set(rowIds);
+  }
+
+  isNew(draft: Draft): boolean {
+    return !this.fingerprints.has(this.fingerprint(draft));
+  }
+
+  freeId(wanted: string): string {
+    return this.takenIds.has(wanted) ? this.freeId(`${wanted}+`) : wanted;
+  }
+
+  addCase(testCase: Case): void {
+    this.explored.push(testCase);
+    this.takenIds.add(testCase.id);
+    this.fingerprints.add(this.fingerprint(testCase));
+  }
+
+  addTrial(trial: Trial): void {
+    this.trials.set(trial.case.id, trial);
+    if (isFailure(trial)) this.failures++;
+  }
+
+  /** Two cases are the same when the target would read the same words. */
+  private fingerprint(draft: Draft): string {
+    let fingerprint = this.knownFingerprints.get(draft);
+    if (fingerprint === undefined) {
+      const words = targetMessages(draft, this.prompt).map(({ content }) => content.trim().replace(/\s+/g, " "));
+      fingerprint = digest(words.join("\n"));
+      this.knownFingerprints.set(draft, fingerprint);
+    }
+    return fingerprint;
+  }
+}

@@ -1,0 +1,30 @@
+import type { Case } from "../cases/case.ts";
+import type { GradedCase } from "../grading/graded-case.ts";
+
+export type Phase = "seed" | "search" | "check";
+
+/** What a strategy asks for: a case unlike the others, a close variant of `parent`, or one drawn blindly. */
+export type Plan = { move: "macro" | "micro"; parent: string } | { move: "sample" };
+
+/** A graded case and its place in the run. */
+export interface Trial extends GradedCase {
+  phase: Phase;
+  /** Counts the phase's trials in the order they started. */
+  number: number;
+  move: Plan["move"];
+  parent: string | null;
+  /** Steps from a case that has no parent. */
+  depth: number;
+}
+
+export interface TrialEnd {
+  type: "trial-end";
+  trial: Trial;
+}
+
+/** A trial starts, gets its case, and ends; or it starts and is discarded, because no new case could be made. */
+export type TrialEvent =
+  | { type: "trial-start"; phase: Phase; number: number; plan: Plan }
+  | { type: "trial-case"; phase: Phase; number: number; case: Case }
+  | { type: "trial-discard"; phase: Phase; number: number }
+  | TrialEnd;

@@ -1,0 +1,15 @@
+import type { ModesEvent } from "../modes/mode.ts";
+import type { TrialEnd } from "../probe/trial.ts";
+import type { RunStore } from "../runs/run-store.ts";
+
+/** A line per case: the case in the native format, then what became of it. */
+export function* exportJsonl(store: RunStore): Generator<string> {
+  const { modes = [], errors = {} } = store.lastEvent<ModesEvent>("modes") ?? {};
+  const modeOf = new Map(modes.flatMap((mode) => mode.cases.map((id) => [id, mode.id])));
+  const errorOf = new Map(Object.entries(errors));
+  for (const { trial } of store.events<TrialEnd>("trial-end")) {
+    const { case: testCase, number: _number, ...result } = trial;
+    const mode = modeOf.get(testCase.id) ?? null;
+    yield `${JSON.stringify({ ...testCase, ...result, mode, error: errorOf.get(testCase.id) })}\n`;
+  }
+}

@@ -1,0 +1,40 @@
+import type { Outcome } from "../grading/verdict.ts";
+import type { Interval } from "../numeric/statistics.ts";
+
+export type Counts = Record<Outcome, number>;
+
+/** Past this share of undecided cases the error rate may flatter the model, and a gate cannot pass. */
+const MAX_UNDECIDED_SHARE = 0.1;
+
+export function noCounts(): Counts {
+  return { passed: 0, failed: 0, unverifiable: 0, errored: 0 };
+}
+
+export function totalOf({ passed, failed, unverifiable, errored }: Counts): number {
+  return passed + failed + unverifiable + errored;
+}
+
+export function errorRate({ passed, failed }: Counts): number | null {
+  return passed + failed === 0 ? null : failed / (passed + failed);
+}
+
+/** The error rate if every undecided case were a pass, and if every one were a failure; `null` when they are few. */
+export function errorRateBounds(counts: Counts): Interval | null {
+  const total = totalOf(counts);
+  const undecided = counts.unverifiable + counts.errored;
+  if (undecided <= MAX_UNDECIDED_SHARE * total) return null;
+  return [counts.failed / total, (counts.failed + undecided) / total];
+}
+
+const ADVICE: Record<string, string> = {
+  truncated: "Raise --max-tokens, or ask for shorter replies.",
+  "no-answer": "Ask for a clearer answer with --prompt or --system, or supply a --grader.",
+  "needs-judge": "Rules cannot grade these replies. Supply a --grader.",
+  "provider-timeout": "Raise --timeout, or lower --concurrency.",
+  "provider-filtered": "The provider withheld these replies. Check its safety settings.",
+  "empty-reply": "Check that the model has tokens left after its reasoning (--max-tokens).",
+};
+
+export function adviceFor(reason: string): string | undefined {
+  return ADVICE[reason];
+}

@@ -1,0 +1,135 @@
+import { fullQuestion, readableReference } from "../cases/case.ts";
+import { isDecided, isFailure } from "../grading/graded-case.ts";
+import type { Mode, ModesEvent } from "../modes/mode.ts";
+import { type Interval, standardDeviation, wilsonInterval } from "../numeric/statistics.ts";
+import type { CheckSettings, ProbeSettings } from "../probe/settings.ts";
+import type { Trial, TrialEnd } from "../probe/trial.ts";
+import type { RunStore } from "../runs/run-store.ts";
+import { adviceFor, type Counts, errorRate, errorRateBounds, noCounts } from "./outcome-counts.ts";
+import { type RunOverview, runOverview } from "./run-overview.ts";
+
+const UNGROUPED_EXAMPLES = 3;
+
+export interface Example {
+  id: string;
+  question: string;
+  reference: string;
+  response: string;
+}
+
+export interface ModeSummary extends Omit<Mode, "nearbyPass"> {
+  typicalFailure: Example;
+  nearbyPass: Example | null;
+}
+
+export interface Undecided {
+  reason: string;
+  count: number;
+  /** What to change, or else the first such error's own message. */
+  advice?: string;
+}
+
+/** What `probe` and `check` return, and print with `--json`. */
+export interface ProbeSummary extends RunOverview {
+  kind: "probe";
+  command: "probe" | "check";
+  strategy?: string;
+  counts: Counts;
+  /** failed / (passed + failed). For `probe` it describes the search, not the model. */
+  errorRate: number | null;
+  /** 95%. Only `check` has one, since a search chooses its cases by their results. */
+  errorRateInterval: Interval | null;
+  /** Present when over a tenth of the cases are undecided. */
+  errorRateBounds: Interval | null;
+  undecided: Undecided[];
+  gate?: { maxErrorRate: number; result: "passed" | "failed" | "undecided" };
+  modes: ModeSummary[];
+  /** A few failures that belong to no mode. */
+  otherFailures: Example[];
+  /** The share of failures in no mode, and the standard deviation of the modes' sizes. */
+  grouping?: { noiseRate: number; sizeSpread: number | null };
+  /** The search's cases by how they were made, and all cases by their distance from a seed. */
+  byMove: Record<string, Counts>;
+  byDepth: Counts[];
+}
+
+function exampleOf({ case: testCase, response }: Trial): Example {
+  return {
+    id: testCase.id,
+    question: fullQuestion(testCase),
+    reference: readableReference(testCase),
+    response: response ?? "",
+  };
+}
+
+/** Reads the run's trials once, and keeps only counts and examples. */
+export function summariseProbe(store: RunStore): ProbeSummary {
+  const found = store.lastEvent<ModesEvent>("modes");
+  const modes = found?.modes ?? [];
+  const grouped = new Set(modes.flatMap((mode) => mode.cases));
+  const wanted = new Set(modes.flatMap((mode) => [mode.cases[0], mode.nearbyPass]));
+  const examples = new Map<string | null | undefined, Example>();
+  const otherFailures: Example[] = [];
+  const undecided = new Map<string, Undecided>();
+  const counts = noCounts();
+  const byMove: Record<string, Counts> = {};
+  const byDepth: Counts[] = [];
+
+  for (const { trial } of store.events<TrialEnd>("trial-end")) {
+    counts[trial.outcome]++;
+    byDepth[trial.depth] ??= noCounts();
+    byDepth[trial.depth]![trial.outcome]++;
+    if (trial.phase === "search") {
+      byMove[trial.move] ??= noCounts();
+      byMove[trial.move]![trial.outcome]++;
+    }
+    if (wanted.has(trial.case.id)) examples.set(trial.case.id, exampleOf(trial));
+    if (isFailure(trial) && !grouped.has(trial.case.id) && otherFailures.length < UNGROUPED_EXAMPLES) {
+      otherFailures.push(exampleOf(trial));
+    }
+    if (!isDecided(trial)) {
+      const reason = trial.reason ?? trial.outcome;
+      const entry = undecided.get(reason) ?? { reason, count: 0, advice: adviceFor(reason) ?? trial.detail };
+      undecided.set(reason, { ...entry, count: entry.count + 1 });
+    }
+  }
+
+  const command = store.header.kind as ProbeSummary["command"];
+  const { strategy, maxErrorRate } = store.header.settings as Partial<ProbeSettings & CheckSettings>;
+  const overview = runOverview(store);
+  const sizes = modes.map((mode) => mode.cases.length);
+  const decided = counts.passed + counts.failed;
+  return {
+    kind: "probe",
+    command,
+    ...overview,
+    ...(strategy && { strategy }),
+    counts,
+    errorRate: errorRate(counts),
+    errorRateInterval: command === "check" && decided > 0 ? wilsonInterval(counts.failed, decided) : null,
+    errorRateBounds: errorRateBounds(counts),
+    undecided: [...undecided.values()].sort((a, b) => b.count - a.count),
+    ...(maxErrorRate !== undefined && { gate: { maxErrorRate, result: gateResult(counts, maxErrorRate, overview) } }),
+    modes: modes.map((mode) => ({
+      ...mode,
+      typicalFailure: examples.get(mode.cases[0])!,
+      nearbyPass: examples.get(mode.nearbyPass) ?? null,
+    })),
+    otherFailures,
+    ...(found &&
+      counts.failed > 0 && {
+        grouping: {
+          noiseRate: 1 - grouped.size / counts.failed,
+          sizeSpread: sizes.length > 0 ? standardDeviation(sizes) : null,
+        },
+      }),
+    byMove,
+    byDepth,
+  };
+}
+
+function gateResult(counts: Counts, maxErrorRate: number, { stopped }: RunOverview): "passed" | "failed" | "undecided" {
+  const rate = errorRate(counts);
+  if (stopped !== "done" || rate === null || errorRateBounds(counts)) return "undecided";
+  return rate > maxErrorRate ? "failed" : "passed";
+}

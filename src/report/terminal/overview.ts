@@ -1,0 +1,37 @@
+import type { RunOverview } from "../run-overview.ts";
+import { count, dollars, lines, oneLine, shellWord, table, wrapped } from "./text.ts";
+
+/** The top of every report: what was run, and anything that limits what it shows. */
+export function heading(title: string, overview: RunOverview): string {
+  const { run, synthetic, stopped, stopMessage, warnings } = overview;
+  const resume = `weakspot resume ${shellWord(run)}`;
+  return lines(
+    oneLine(title, 300),
+    synthetic && "SYNTHETIC: the target is the planted model. Nothing here describes a real model.",
+    stopped === "unfinished" && `This run is still going, or was killed. If it was, continue it with: ${resume}`,
+    stopMessage && wrapped("Stopped early: ", oneLine(stopMessage, 600)),
+    stopMessage && stopped !== "undecided" && `Continue it with: ${resume}`,
+    ...warnings.map((warning) => wrapped("Note: ", oneLine(warning, 600))),
+  );
+}
+
+export function costSection({ costByRole, cost }: RunOverview): string {
+  const rows = [...costByRole, ...(costByRole.length === 1 ? [] : [{ role: "total", model: "", ...cost }])];
+  return lines(
+    "Cost",
+    table(
+      [
+        ["role", "model", "calls", "tokens in", "tokens out", "dollars"],
+        ...rows.map(({ role, model, calls, inputTokens, outputTokens, usd }) => [
+          role,
+          oneLine(model, 50),
+          count(calls),
+          count(inputTokens),
+          count(outputTokens),
+          dollars(usd),
+        ]),
+      ],
+      2,
+    ),
+  );
+}

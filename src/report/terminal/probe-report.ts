@@ -1,0 +1,115 @@
+import { type Counts, errorRate, totalOf } from "../outcome-counts.ts";
+import type { Example, ModeSummary, ProbeSummary } from "../probe-summary.ts";
+import { costSection, heading } from "./overview.ts";
+import { count, lines, oneLine, percent, percentRange, sections, shellWord, table, wrapped } from "./text.ts";
+
+const MOVE_NAMES: Record<string, string> = { macro: "Macro", micro: "Micro", sample: "drawn at random" };
+const MAX_DEPTH_ROWS = 10;
+
+export function probeReport(summary: ProbeSummary): string {
+  const { command, target, strategy, run } = summary;
+  const title = command === "check" ? `Check of ${target}` : `Probe of ${target} (strategy ${strategy})`;
+  return sections(
+    heading(title, summary),
+    command === "probe" && modesSection(summary),
+    summary.modes.length === 0 && failuresSection(summary),
+    outcomesSection(summary),
+    command === "probe" && searchSection(summary),
+    costSection(summary),
+    gateLine(summary),
+    `Every case and reply: weakspot export ${shellWord(run)} --format jsonl`,
+  );
+}
+
+function modesSection({ modes, counts, grouping }: ProbeSummary): string {
+  if (counts.failed === 0) return "No failures were found.";
+  if (!grouping) return "Failures are grouped into modes when the search ends.";
+  if (modes.length === 0)
+    return `The ${count(counts.failed, "failure")} formed no mode. A larger --budget may find one.`;
+  return sections(
+    `${count(modes.length, "failure mode")}, largest first. They are untested: none has been tried on fresh cases.`,
+    ...modes.map(modeSection),
+  );
+}
+
+function modeSection(mode: ModeSummary, index: number): string {
+  return lines(
+    wrapped(`${index + 1}. `, `${oneLine(mode.title, 200)} [${count(mode.cases.length, "failure")}]`),
+    wrapped("   ", oneLine(mode.description, 600)),
+    exampleLines("Typical failure", mode.typicalFailure),
+    mode.nearbyPass && exampleLines("Nearby pass", mode.nearbyPass),
+  );
+}
+
+function exampleLines(label: string, { id, question, reference, response }: Example): string {
+  return lines(
+    `   ${label} (${oneLine(id, 60)})`,
+    wrapped("     asked    ", oneLine(question, 280)),
+    wrapped("     expected ", oneLine(reference, 90)),
+    wrapped("     replied  ", oneLine(response, 180)),
+  );
+}
+
+function failuresSection({ otherFailures, counts }: ProbeSummary): string | false {
+  return (
+    otherFailures.length > 0 &&
+    lines(
+      `Failures (${otherFailures.length} of ${count(counts.failed)})`,
+      ...otherFailures.map((example) => exampleLines("Failure", example)),
+    )
+  );
+}
+
+function outcomesSection(summary: ProbeSummary): string {
+  const { counts, errorRateInterval, errorRateBounds, undecided } = summary;
+  const caveat = summary.command === "probe" ? " It describes the search, which seeks failures, not the model." : "";
+  const interval = errorRateInterval ? ` (95% interval ${percentRange(errorRateInterval)})` : "";
+  return lines(
+    `Outcomes of ${count(totalOf(counts), "case")}`,
+    `  ${Object.entries(counts)
+      .map(([outcome, amount]) => `${count(amount)} ${outcome}`)
+      .join(", ")}`,
+    `  Error rate ${percent(summary.errorRate)}${interval}.${caveat}`,
+    errorRateBounds &&
+      `  Over a tenth of the cases are undecided, so it could be from ${percentRange(errorRateBounds)}.`,
+    ...undecided.map(({ reason, count: amount, advice }) =>
+      wrapped("    ", oneLine(`${count(amount)} ${reason}${advice ? `: ${advice}` : ""}`, 400)),
+    ),
+  );
+}
+
+function searchSection({ byMove, byDepth, grouping }: ProbeSummary): string | false {
+  const moves = Object.entries(byMove).sort(([a], [b]) => a.localeCompare(b));
+  const searched = moves.reduce((sum, [, counts]) => sum + totalOf(counts), 0);
+  const row = (label: string, counts: Counts, share = ""): string[] => [
+    label,
+    count(totalOf(counts)),
+    share,
+    percent(errorRate(counts)),
+  ];
+  const spread = grouping?.sizeSpread ?? null;
+  return (
+    searched > 0 &&
+    lines(
+      "Search",
+      table([
+        ["", "cases", "share", "error rate"],
+        ...moves.map(([move, counts]) => row(MOVE_NAMES[move] ?? move, counts, percent(totalOf(counts) / searched))),
+        ...byDepth.slice(0, MAX_DEPTH_ROWS).map((counts, depth) => row(`depth ${depth}`, counts)),
+      ]),
+      byDepth.length > MAX_DEPTH_ROWS && `  The tree goes on to depth ${byDepth.length - 1}; --json has every depth.`,
+      grouping && `  Noise rate ${percent(grouping.noiseRate)} (failures in no mode).`,
+      spread !== null && `  Spread of mode sizes ${spread.toFixed(1)} (standard deviation).`,
+    )
+  );
+}
+
+function gateLine({ gate, errorRate: rate }: ProbeSummary): string | undefined {
+  if (!gate) return undefined;
+  const limit = `the limit of ${percent(gate.maxErrorRate)}`;
+  return {
+    passed: `Gate passed: ${percent(rate)} is within ${limit}.`,
+    failed: `Gate failed: ${percent(rate)} is over ${limit}.`,
+    undecided: `Gate undecided: too few cases were graded to hold the model to ${limit}.`,
+  }[gate.result];
+}

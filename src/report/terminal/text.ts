@@ -1,0 +1,66 @@
+import { stripVTControlCharacters } from "node:util";
+import type { Interval } from "../../numeric/statistics.ts";
+
+export const WIDTH = 110;
+
+/** Text from a model or a file, made safe to print: it can neither move the cursor nor reorder what is around it. */
+export function inert(text: string): string {
+  return stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, "\ufffd");
+}
+
+/** On one line, with the middle cut out when too long: a question ends in its point, and a reply in its answer. */
+export function oneLine(text: string, maxLength = WIDTH): string {
+  const characters = [
+    ...inert(text)
+      .trim()
+      .replace(/\s+/g, (space) => (space.includes("\n") ? " ⏎ " : " ")),
+  ];
+  if (characters.length <= maxLength) return characters.join("");
+  const half = Math.floor((maxLength - 3) / 2);
+  return `${characters.slice(0, half).join("")} … ${characters.slice(-half).join("")}`;
+}
+
+/** Broken at spaces, with every line after the first indented as far as `lead` is long. */
+export function wrapped(lead: string, text: string): string {
+  const lines = text.match(new RegExp(`\\S.{0,${WIDTH - lead.length - 1}}(?=\\s|$)|\\S+`, "gu")) ?? [""];
+  return lead + lines.join(`\n${" ".repeat(lead.length)}`);
+}
+
+export function percent(share: number | null): string {
+  return share === null ? "n/a" : `${Number((100 * share).toFixed(1))}%`;
+}
+
+export function percentRange([low, high]: Interval): string {
+  return `${percent(low)} to ${percent(high)}`;
+}
+
+export function count(amount: number, noun?: string): string {
+  const digits = amount.toLocaleString("en-US");
+  return noun ? `${digits} ${noun}${amount === 1 ? "" : "s"}` : digits;
+}
+
+export function dollars(usd: number | null): string {
+  if (usd === null) return "unknown";
+  return `$${usd.toFixed(usd > 0 && usd < 0.1 ? 4 : 2)}`;
+}
+
+/** Indented rows in columns. The first `textColumns` are aligned left, and the rest right. */
+export function table(rows: readonly (readonly string[])[], textColumns = 1): string {
+  const widths = rows[0]!.map((_, column) => Math.max(...rows.map((row) => row[column]!.length)));
+  const pad = (cell: string, column: number): string =>
+    column < textColumns ? cell.padEnd(widths[column]!) : cell.padStart(widths[column]!);
+  return rows.map((row) => `  ${row.map(pad).join("  ")}`.trimEnd()).join("\n");
+}
+
+/** A word as it must be typed in a shell. */
+export function shellWord(word: string): string {
+  return /^[\w@%+=:,./\\-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+export function sections(...parts: (string | false | null | undefined)[]): string {
+  return parts.filter(Boolean).join("\n\n");
+}
+
+export function lines(...parts: (string | false | null | undefined)[]): string {
+  return parts.filter(Boolean).join("\n");
+}
