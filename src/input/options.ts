@@ -43,6 +43,8 @@ export function text(expected: string): z.ZodType<string, string> {
   return option(expected, isText);
 }
 
+export const trueOrFalse = option<boolean>("true or false", (value) => typeof value === "boolean");
+
 export function oneOf<const Name extends string>(names: readonly Name[]): z.ZodType<Name, Name> {
   return z.enum(names, { error: ({ input }) => `cannot be ${shown(input)}. ${suggest(String(input), names)}` });
 }

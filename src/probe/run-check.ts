@@ -16,6 +16,7 @@ export async function runCheck(run: ActiveRun, examine: Examine): Promise<"done"
 
   let done = finished.size;
   let latest = 0;
+  run.progress({ stage: "check", done, total, failures });
   await run.pool(() => {
     while (finished.has(latest + 1)) latest++;
     if (latest === total) return undefined;

@@ -100,6 +100,7 @@ export async function runPhase({ run, log, examine, seed }: ProbeContext, settin
   }
   const interrupted = [...pending.keys()];
 
+  run.progress({ stage: phase, done: asked, total: budget, failures: log.failures });
   await run.pool(() => {
     const resumed = interrupted.shift();
     if (resumed !== undefined) return () => perform(resumed);

@@ -1,13 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { type CallIntent, type CallUsage, type Cost, sumCosts } from "./call-ledger.ts";
-import { RunStopped, type WarningEvent } from "./run-stopped.ts";
+import { type RunLimits, RunStopped, type WarningEvent } from "./run-stopped.ts";
 import type { RunStore } from "./run-store.ts";
-
-export interface RunLimits {
-  concurrency: number;
-  maxCalls?: number;
-  maxUsd?: number;
-}
 
 export interface Progress {
   stage: string;

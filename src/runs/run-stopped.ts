@@ -1,5 +1,7 @@
+import type { RunStore } from "./run-store.ts";
+
 /** Why a run ended before its work was done. */
-export const EARLY_STOPS = ["max-calls", "max-usd", "provider", "generator", "undecided", "interrupted"] as const;
+const EARLY_STOPS = ["max-calls", "max-usd", "provider", "generator", "undecided", "interrupted"] as const;
 export type EarlyStop = (typeof EARLY_STOPS)[number];
 
 /** Unwinds a run that has to stop. What it has done is on disk. */
@@ -16,11 +18,28 @@ export class RunStopped extends Error {
   }
 }
 
+/** Stored with each start, so that they hold across resumes until the user changes them. */
+export interface RunLimits {
+  concurrency: number;
+  maxCalls?: number;
+  maxUsd?: number;
+  timeout?: number;
+  retries?: number;
+}
+
 export type LifeEvent =
-  | { type: "run-start"; limits: { maxCalls?: number; maxUsd?: number; concurrency: number } }
-  | { type: "run-end"; stopped: string; message?: string };
+  { type: "run-start"; limits: RunLimits } | { type: "run-end"; stopped: string; message?: string };
 
 export interface WarningEvent {
   type: "warning";
   message: string;
+}
+
+export function isEarlyStop(stopped: string): boolean {
+  return (EARLY_STOPS as readonly string[]).includes(stopped);
+}
+
+export function hasFinished(store: RunStore): boolean {
+  const last = store.lastEvent<LifeEvent>("run-start", "run-end");
+  return last?.type === "run-end" && !isEarlyStop(last.stopped);
 }

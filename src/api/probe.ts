@@ -1,0 +1,100 @@
+import type { TaskFamily } from "../cases/families/family.ts";
+import { checkFamilies, loadFamilies } from "../cases/families/load.ts";
+import { renderCase } from "../cases/families/render.ts";
+import { randomParams } from "../cases/families/space.ts";
+import { readCases } from "../cases/read.ts";
+import { isText, numberWithin, OptionError, oneOf, option, parseOptions, text, wholeNumber } from "../input/options.ts";
+import { recordedEmbedder } from "../models/recorded-embedder.ts";
+import { recordedModel } from "../models/recorded-model.ts";
+import { randomStream } from "../numeric/random.ts";
+import { runProbe } from "../probe/run-probe.ts";
+import { PROBE_STRATEGIES, type ProbeSettings } from "../probe/settings.ts";
+import { type ProbeSummary, summariseProbe } from "../report/probe-summary.ts";
+import { type AskingOptions, askingSchema, askingSettings, prepareExaminer } from "./asking.ts";
+import { type Job, startRun } from "./execute.ts";
+import { storedAs } from "./resources.ts";
+import { type ModelOption, model, paths } from "./run-options.ts";
+
+export const DEFAULT_EMBEDDER = "local:Xenova/all-MiniLM-L6-v2";
+
+export interface ProbeOptions extends AskingOptions {
+  /** Datasets to start from. Without them, cases come from task families. */
+  seeds?: string | string[];
+  /** Replaces the built-in task families: a list, or a file that exports one. */
+  tasks?: string | TaskFamily[];
+  /** A model that writes new cases and describes the modes. */
+  generator?: ModelOption;
+  embedder?: string;
+  strategy?: ProbeSettings["strategy"];
+  /** The search's own calls to the target. */
+  budget?: number;
+  /** The most calls that seeding may make. By default the budget again. */
+  seedBudget?: number;
+  /** Ends the search once the run has this many failures. */
+  maxFailures?: number;
+  explorationWeight?: number;
+  maxWidth?: number;
+  minClusterSize?: number;
+}
+
+export const tasksOption = option<string | TaskFamily[]>("a path", (value) => isText(value) || Array.isArray(value));
+
+const schema = askingSchema.extend({
+  seeds: paths.optional(),
+  tasks: tasksOption.optional(),
+  generator: model.optional(),
+  embedder: text("an embedder, such as lexical").default(DEFAULT_EMBEDDER),
+  strategy: oneOf(PROBE_STRATEGIES).default("paper"),
+  budget: wholeNumber(1).default(200),
+  seedBudget: wholeNumber(1).optional(),
+  maxFailures: wholeNumber(1).optional(),
+  explorationWeight: numberWithin(0).default(1),
+  maxWidth: wholeNumber(1).default(3),
+  minClusterSize: wholeNumber(2).optional(),
+});
+
+export const probeJob: Job<ProbeSettings, ProbeSummary> = {
+  kind: "probe",
+  async prepare(settings, resources) {
+    const { tasks, seed } = settings;
+    const families = await (tasks === undefined ? loadFamilies() : resources.value("tasks", tasks, loadFamilies));
+    const generator = settings.generator && (await resources.model("generator", settings.generator));
+    const examinerFor = await prepareExaminer(settings, resources);
+    const embedder = await resources.embedder(settings.embedder);
+    return (run) =>
+      runProbe(run, settings, {
+        families,
+        examine: examinerFor(run),
+        embed: recordedEmbedder(embedder, run),
+        askGenerator: generator ? recordedModel(generator, run, "generator", seed) : undefined,
+      });
+  },
+  summarise: summariseProbe,
+};
+
+/** Searches for a model's failure modes. Bad input rejects with an `InputError`, before any paid call. */
+export async function probe(given: ProbeOptions): Promise<ProbeSummary> {
+  const options = parseOptions(schema, given);
+  const { seeds, tasks, embedder, strategy, budget, maxFailures, explorationWeight, maxWidth } = options;
+  if (seeds && tasks) throw new OptionError("tasks", "and --seeds are two sources of cases. Give one of them.");
+
+  const rows = seeds ? await readCases(seeds, options) : [];
+  const families = Array.isArray(tasks) ? checkFamilies(tasks, "tasks") : await loadFamilies(tasks);
+  const random = randomStream("template");
+  const examples = seeds ? rows : families.map((family) => renderCase(family, randomParams(family, random), random));
+  const settings: ProbeSettings = {
+    ...askingSettings(options, examples),
+    seeds,
+    tasks: storedAs(tasks),
+    generator: storedAs(options.generator),
+    embedder,
+    strategy,
+    budget,
+    seedBudget: options.seedBudget ?? budget,
+    maxFailures,
+    explorationWeight,
+    maxWidth,
+    minClusterSize: options.minClusterSize,
+  };
+  return startRun(probeJob, settings, rows, options);
+}

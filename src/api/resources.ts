@@ -1,0 +1,107 @@
+import { existsSync } from "node:fs";
+import { isAbsolute, relative, resolve } from "node:path";
+import { InputError } from "../input/input-error.ts";
+import { OptionError } from "../input/options.ts";
+import { readBytes } from "../input/text-file.ts";
+import { type ModelFunction, modelFromFunction } from "../models/custom/module.ts";
+import type { Embedder, Model } from "../models/model.ts";
+import { moduleFileOf, type OpenOptions, openEmbedder, openModel } from "../models/open.ts";
+import { plantedModel } from "../planted/planted-model.ts";
+import { digest } from "../runs/digest.ts";
+import type { RunControls } from "./run-options.ts";
+
+/** Stands in a run's settings for a value that a program passed in, and must pass again to resume. */
+const SUPPLIED = "(supplied by a program)";
+
+/** How an option that may be a function or a list is stored. */
+export function storedAs(value: unknown): string | undefined {
+  return value === undefined || typeof value === "string" ? value : SUPPLIED;
+}
+
+export interface ResourceSettings {
+  baseDirectory: string;
+  /** The call's options, which hold whatever a program supplied. */
+  options: RunControls;
+  /** On resume: the hashes that the user's modules must still have. */
+  expectedHashes?: Record<string, string>;
+}
+
+/** Opens what a run's settings name: models, embedders and the user's modules. Nothing here makes a paid call. */
+export class Resources {
+  readonly moduleHashes: Record<string, string> = {};
+  readonly models: Model[] = [];
+  private readonly embedders: Embedder[] = [];
+  private readonly openOptions: OpenOptions;
+
+  constructor(private readonly settings: ResourceSettings) {
+    const { timeout, retries, onDownload } = settings.options;
+    const baseDirectory = existsSync(settings.baseDirectory) ? settings.baseDirectory : process.cwd();
+    this.openOptions = { timeoutMs: timeout && timeout * 1000, retries, onDownload, baseDirectory };
+  }
+
+  async model(role: string, spec: string): Promise<Model> {
+    const model = this.models.find((open) => open.spec === spec && spec !== SUPPLIED) ?? (await this.open(role, spec));
+    if (model.spec === "planted" && role !== "target") {
+      throw new OptionError(role, "cannot be planted, which only plays the target. Name a real model.");
+    }
+    if (!this.models.includes(model)) this.models.push(model);
+    return model;
+  }
+
+  async embedder(spec: string): Promise<Embedder> {
+    this.hashModuleOf(spec);
+    const embedder = await openEmbedder(spec, this.openOptions);
+    this.embedders.push(embedder);
+    return embedder;
+  }
+
+  /** The value of an option that is either supplied by a program or loaded from one of the user's files. */
+  async value<Value>(option: string, stored: string, load: (path: string) => Promise<Value>): Promise<Value> {
+    return stored === SUPPLIED ? this.supplied(option) : load(this.userFile(stored));
+  }
+
+  /** The specs of everything opened that has no known price. */
+  unpriced(): string[] {
+    return [...this.models, ...this.embedders].filter((each) => each.price(1, 1) === null).map(({ spec }) => spec);
+  }
+
+  async close(): Promise<void> {
+    for (const each of [...this.models, ...this.embedders]) await each.close?.();
+  }
+
+  private async open(role: string, spec: string): Promise<Model> {
+    if (spec === "planted") return plantedModel();
+    if (spec === SUPPLIED) return modelFromFunction(spec, this.supplied<ModelFunction>(role), this.openOptions);
+    this.hashModuleOf(spec);
+    return openModel(spec, this.openOptions);
+  }
+
+  private supplied<Value>(option: string): Value {
+    const value = (this.settings.options as Record<string, unknown>)[option];
+    if (value === undefined) {
+      throw new InputError(
+        `A program supplied this run's ${option}. Resume it there, with resume(run, { ${option} }).`,
+      );
+    }
+    return value as Value;
+  }
+
+  private hashModuleOf(spec: string): void {
+    const file = moduleFileOf(spec);
+    if (file !== undefined) this.userFile(file);
+  }
+
+  /** Notes the file's hash, and returns a path to it that works from here. */
+  private userFile(file: string): string {
+    const path = isAbsolute(file) ? file : relative("", resolve(this.openOptions.baseDirectory!, file));
+    const hash = digest(readBytes(path));
+    const expected = this.settings.expectedHashes?.[file];
+    if (expected !== undefined && expected !== hash) {
+      throw new InputError(
+        `${path}: this file has changed since the run began. Restore it, or add --allow-changed to go on with it as it is.`,
+      );
+    }
+    this.moduleHashes[file] = hash;
+    return path;
+  }
+}

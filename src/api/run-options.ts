@@ -1,0 +1,66 @@
+import { z } from "zod";
+import { isText, numberWithin, option, text, wholeNumber } from "../input/options.ts";
+import type { ModelFunction } from "../models/custom/module.ts";
+import type { DownloadListener } from "../models/model.ts";
+import type { Progress } from "../runs/active-run.ts";
+
+/** A spec such as `openai:gpt-4o-mini`, or your own function. */
+export type ModelOption = string | ModelFunction;
+
+/** How a run is carried out, as opposed to what it asks. These may change when it is resumed. */
+export interface RunControls {
+  /** Calls in flight at once. */
+  concurrency?: number;
+  /** Caps on the whole run, over all roles and all resumes. */
+  maxCalls?: number;
+  maxUsd?: number;
+  /** Seconds for each attempt at a call. */
+  timeout?: number;
+  retries?: number;
+  /** Aborting it stops the run in good order. The result then has `stopped: "interrupted"`. */
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+  onWarning?: (message: string) => void;
+  onDownload?: DownloadListener;
+}
+
+export interface NewRunOptions extends RunControls {
+  /** The run's folder. By default a new one under `weakspot-runs`. */
+  out?: string;
+  seed?: number;
+}
+
+const isFunction = (value: unknown): boolean => typeof value === "function";
+
+export const path = text("a path");
+
+export const paths = option<string | string[]>("one or more paths", (value) =>
+  Array.isArray(value) ? value.length > 0 && value.every(isText) : isText(value),
+).transform((value) => [value].flat());
+
+export const model = option<ModelOption>(
+  "a model, such as openai:gpt-4o-mini, local:HuggingFaceTB/SmolLM2-135M-Instruct or planted",
+  (value) => isText(value) || isFunction(value),
+);
+
+export function pathOrFunction<Signature>(): z.ZodType<string | Signature, string | Signature> {
+  return option("a path", (value) => isText(value) || isFunction(value));
+}
+
+function listener<Signature>(): z.ZodOptional<z.ZodType<Signature, Signature>> {
+  return option<Signature>("a function", isFunction).optional();
+}
+
+export const controlsSchema = z.object({
+  concurrency: wholeNumber(1).optional(),
+  maxCalls: wholeNumber(0).optional(),
+  maxUsd: numberWithin(0).optional(),
+  timeout: option<number>("a number of seconds above 0", (value) => typeof value === "number" && value > 0).optional(),
+  retries: wholeNumber(0).optional(),
+  signal: option<AbortSignal>("an AbortSignal", (value) => value instanceof AbortSignal).optional(),
+  onProgress: listener<RunControls["onProgress"]>(),
+  onWarning: listener<RunControls["onWarning"]>(),
+  onDownload: listener<RunControls["onDownload"]>(),
+});
+
+export const newRunSchema = controlsSchema.extend({ out: path.optional(), seed: wholeNumber(0).default(0) });

@@ -1,0 +1,59 @@
+import type { TaskFamily } from "../cases/families/family.ts";
+import type { Grader } from "../grading/verdict.ts";
+import { InputError } from "../input/input-error.ts";
+import { option, parseOptions, trueOrFalse } from "../input/options.ts";
+import type { ModelFunction } from "../models/custom/module.ts";
+import type { ProbeSummary } from "../report/probe-summary.ts";
+import { hasFinished } from "../runs/run-stopped.ts";
+import { RunStore, readRun } from "../runs/run-store.ts";
+import { checkJob } from "./check.ts";
+import { continueRun, type Job } from "./execute.ts";
+import { probeJob } from "./probe.ts";
+import { controlsSchema, type RunControls } from "./run-options.ts";
+
+export type Summary = ProbeSummary;
+
+export interface ResumeOptions extends RunControls {
+  /** Goes on although one of your modules has changed since the run began. */
+  allowChanged?: boolean;
+  /** What a program passed to the run, which a run cannot store. */
+  target?: ModelFunction;
+  generator?: ModelFunction;
+  grader?: Grader;
+  tasks?: TaskFamily[];
+}
+
+const JOBS: Job<never, Summary>[] = [probeJob, checkJob];
+
+const suppliedAgain = option("what the run was started with", (value) => typeof value !== "string").optional();
+
+const resumeSchema = controlsSchema.extend({
+  allowChanged: trueOrFalse.optional(),
+  target: suppliedAgain,
+  generator: suppliedAgain,
+  grader: suppliedAgain,
+  tasks: suppliedAgain,
+});
+
+function jobOf({ header, folder }: RunStore): Job<never, Summary> {
+  const job = JOBS.find(({ kind }) => kind === header.kind);
+  if (!job) throw new InputError(`${folder}: this is a "${header.kind}" run, from a newer Weakspot. Update Weakspot.`);
+  return job;
+}
+
+/** The summary of a stored run. It calls no model, and works while the run is going. */
+export async function report(run: string): Promise<Summary> {
+  return readRun(run, (store) => jobOf(store).summarise(store));
+}
+
+/** Continues a run where it stopped. A reply that is on disk is not paid for again. */
+export async function resume(run: string, given: ResumeOptions = {}): Promise<Summary> {
+  const options = parseOptions(resumeSchema, given);
+  const store = RunStore.open(run, "write");
+  try {
+    const job = jobOf(store);
+    return hasFinished(store) ? job.summarise(store) : await continueRun(job, store, options);
+  } finally {
+    store.close();
+  }
+}

@@ -1,0 +1,54 @@
+import type { RunControls } from "../api/run-options.ts";
+import type { Summary } from "../api/stored-runs.ts";
+import { terminalReport } from "../report/terminal/report.ts";
+import { isEarlyStop } from "../runs/run-stopped.ts";
+import { EXIT, type Invocation } from "./command.ts";
+import { StatusLine } from "./status-line.ts";
+
+/** npm passes on a Ctrl-C that its child has already had, so signals this close together are one. */
+const SAME_SIGNAL_MS = 500;
+
+export function printSummary(summary: Summary, json: boolean): void {
+  process.stdout.write(`${json ? JSON.stringify(summary, null, 2) : terminalReport(summary)}\n`);
+}
+
+/** Sees a run through: shows its progress, stops it on Ctrl-C, prints its summary, and returns the exit code. */
+export async function attend<Options extends RunControls>(
+  start: (options: Options) => Promise<Summary>,
+  { options, json }: Omit<Invocation, "args">,
+): Promise<number> {
+  const status = new StatusLine();
+  const interruption = new AbortController();
+  let hasStarted = false;
+  let interruptedAt = Infinity;
+
+  function interrupt(): void {
+    // Before the first call there is nothing to wait for.
+    if (!hasStarted || performance.now() - interruptedAt > SAME_SIGNAL_MS) process.exit(EXIT.interrupted);
+    if (interruption.signal.aborted) return;
+    interruptedAt = performance.now();
+    status.warn("Stopping when the calls in flight have ended. Press Ctrl-C again to leave them.");
+    interruption.abort();
+  }
+  process.on("SIGINT", interrupt).on("SIGTERM", interrupt);
+
+  const controls: RunControls = {
+    signal: interruption.signal,
+    onProgress(progress) {
+      hasStarted = true;
+      status.progress(progress);
+    },
+    onWarning: (message) => status.warn(message),
+    onDownload: (download) => status.download(download),
+  };
+  const summary = await start({ ...options, ...controls } as Options).finally(() => status.clear());
+  printSummary(summary, json);
+  if (json && summary.stopMessage) status.warn(summary.stopMessage);
+  return exitCodeOf(summary);
+}
+
+function exitCodeOf({ stopped, gate }: Summary): number {
+  if (stopped === "interrupted") return EXIT.interrupted;
+  if (isEarlyStop(stopped) || gate?.result === "undecided") return EXIT.stoppedEarly;
+  return gate?.result === "failed" ? EXIT.gateFailed : EXIT.done;
+}

@@ -1,0 +1,20 @@
+import type { Flag } from "./flags.ts";
+
+export const EXIT = { done: 0, gateFailed: 1, badInput: 2, stoppedEarly: 3, interrupted: 130 } as const;
+
+export interface Invocation {
+  args: string[];
+  /** By the names that the API uses. They are checked there, so that a program gets the same errors. */
+  options: Record<string, unknown>;
+  json: boolean;
+}
+
+/** A command's file imports the product inside `run`, so that `--help` stays quick. */
+export interface Command {
+  /** Its name and arguments, such as `check <files...>`. */
+  usage: string;
+  summary: string;
+  flags: Flag[];
+  /** Resolves to the exit code. */
+  run(invocation: Invocation): Promise<number>;
+}

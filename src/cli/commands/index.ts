@@ -1,0 +1,16 @@
+import type { Command } from "../command.ts";
+import { casesCommand } from "./cases.ts";
+import { checkCommand } from "./check.ts";
+import { exportCommand } from "./export.ts";
+import { probeCommand } from "./probe.ts";
+import { reportCommand } from "./report.ts";
+import { resumeCommand } from "./resume.ts";
+
+export const COMMANDS: Command[] = [
+  probeCommand,
+  checkCommand,
+  casesCommand,
+  resumeCommand,
+  reportCommand,
+  exportCommand,
+];

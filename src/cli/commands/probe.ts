@@ -1,0 +1,27 @@
+import type { Command } from "../command.ts";
+import { ASKING_FLAGS, flag, NEW_RUN_FLAGS, TARGET_FLAG } from "../flags.ts";
+
+export const probeCommand: Command = {
+  usage: "probe",
+  summary: "search for a model's failure modes",
+  flags: [
+    TARGET_FLAG,
+    flag("--seeds <files...>", "path", "datasets to start from (default: the built-in task families)"),
+    flag("--tasks <file>", "path", "module that exports your own task families"),
+    flag("--generator <model>", "model", "a model that writes new cases and describes the modes"),
+    flag("--embedder <spec>", "model", "lexical, or a model (default: local:Xenova/all-MiniLM-L6-v2)"),
+    flag("--strategy <name>", "text", "paper or random (default: paper)"),
+    flag("--budget <n>", "number", "the search's calls to the target (default: 200)"),
+    flag("--seed-budget <n>", "number", "the most calls that seeding may make (default: the budget)"),
+    flag("--max-failures <n>", "number", "end the search at this many failures"),
+    flag("--exploration-weight <x>", "number", "β of the tree search (default: 1)"),
+    flag("--max-width <n>", "number", "children of a node in the tree search (default: 3)"),
+    flag("--min-cluster-size <n>", "number", "the smallest group of failures (default: grows with the run)"),
+    ...ASKING_FLAGS,
+    ...NEW_RUN_FLAGS,
+  ],
+  async run(invocation) {
+    const { attend } = await import("../attend.ts");
+    return attend((await import("../../api/probe.ts")).probe, invocation);
+  },
+};

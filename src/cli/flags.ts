@@ -1,0 +1,41 @@
+/** `path` and `model` values in a configuration file start from that file's folder. */
+export type FlagType = "text" | "number" | "path" | "model" | "switch";
+
+export interface Flag {
+  /** As `--help` shows it. A value that ends in `...` is a list. */
+  usage: string;
+  type: FlagType;
+  help: string;
+}
+
+export function flag(usage: string, type: FlagType, help: string): Flag {
+  return { usage, type, help };
+}
+
+export const JSON_FLAG = flag("--json", "switch", "print only JSON on standard output");
+
+export const CONTROL_FLAGS = [
+  flag("--concurrency <n>", "number", "calls in flight at once (default: 8, or 1 for a local model)"),
+  flag("--max-calls <n>", "number", "stop before the run makes more calls than this, over all roles"),
+  flag("--max-usd <dollars>", "number", "stop before the run costs more than this"),
+  flag("--timeout <seconds>", "number", "time for each attempt at a call (default: 300)"),
+  flag("--retries <n>", "number", "attempts after the first, on an error that may pass (default: 5)"),
+  flag("--config <file>", "path", "YAML file of options, with these same names; flags win"),
+  JSON_FLAG,
+];
+
+export const NEW_RUN_FLAGS = [
+  flag("--out <dir>", "path", "the run's folder (default: a new one under weakspot-runs)"),
+  flag("--seed <n>", "number", "seed for every random choice (default: 0)"),
+  ...CONTROL_FLAGS,
+];
+
+export const TARGET_FLAG = flag("--target <model>", "model", "the model to test, such as openai:NAME or local:NAME");
+
+export const ASKING_FLAGS = [
+  flag("--system <file>", "path", "your system prompt"),
+  flag("--prompt <file>", "path", "your prompt, a template over {{question}} and the row's columns"),
+  flag("--temperature <t>", "number", "the target's temperature (default: 0)"),
+  flag("--max-tokens <n>", "number", "the longest reply the target may give"),
+  flag("--grader <file>", "path", "module that exports ({ case, response }) => outcome"),
+];
