@@ -1,0 +1,55 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import fc from "fast-check";
+import Database from "libsql";
+import { expect, test } from "vitest";
+import { runFolder } from "../../test/runs.ts";
+import { FORMAT_VERSION } from "./database.ts";
+import { RunStore, readRun } from "./run-store.ts";
+
+const header = { kind: "check", createdAt: "", baseDirectory: "", settings: {}, moduleHashes: {} };
+
+test("any text survives, including NUL and lone surrogates", () => {
+  const store = RunStore.create(runFolder(), header, []);
+  let number = 0;
+  fc.assert(
+    fc.property(fc.string({ unit: fc.constantFrom("\0", "\ud800", "é", "'", '"', "😀", "\\") }), (text) => {
+      const key = `${number++}${text}`;
+      const id = store.calls.begin({ key, role: "target", model: "m", reservedUsd: null });
+      store.calls.finish(id, "replied", { inputTokens: 1, outputTokens: 1, usd: null }, { text });
+      store.append({ type: "note", text });
+      expect(store.calls.replyTo(key)).toEqual({ text });
+      expect(store.lastEvent("note")).toEqual({ type: "note", text });
+    }),
+  );
+  store.close();
+});
+
+test("a call whose reply never came still costs what was reserved", () => {
+  const store = RunStore.create(runFolder(), header, []);
+  store.calls.begin({ key: "k", role: "target", model: "m", reservedUsd: 0.25 });
+  expect(store.calls.replyTo("k")).toBeUndefined();
+  expect(store.calls.costByRole()).toMatchObject([{ calls: 1, usd: 0.25 }]);
+  store.close();
+});
+
+test("a run has one writer, and any number of readers", () => {
+  const folder = runFolder();
+  const writer = RunStore.create(folder, header, ["row"]);
+  expect(() => RunStore.open(folder, "write")).toThrow(/another process is writing/);
+  expect(readRun(folder, (store) => store.inputs())).toEqual(["row"]);
+  writer.close();
+  RunStore.open(folder, "write").close();
+});
+
+test("a run from a newer format is refused untouched", () => {
+  const folder = runFolder();
+  RunStore.create(folder, header, []).close();
+  const file = join(folder, "run.sqlite");
+  const database = new Database(file);
+  database.exec(`PRAGMA user_version = ${FORMAT_VERSION + 1}; PRAGMA wal_checkpoint(TRUNCATE)`);
+  database.close();
+  const before = readFileSync(file);
+  expect(() => RunStore.open(folder, "write")).toThrow(/Update Weakspot/);
+  expect(readFileSync(file).equals(before)).toBe(true);
+});
