@@ -9,7 +9,7 @@ from pathlib import Path
 
 import torch
 import transformers
-from transformers import AutoModel, AutoModelForCausalLM, AutoTokenizer
+from transformers import AutoModel, AutoModelForCausalLM, AutoTokenizer, PreTrainedTokenizerFast
 
 CHAT_MODELS = ["HuggingFaceTB/SmolLM2-135M-Instruct", "HuggingFaceTB/SmolLM2-360M-Instruct"]
 SENTENCE_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
@@ -34,7 +34,8 @@ TEXTS = ["What is 127 + 385?", "Où est la bibliothèque ? 你好", "", "The shi
 
 
 def replies(name):
-    tokenizer = AutoTokenizer.from_pretrained(name)
+    # AutoTokenizer would rebuild GPT-2's pre-tokenizer, and lose the digit splitting in tokenizer.json.
+    tokenizer = PreTrainedTokenizerFast.from_pretrained(name)
     model = AutoModelForCausalLM.from_pretrained(name, dtype=torch.float32)
     for messages in CHATS:
         inputs = tokenizer.apply_chat_template(
