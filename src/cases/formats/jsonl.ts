@@ -1,11 +1,13 @@
 import { messageOf } from "../../input/input-error.ts";
 import { readText } from "../../input/text-file.ts";
 import { isRecord } from "../values.ts";
-import { errorAt, placeOfLine, type Row } from "./row.ts";
+import { errorAt, placeOfLine, type Row, refuseCodeFence } from "./row.ts";
 
 const ADVICE = 'Write one whole object on each line, such as {"question": "2 + 2?", "reference": "4"}.';
 
 function rowOf(line: string, place: string): Row {
+  refuseCodeFence(place, line);
+  if (line.startsWith("[")) throw errorAt(place, `this is not a JSON object, but a list. ${ADVICE}`);
   let fields: unknown;
   try {
     fields = JSON.parse(line);

@@ -23,3 +23,9 @@ export function atPlace<Result>(place: string, read: () => Result): Result {
     throw error instanceof InputError ? errorAt(place, error.message) : error;
   }
 }
+
+/** Cases copied from a chat often bring the fence along. */
+export function refuseCodeFence(place: string, line: string): void {
+  if (/^```\w*$/.test(line))
+    throw errorAt(place, "this is a Markdown code fence. Remove the lines that start with ```.");
+}

@@ -1,6 +1,6 @@
 import { isAnswerColumn, isQuestionColumn, optionColumns } from "../columns.ts";
 import { isMmluRow, mmluFields } from "../mmlu.ts";
-import { atPlace, errorAt, type Row } from "./row.ts";
+import { atPlace, errorAt, type Row, refuseCodeFence } from "./row.ts";
 
 /** A row that is not blank: its cells are trimmed, and the empty ones at its end are gone. */
 export interface TableRow {
@@ -28,6 +28,7 @@ export function findTableStart(table: TableRow[]): { index: number; hasHeader: b
 
 function cellsOf({ place, cells, fault }: TableRow): string[] {
   if (fault) throw errorAt(place, fault);
+  refuseCodeFence(place, cells.join());
   return cells;
 }
 
