@@ -10,12 +10,13 @@ export default defineConfig({
         test: {
           name: "unit",
           include: ["{src,test,conformance,bench}/**/*.test.ts"],
-          exclude: ["**/*.{shared,model}.test.ts"],
+          exclude: ["**/*.{shared,model,python}.test.ts"],
           setupFiles,
           testTimeout: 60_000,
         },
       },
       { test: { name: "shared", include: ["{src,test}/**/*.shared.test.ts"], setupFiles, testTimeout: 600_000 } },
+      { test: { name: "python", include: ["{src,test}/**/*.python.test.ts"], setupFiles, testTimeout: 120_000 } },
       {
         test: {
           name: "model",
