@@ -2,8 +2,9 @@ import { resolve } from "node:path";
 import { InputError } from "../src/input/input-error.ts";
 import { checkFolder } from "./check-folder.ts";
 import { hdbscanSubject } from "./hdbscan.ts";
+import { highwaySubject } from "./highway.ts";
 
-const SUBJECTS = [hdbscanSubject];
+const SUBJECTS = [hdbscanSubject, highwaySubject];
 
 try {
   const [folder, ...rest] = process.argv.slice(2);
