@@ -63,7 +63,7 @@ export function copyVehicle(source: VehicleStart & Partial<Vehicle>, index: numb
 }
 
 export function clip(value: number, min: number, max: number): number {
-  return value < min ? min : value > max ? max : value;
+  return Math.min(Math.max(value, min), max);
 }
 
 /** Keeps a divisor at least 0.01 away from zero. */
