@@ -17,7 +17,7 @@ export function advise(
 ): { action: HighwayAction; reasoning: string } {
   const { ego } = simulation;
   const values = planValues(simulation);
-  const action = bestAction(values);
+  const action = bestAction(simulation, values);
   const describe = (lane: number, name: string): string => {
     const ahead = shown.find((other) => other.lane === lane && other.x >= ego.x);
     if (!ahead) return `I see no car ahead in ${name}`;

@@ -3,6 +3,8 @@ import type { HighwayAction, Simulation } from "./simulation.ts";
 /** A budget of 75 simulated steps, at five actions to an expansion. */
 const EXPANSIONS = 15;
 const DISCOUNT = 0.7;
+/** How many steps without a crash count as a way out. */
+const ESCAPE_STEPS = 5;
 
 /** What planning found out about one first action. */
 export interface ActionValue {
@@ -41,9 +43,22 @@ export function planValues(simulation: Simulation): ActionValue[] {
   });
 }
 
-/** The action with the highest sure return; the first of them on a tie. */
-export function bestAction(values: readonly ActionValue[]): HighwayAction {
-  return values.reduce((best, value) => (value.lower > best.lower ? value : best)).action;
+/**
+ * The action with the highest lower value, among those after which a crash can still be avoided. The tree is only a few
+ * steps deep and a crash step earns a little too, so in dense traffic the highest value alone often leads into a trap.
+ */
+export function bestAction(simulation: Simulation, values: readonly ActionValue[]): HighwayAction {
+  const ranked = values.toSorted((a, b) => b.lower - a.lower);
+  const seen = simulation.copy(simulation.nearest());
+  return (ranked.find(({ action }) => canSurvive(seen, action, ESCAPE_STEPS)) ?? ranked[0]!).action;
+}
+
+function canSurvive(from: Simulation, action: HighwayAction, steps: number): boolean {
+  const state = from.copy();
+  state.step(action);
+  if (state.ego.crashed) return false;
+  // Backwards, because SLOWER comes last and is the likeliest way out.
+  return steps === 1 || state.availableActions().findLast((next) => canSurvive(state, next, steps - 1)) !== undefined;
 }
 
 function childOf(parent: Leaf, action: HighwayAction): Leaf {

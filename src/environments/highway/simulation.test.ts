@@ -118,9 +118,10 @@ test("OPD steers round a wreck that it cannot brake for", () => {
   const simulation = roadOf(car(100, 3, 25.25), car(128, 3, 0, { crashed: true }));
   const values = planValues(simulation);
   expect(values.find(({ action }) => action === "IDLE").crashes).toBe(true);
-  expect(bestAction(values)).toBe("LANE_LEFT");
+  expect(bestAction(simulation, values)).toBe("LANE_LEFT");
 });
 
 test("on an empty road OPD speeds up", () => {
-  expect(bestAction(planValues(roadOf(car(100, 3, 21.875))))).toBe("FASTER");
+  const simulation = roadOf(car(100, 3, 21.875));
+  expect(bestAction(simulation, planValues(simulation))).toBe("FASTER");
 });
