@@ -91,6 +91,7 @@ describe("readPlannerFile", () => {
     [{ actions: "{vx: [1, -1]}" }, 1, "lower one first"],
     [{ actions: "{vx: [-1, 1]}", ...example("[3]") }, 4, "from -1 to 1"],
     [entity("speed: .nan"), 5, "finite"],
+    [entity('speed: "1,25"'), 5, "with a point and no quotes"],
     [entity("speed: NaN"), 5, "finite"],
     [entity("speed: [1, .inf]"), 5, "finite"],
     [{ scenarios: "[]" }, 3, "no scenarios"],

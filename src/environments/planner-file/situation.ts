@@ -10,10 +10,13 @@ export interface Vocabulary extends Pick<Planner, "sensors" | "actions"> {
 
 /** How logs spell what YAML calls .nan and .inf. */
 const NOT_FINITE = /^[+-]?(nan|inf|infinity)$/i;
+/** As text, a measurement would get neither noise nor rounding. A whole number in quotes may be a label. */
+const DECIMAL = /^[+-]?\d+[.,]\d+$/;
 const READING = "a finite number, a list of them, text, true or false";
 
 function readingOf(field: Field): Reading {
   const { value } = field;
+  if (typeof value === "string" && DECIMAL.test(value)) field.expected("the number with a point and no quotes");
   if (typeof value === "boolean" || (typeof value === "string" && !NOT_FINITE.test(value))) return value;
   return Array.isArray(value) ? field.items(READING, 0).map((item) => item.number()) : field.number(READING);
 }
