@@ -1,10 +1,12 @@
 import { resolve } from "node:path";
 import { InputError } from "../src/input/input-error.ts";
 import { checkFolder } from "./check-folder.ts";
+import { crowdSubject } from "./crowd.ts";
 import { hdbscanSubject } from "./hdbscan.ts";
 import { highwaySubject } from "./highway.ts";
+import { landerSubject } from "./lander.ts";
 
-const SUBJECTS = [hdbscanSubject, highwaySubject];
+const SUBJECTS = [hdbscanSubject, highwaySubject, crowdSubject, landerSubject];
 
 try {
   const [folder, ...rest] = process.argv.slice(2);

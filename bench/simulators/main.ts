@@ -2,10 +2,12 @@ import { spawnSync } from "node:child_process";
 import { cpus } from "node:os";
 import { fileURLToPath } from "node:url";
 import type { Comparison } from "./comparison.ts";
+import { crowdComparison } from "./crowd.ts";
 import { highwayComparison } from "./highway.ts";
+import { landerComparison } from "./lander.ts";
 import { opdComparison } from "./opd.ts";
 
-const COMPARISONS = [highwayComparison, opdComparison];
+const COMPARISONS = [highwayComparison, opdComparison, crowdComparison, landerComparison];
 /** The least CPU time that each side gets. Ours includes the compiler's warm-up. */
 const SECONDS = 3;
 const PYTHON = process.env.WEAKSPOT_PYTHON ?? "python3";

@@ -6,7 +6,7 @@ export const GRAVITY = -10;
 const VELOCITY_PASSES = 180;
 const POSITION_PASSES = 60;
 /** Once a pass adds less impulse than this, the remaining ones are skipped. */
-const CONVERGED = 1e-8;
+const CONVERGED = 1e-6;
 const STEPS_TO_REST = 25;
 
 export interface Craft {
