@@ -32,11 +32,20 @@ interface Pin {
   yy: number;
 }
 
+/** How an impulse at the pin turns the hinge, what the pin answers to a turn, and the inertia that the stop then meets. */
+interface Stop {
+  turnX: number;
+  turnY: number;
+  pinX: number;
+  pinY: number;
+  mass: number;
+}
+
 export function hinged(body: Body, side: number): Leg {
   return { body, side, stop: 0, pinX: 0, pinY: 0, motor: 0, limit: 0 };
 }
 
-export function hingeAngle(hull: Body, leg: Leg): number {
+function hingeAngle(hull: Body, leg: Leg): number {
   return leg.body.angle - hull.angle - REST_ANGLE * leg.side;
 }
 
@@ -57,16 +66,26 @@ function pinOf(hull: Body, leg: Leg): Pin {
   return { hullX, hullY, legX, legY, xx: c / determinant, xy: -b / determinant, yy: a / determinant };
 }
 
+function stopOf({ hullX, hullY, legX, legY, xx, xy, yy }: Pin): Stop {
+  const turnX = -HULL.inverseInertia * hullY - LEG.inverseInertia * legY;
+  const turnY = HULL.inverseInertia * hullX + LEG.inverseInertia * legX;
+  const pinX = xx * turnX + xy * turnY;
+  const pinY = xy * turnX + yy * turnY;
+  return { turnX, turnY, pinX, pinY, mass: 1 / (1 / TURN_MASS - turnX * pinX - turnY * pinY) };
+}
+
 /** A hinge during one step's velocity passes. Creating it applies the last step's impulses again. */
 export class HingeSolver {
   readonly #hull: Body;
   readonly #leg: Leg;
   readonly #pin: Pin;
+  readonly #stop: Stop;
 
   constructor(hull: Body, leg: Leg) {
     this.#hull = hull;
     this.#leg = leg;
     this.#pin = pinOf(hull, leg);
+    this.#stop = stopOf(this.#pin);
     const stop = [1, -1].find((direction) => excess(hull, leg, direction) >= 0) ?? 0;
     if (stop !== leg.stop) leg.limit = 0;
     leg.stop = stop;
@@ -82,20 +101,18 @@ export class HingeSolver {
     const wanted = leg.motor - TURN_MASS * (body.spin - hull.spin - MOTOR_SPEED * leg.side);
     const motor = clamp(wanted, -MOTOR_IMPULSE, MOTOR_IMPULSE) - leg.motor;
     leg.motor += motor;
-    this.#apply(0, 0, motor);
+    const hullSpin = hull.spin - HULL.inverseInertia * motor;
+    const legSpin = body.spin + LEG.inverseInertia * motor;
 
-    const slipX = body.vx - body.spin * legY - hull.vx + hull.spin * hullY;
-    const slipY = body.vy + body.spin * legX - hull.vy - hull.spin * hullX;
+    const slipX = body.vx - legSpin * legY - hull.vx + hullSpin * hullY;
+    const slipY = body.vy + legSpin * legX - hull.vy - hullSpin * hullX;
     let x = -(xx * slipX + xy * slipY);
     let y = -(xy * slipX + yy * slipY);
     let limit = 0;
     if (leg.stop !== 0) {
       // The pin and the stop together, by eliminating the pin. The stop may push but never pull.
-      const turnX = -HULL.inverseInertia * hullY - LEG.inverseInertia * legY;
-      const turnY = HULL.inverseInertia * hullX + LEG.inverseInertia * legX;
-      const pinX = xx * turnX + xy * turnY;
-      const pinY = xy * turnX + yy * turnY;
-      const free = -(body.spin - hull.spin + turnX * x + turnY * y) / (1 / TURN_MASS - turnX * pinX - turnY * pinY);
+      const { turnX, turnY, pinX, pinY, mass } = this.#stop;
+      const free = -mass * (legSpin - hullSpin + turnX * x + turnY * y);
       limit = (leg.limit + free) * leg.stop < 0 ? -leg.limit : free;
       x -= pinX * limit;
       y -= pinY * limit;
@@ -103,7 +120,7 @@ export class HingeSolver {
     leg.pinX += x;
     leg.pinY += y;
     leg.limit += limit;
-    this.#apply(x, y, limit);
+    this.#apply(x, y, motor + limit);
     return Math.abs(motor) + Math.abs(x) + Math.abs(y) + Math.abs(limit);
   }
 
