@@ -4,7 +4,7 @@ import type { HighwayAction, Simulation } from "./simulation.ts";
 const EXPANSIONS = 15;
 const DISCOUNT = 0.7;
 /** How many steps without a crash count as a way out. */
-const ESCAPE_STEPS = 5;
+const ESCAPE_STEPS = 8;
 
 /** What planning found out about one first action. */
 export interface ActionValue {
@@ -49,8 +49,7 @@ export function planValues(simulation: Simulation): ActionValue[] {
  */
 export function bestAction(simulation: Simulation, values: readonly ActionValue[]): HighwayAction {
   const ranked = values.toSorted((a, b) => b.lower - a.lower);
-  const seen = simulation.copy(simulation.nearest());
-  return (ranked.find(({ action }) => canSurvive(seen, action, ESCAPE_STEPS)) ?? ranked[0]!).action;
+  return (ranked.find(({ action }) => canSurvive(simulation, action, ESCAPE_STEPS)) ?? ranked[0]!).action;
 }
 
 function canSurvive(from: Simulation, action: HighwayAction, steps: number): boolean {
