@@ -2,7 +2,9 @@ import { type ActionValue, bestAction, planValues } from "../../src/environments
 import { DILU_CONFIG, type HighwayAction, type Simulation } from "../../src/environments/highway/simulation.ts";
 import { spawn } from "../../src/environments/highway/spawn.ts";
 
-const EPISODES = 50;
+const EPISODES = 100;
+/** The expert's look-ahead was chosen on lower seeds. */
+const FIRST_SEED = 1000;
 const DRIVERS: Record<string, (simulation: Simulation, values: ActionValue[]) => HighwayAction> = {
   "the expert": bestAction,
   "OPD alone": (_, values) => values.reduce((best, value) => (value.lower > best.lower ? value : best)).action,
@@ -10,7 +12,7 @@ const DRIVERS: Record<string, (simulation: Simulation, values: ActionValue[]) =>
 
 for (const [name, choose] of Object.entries(DRIVERS)) {
   let [crashes, total] = [0, 0];
-  for (let seed = 0; seed < EPISODES; seed++) {
+  for (let seed = FIRST_SEED; seed < FIRST_SEED + EPISODES; seed++) {
     const simulation = spawn(DILU_CONFIG, seed);
     while (!simulation.ego.crashed && !simulation.isOutOfTime) {
       total += simulation.step(choose(simulation, planValues(simulation)));
