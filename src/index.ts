@@ -1,9 +1,16 @@
 export { type CheckOptions, check } from "./api/check.ts";
+export { openMonitor } from "./api/monitor.ts";
 export { type ProbeOptions, probe } from "./api/probe.ts";
+export { type RolloutOptions, rollout } from "./api/rollout.ts";
 export { type ResumeOptions, report, resume } from "./api/stored-runs.ts";
+export { type StressOptions, stress } from "./api/stress.ts";
 export type { Case } from "./cases/case.ts";
 export type { TaskFamily } from "./cases/families/family.ts";
+export type { Environment, Episode, Situation } from "./environments/environment.ts";
 export type { Grader, Outcome } from "./grading/verdict.ts";
 export { InputError } from "./input/input-error.ts";
 export type { ModelFunction } from "./models/custom/module.ts";
 export type { ProbeSummary } from "./report/probe-summary.ts";
+export type { RolloutSummary } from "./report/rollout-summary.ts";
+export type { StressSummary } from "./report/stress-summary.ts";
+export type { Monitor } from "./stress/monitor.ts";

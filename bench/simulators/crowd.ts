@@ -5,7 +5,7 @@ import type { Comparison } from "./comparison.ts";
 /** About as long as the humans take to cross. */
 const STEPS = 80;
 
-/** Our whole simulator beside ORCA alone, in C++: the original crowd simulator is not on PyPI. */
+/** Our whole simulator beside ORCA alone, in C++. It stands in for the original crowd simulator. */
 export const crowdComparison: Comparison = {
   name: "crowd",
   unit: "steps",

@@ -3,7 +3,7 @@ import { checkFamilies, loadFamilies } from "../cases/families/load.ts";
 import { renderCase } from "../cases/families/render.ts";
 import { randomParams } from "../cases/families/space.ts";
 import { readCases } from "../cases/read.ts";
-import { isText, numberWithin, OptionError, oneOf, option, parseOptions, text, wholeNumber } from "../input/options.ts";
+import { isText, numberWithin, OptionError, oneOf, option, parseOptions, wholeNumber } from "../input/options.ts";
 import { recordedEmbedder } from "../models/recorded-embedder.ts";
 import { recordedModel } from "../models/recorded-model.ts";
 import { randomStream } from "../numeric/random.ts";
@@ -13,9 +13,7 @@ import { type ProbeSummary, summariseProbe } from "../report/probe-summary.ts";
 import { type AskingOptions, askingSchema, askingSettings, prepareExaminer } from "./asking.ts";
 import { type Job, startRun } from "./execute.ts";
 import { storedAs } from "./resources.ts";
-import { type ModelOption, model, paths } from "./run-options.ts";
-
-export const DEFAULT_EMBEDDER = "local:Xenova/all-MiniLM-L6-v2";
+import { embedder, type ModelOption, model, paths } from "./run-options.ts";
 
 export interface ProbeOptions extends AskingOptions {
   /** Datasets to start from. Without them, cases come from task families. */
@@ -43,7 +41,7 @@ const schema = askingSchema.extend({
   seeds: paths.optional(),
   tasks: tasksOption.optional(),
   generator: model.optional(),
-  embedder: text("an embedder, such as lexical").default(DEFAULT_EMBEDDER),
+  embedder,
   strategy: oneOf(PROBE_STRATEGIES).default("paper"),
   budget: wholeNumber(1).default(200),
   seedBudget: wholeNumber(1).optional(),
@@ -60,12 +58,12 @@ export const probeJob: Job<ProbeSettings, ProbeSummary> = {
     const families = await (tasks === undefined ? loadFamilies() : resources.value("tasks", tasks, loadFamilies));
     const generator = settings.generator && (await resources.model("generator", settings.generator));
     const examinerFor = await prepareExaminer(settings, resources);
-    const embedder = await resources.embedder(settings.embedder);
+    const opened = await resources.embedder(settings.embedder);
     return (run) =>
       runProbe(run, settings, {
         families,
         examine: examinerFor(run),
-        embed: recordedEmbedder(embedder, run),
+        embed: recordedEmbedder(opened, run),
         askGenerator: generator ? recordedModel(generator, run, "generator", seed) : undefined,
       });
   },
@@ -75,7 +73,7 @@ export const probeJob: Job<ProbeSettings, ProbeSummary> = {
 /** Searches for a model's failure modes. Bad input rejects with an `InputError`, before any paid call. */
 export async function probe(given: ProbeOptions): Promise<ProbeSummary> {
   const options = parseOptions(schema, given);
-  const { seeds, tasks, embedder, strategy, budget, maxFailures, explorationWeight, maxWidth } = options;
+  const { seeds, tasks, strategy, budget, maxFailures, explorationWeight, maxWidth } = options;
   if (seeds && tasks) throw new OptionError("tasks", "and --seeds are two sources of cases. Give one of them.");
 
   const rows = seeds ? await readCases(seeds, options) : [];
@@ -87,7 +85,7 @@ export async function probe(given: ProbeOptions): Promise<ProbeSummary> {
     seeds,
     tasks: storedAs(tasks),
     generator: storedAs(options.generator),
-    embedder,
+    embedder: options.embedder,
     strategy,
     budget,
     seedBudget: options.seedBudget ?? budget,

@@ -31,6 +31,7 @@ export class Resources {
   readonly moduleHashes: Record<string, string> = {};
   readonly models: Model[] = [];
   private readonly embedders: Embedder[] = [];
+  private readonly others: { close?(): unknown }[] = [];
   private readonly openOptions: OpenOptions;
 
   constructor(private readonly settings: ResourceSettings) {
@@ -57,7 +58,7 @@ export class Resources {
 
   /** The value of an option that is either supplied by a program or loaded from one of the user's files. */
   async value<Value>(option: string, stored: string, load: (path: string) => Promise<Value>): Promise<Value> {
-    return stored === SUPPLIED ? this.supplied(option) : load(this.userFile(stored));
+    return this.suppliedFor<Value>(option, stored) ?? load(this.userFile(stored));
   }
 
   /** The specs of everything opened that has no known price. */
@@ -66,17 +67,24 @@ export class Resources {
   }
 
   async close(): Promise<void> {
-    for (const each of [...this.models, ...this.embedders]) await each.close?.();
+    for (const each of [...this.models, ...this.embedders, ...this.others]) await each.close?.();
+  }
+
+  closeLater(resource: { close?(): unknown }): void {
+    this.others.push(resource);
   }
 
   private async open(role: string, spec: string): Promise<Model> {
     if (spec === "planted") return plantedModel();
-    if (spec === SUPPLIED) return modelFromFunction(spec, this.supplied<ModelFunction>(role), this.openOptions);
+    const supplied = this.suppliedFor<ModelFunction>(role, spec);
+    if (supplied) return modelFromFunction(spec, supplied, this.openOptions);
     this.hashModuleOf(spec);
     return openModel(spec, this.openOptions);
   }
 
-  private supplied<Value>(option: string): Value {
+  /** What a program passed for this option, when `stored` says that one did. */
+  suppliedFor<Value>(option: string, stored: string): Value | undefined {
+    if (stored !== SUPPLIED) return undefined;
     const value = (this.settings.options as Record<string, unknown>)[option];
     if (value === undefined) {
       throw new InputError(
@@ -92,7 +100,7 @@ export class Resources {
   }
 
   /** Notes the file's hash, and returns a path to it that works from here. */
-  private userFile(file: string): string {
+  userFile(file: string): string {
     const path = isAbsolute(file) ? file : relative("", resolve(this.openOptions.baseDirectory!, file));
     const hash = digest(readBytes(path));
     const expected = this.settings.expectedHashes?.[file];

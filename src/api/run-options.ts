@@ -43,6 +43,8 @@ export const model = option<ModelOption>(
   (value) => isText(value) || isFunction(value),
 );
 
+export const embedder = text("an embedder, such as lexical").default("local:Xenova/all-MiniLM-L6-v2");
+
 export function pathOrFunction<Signature>(): z.ZodType<string | Signature, string | Signature> {
   return option("a path", (value) => isText(value) || isFunction(value));
 }

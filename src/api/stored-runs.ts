@@ -1,17 +1,18 @@
 import type { TaskFamily } from "../cases/families/family.ts";
+import type { Environment } from "../environments/environment.ts";
 import type { Grader } from "../grading/verdict.ts";
 import { InputError } from "../input/input-error.ts";
 import { option, parseOptions, trueOrFalse } from "../input/options.ts";
 import type { ModelFunction } from "../models/custom/module.ts";
-import type { ProbeSummary } from "../report/probe-summary.ts";
+import type { Summary } from "../report/summary.ts";
 import { hasFinished } from "../runs/run-stopped.ts";
 import { RunStore, readRun } from "../runs/run-store.ts";
 import { checkJob } from "./check.ts";
 import { continueRun, type Job } from "./execute.ts";
 import { probeJob } from "./probe.ts";
+import { rolloutJob } from "./rollout.ts";
 import { controlsSchema, type RunControls } from "./run-options.ts";
-
-export type Summary = ProbeSummary;
+import { stressJob } from "./stress.ts";
 
 export interface ResumeOptions extends RunControls {
   /** Goes on although one of your modules has changed since the run began. */
@@ -21,9 +22,10 @@ export interface ResumeOptions extends RunControls {
   generator?: ModelFunction;
   grader?: Grader;
   tasks?: TaskFamily[];
+  environment?: Environment;
 }
 
-const JOBS: Job<never, Summary>[] = [probeJob, checkJob];
+const JOBS: Job<never, Summary>[] = [probeJob, checkJob, stressJob, rolloutJob];
 
 const suppliedAgain = option("what the run was started with", (value) => typeof value !== "string").optional();
 
@@ -33,6 +35,7 @@ const resumeSchema = controlsSchema.extend({
   generator: suppliedAgain,
   grader: suppliedAgain,
   tasks: suppliedAgain,
+  environment: suppliedAgain,
 });
 
 function jobOf({ header, folder }: RunStore): Job<never, Summary> {

@@ -1,5 +1,5 @@
 import type { RunControls } from "../api/run-options.ts";
-import type { Summary } from "../api/stored-runs.ts";
+import type { Summary } from "../report/summary.ts";
 import { terminalReport } from "../report/terminal/report.ts";
 import { isEarlyStop } from "../runs/run-stopped.ts";
 import { EXIT, type Invocation } from "./command.ts";
@@ -47,7 +47,9 @@ export async function attend<Options extends RunControls>(
   return exitCodeOf(summary);
 }
 
-function exitCodeOf({ stopped, gate }: Summary): number {
+function exitCodeOf(summary: Summary): number {
+  const { stopped } = summary;
+  const gate = "gate" in summary ? summary.gate : undefined;
   if (stopped === "interrupted") return EXIT.interrupted;
   if (isEarlyStop(stopped) || gate?.result === "undecided") return EXIT.stoppedEarly;
   return gate?.result === "failed" ? EXIT.gateFailed : EXIT.done;

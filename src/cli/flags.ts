@@ -1,5 +1,5 @@
 /** `path` and `model` values in a configuration file start from that file's folder. */
-export type FlagType = "text" | "number" | "path" | "model" | "switch";
+export type FlagType = "text" | "number" | "path" | "model" | "pairs" | "switch";
 
 export interface Flag {
   /** As `--help` shows it. A value that ends in `...` is a list. */
@@ -32,10 +32,32 @@ export const NEW_RUN_FLAGS = [
 
 export const TARGET_FLAG = flag("--target <model>", "model", "the model to test, such as openai:NAME or local:NAME");
 
+export const EMBEDDER_FLAG = flag(
+  "--embedder <spec>",
+  "model",
+  "lexical, or a model (default: local:Xenova/all-MiniLM-L6-v2)",
+);
+
+const SYSTEM_FLAG = flag("--system <file>", "path", "your system prompt");
+const MAX_TOKENS_FLAG = flag("--max-tokens <n>", "number", "the longest reply the target may give");
+
+export const PLANNING_FLAGS = [
+  flag("--generator <model>", "model", "a model that writes the examples' reasoning"),
+  EMBEDDER_FLAG,
+  SYSTEM_FLAG,
+  flag(
+    "--prompt <file>",
+    "path",
+    "your prompt, a template over {{situation}}, {{actions}}, {{examples}} and {{style}}",
+  ),
+  flag("--temperature <t>", "number", "the target's temperature (default: 0.7)"),
+  MAX_TOKENS_FLAG,
+];
+
 export const ASKING_FLAGS = [
-  flag("--system <file>", "path", "your system prompt"),
+  SYSTEM_FLAG,
   flag("--prompt <file>", "path", "your prompt, a template over {{question}} and the row's columns"),
   flag("--temperature <t>", "number", "the target's temperature (default: 0)"),
-  flag("--max-tokens <n>", "number", "the longest reply the target may give"),
+  MAX_TOKENS_FLAG,
   flag("--grader <file>", "path", "module that exports ({ case, response }) => outcome"),
 ];

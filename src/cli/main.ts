@@ -10,6 +10,11 @@ function asNumber(text: string): number | string {
   return /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i.test(text) ? Number(text) : text;
 }
 
+function asPairs(text: string): Record<string, number | string> {
+  const pairs = text.split(",").map((pair) => pair.split("=").map((part) => part.trim()));
+  return Object.fromEntries(pairs.map(([name, value = ""]) => [name, asNumber(value)]));
+}
+
 async function main(): Promise<number> {
   const { version, description } = JSON.parse(readFileSync(new URL("../../package.json", import.meta.url), "utf8"));
   const parser = new Parser("weakspot").description(description).version(version).exitOverride();
@@ -21,6 +26,7 @@ async function main(): Promise<number> {
     const subcommand = parser.command(command.usage).description(command.summary);
     for (const { usage, type, help } of command.flags) {
       if (type === "number") subcommand.option(usage, help, asNumber);
+      else if (type === "pairs") subcommand.option(usage, help, asPairs);
       else subcommand.option(usage, help);
     }
     subcommand.action(async () => {

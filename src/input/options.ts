@@ -16,7 +16,8 @@ export class OptionError extends InputError {
   }
 }
 
-const shown = (value: unknown): string => (typeof value === "string" ? `"${value}"` : String(value));
+const shown = (value: unknown): string =>
+  typeof value === "string" || typeof value === "object" ? JSON.stringify(value) : String(value);
 
 /** A value that passes `test`, where `expected` completes "must be …". */
 export function option<Value>(expected: string, test: (value: unknown) => boolean): z.ZodType<Value, Value> {

@@ -22,7 +22,7 @@ export type SendCall = <Result extends { usage: Usage }>(
 /** Sends one model's calls through the run's ledger, and stops the run when no later call could succeed. */
 export function callSender(run: ActiveRun): SendCall {
   let errorStreak = 0;
-  return async (intent, send, save) => {
+  const sendNow: SendCall = async (intent, send, save) => {
     const record = run.admit(intent);
     try {
       const result = await send();
@@ -43,4 +43,5 @@ export function callSender(run: ActiveRun): SendCall {
       throw error;
     }
   };
+  return (intent, send, save) => run.inSlot(() => sendNow(intent, send, save));
 }

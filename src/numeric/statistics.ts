@@ -28,3 +28,25 @@ export function tally<Value>(values: Iterable<Value>): [value: Value, count: num
   for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
   return [...counts].sort((a, b) => b[1] - a[1]);
 }
+
+/** The 97.5th percentile of Student's t: exact up to two degrees of freedom, and by its Cornish-Fisher series beyond. */
+export function tQuantile975(freedom: number): number {
+  if (freedom <= 2) return freedom <= 1 ? 12.7062 : 4.3027;
+  return Z_95 + 2.37227 / freedom + 2.8225 / freedom ** 2 + 2.55585 / freedom ** 3 + 1.58953 / freedom ** 4;
+}
+
+/** The 95% interval of a mean, or `null` for a single value. */
+export function meanInterval(values: readonly number[]): Interval | null {
+  if (values.length < 2) return null;
+  const half = (tQuantile975(values.length - 1) * standardDeviation(values)) / Math.sqrt(values.length - 1);
+  return [mean(values) - half, mean(values) + half];
+}
+
+/** The chance that a positive outscores a negative, with ties as halves. `null` when either kind is missing. */
+export function areaUnderCurve(positives: readonly number[], negatives: readonly number[]): number | null {
+  if (positives.length === 0 || negatives.length === 0) return null;
+  const distinct = tally(negatives);
+  const wins = (score: number): number =>
+    distinct.reduce((sum, [other, count]) => sum + (count * (1 + Math.sign(score - other))) / 2, 0);
+  return mean(positives.map(wins)) / negatives.length;
+}

@@ -3,7 +3,9 @@ import { type Case, fullQuestion } from "../cases/case.ts";
 import type { Model, ModelRequest } from "../models/model.ts";
 import { estimateTokens } from "../models/recorded-calls.ts";
 import { randomStream } from "../numeric/random.ts";
+import type { PlannerSubject } from "../stress/decide.ts";
 import { rightAnswer, wrongAnswer } from "./answers.ts";
+import { plannerReply } from "./planner.ts";
 import { failureRateOn } from "./weak-spots.ts";
 
 /** A synthetic target with known weak spots. It reads the request's `subject`, so it works under any prompt. */
@@ -15,15 +17,19 @@ export function plantedModel(): Model {
     async generate(request) {
       // Lets signals and timers through, as a real call would.
       await setImmediate();
-      const text = replyTo(request);
+      const text = await replyTo(request);
       const inputTokens = estimateTokens(request.messages.map(({ content }) => content).join(""));
       return { text, finish: "stop", usage: { inputTokens, outputTokens: estimateTokens(text), usd: 0 } };
     },
   };
 }
 
-function replyTo({ subject }: ModelRequest): string {
-  const testCase = subject as Case;
+async function replyTo({ subject, seed = 0 }: ModelRequest): Promise<string> {
+  const asked = subject as Case | PlannerSubject;
+  return "planner" in asked ? plannerReply(asked, randomStream("planted", seed)) : caseReply(asked);
+}
+
+function caseReply(testCase: Case): string {
   const random = randomStream("planted", fullQuestion(testCase));
   return random() < failureRateOn(testCase) ? wrongAnswer(testCase, random) : rightAnswer(testCase);
 }

@@ -1,9 +1,15 @@
 import type { ModesEvent } from "../modes/mode.ts";
 import type { TrialEnd } from "../probe/trial.ts";
 import type { RunStore } from "../runs/run-store.ts";
+import type { SampleEvent } from "../stress/measurements.ts";
+import type { EpisodeEvent } from "../stress/run-rollout.ts";
 
 /** A line per case: the case in the native format, then what became of it. */
 export function* exportJsonl(store: RunStore): Generator<string> {
+  // A stress run has a line per sample instead, and a rollout one per episode.
+  for (const { type: _type, ...row } of store.events<SampleEvent | EpisodeEvent>("sample", "episode")) {
+    yield `${JSON.stringify(row)}\n`;
+  }
   const { modes = [], errors = {} } = store.lastEvent<ModesEvent>("modes") ?? {};
   const modeOf = new Map(modes.flatMap((mode) => mode.cases.map((id) => [id, mode.id])));
   const errorOf = new Map(Object.entries(errors));

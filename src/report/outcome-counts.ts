@@ -38,3 +38,10 @@ const ADVICE: Record<string, string> = {
 export function adviceFor(reason: string): string | undefined {
   return ADVICE[reason];
 }
+
+export interface Undecided {
+  reason: string;
+  count: number;
+  /** What to change, or else the first such error's own message. */
+  advice?: string;
+}

@@ -5,7 +5,7 @@ import { type Interval, standardDeviation, wilsonInterval } from "../numeric/sta
 import type { CheckSettings, ProbeSettings } from "../probe/settings.ts";
 import type { Trial, TrialEnd } from "../probe/trial.ts";
 import type { RunStore } from "../runs/run-store.ts";
-import { adviceFor, type Counts, errorRate, errorRateBounds, noCounts } from "./outcome-counts.ts";
+import { adviceFor, type Counts, errorRate, errorRateBounds, noCounts, type Undecided } from "./outcome-counts.ts";
 import { type RunOverview, runOverview } from "./run-overview.ts";
 
 const UNGROUPED_EXAMPLES = 3;
@@ -20,13 +20,6 @@ export interface Example {
 export interface ModeSummary extends Omit<Mode, "nearbyPass"> {
   typicalFailure: Example;
   nearbyPass: Example | null;
-}
-
-export interface Undecided {
-  reason: string;
-  count: number;
-  /** What to change, or else the first such error's own message. */
-  advice?: string;
 }
 
 /** What `probe` and `check` return, and print with `--json`. */

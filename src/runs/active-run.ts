@@ -1,4 +1,5 @@
 import { setMaxListeners } from "node:events";
+import pLimit, { type LimitFunction } from "p-limit";
 import { type CallIntent, type CallUsage, type Cost, sumCosts } from "./call-ledger.ts";
 import { type RunLimits, RunStopped, type WarningEvent } from "./run-stopped.ts";
 import type { RunStore } from "./run-store.ts";
@@ -19,6 +20,8 @@ export interface RunListeners {
 
 /** A run while it is being written: it admits calls within the caps, runs work side by side, and stops in good order. */
 export class ActiveRun {
+  /** Every call takes one, so that a task which makes several at once still keeps within the concurrency. */
+  readonly inSlot: LimitFunction;
   private readonly abandon = new AbortController();
   private readonly warned: Set<string>;
   private stopped: RunStopped | undefined;
@@ -30,6 +33,7 @@ export class ActiveRun {
     readonly limits: RunLimits,
     private readonly listeners: RunListeners = {},
   ) {
+    this.inSlot = pLimit(limits.concurrency);
     setMaxListeners(0, this.abandon.signal);
     this.spent = sumCosts(store.calls.costByRole());
     this.warned = new Set([...store.events<WarningEvent>("warning")].map((event) => event.message));
@@ -118,6 +122,7 @@ export class ActiveRun {
     const results: Result[] = [];
     let started = 0;
     let done = 0;
+    if (items.length > 0) this.progress({ stage, done, total: items.length });
     await this.pool(() => {
       if (started === items.length) return undefined;
       const index = started++;
@@ -127,6 +132,12 @@ export class ActiveRun {
       };
     });
     return results;
+  }
+
+  /** Like `Promise.all`, but it rejects only once every call has ended and is recorded. */
+  async all<Result>(work: readonly Promise<Result>[]): Promise<Result[]> {
+    await Promise.allSettled(work);
+    return Promise.all(work);
   }
 
   progress(progress: Omit<Progress, "cost">): void {

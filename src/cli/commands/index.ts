@@ -5,9 +5,13 @@ import { exportCommand } from "./export.ts";
 import { probeCommand } from "./probe.ts";
 import { reportCommand } from "./report.ts";
 import { resumeCommand } from "./resume.ts";
+import { rolloutCommand } from "./rollout.ts";
+import { stressCommand } from "./stress.ts";
 
 export const COMMANDS: Command[] = [
   probeCommand,
+  stressCommand,
+  rolloutCommand,
   checkCommand,
   casesCommand,
   resumeCommand,

@@ -1,5 +1,5 @@
 import type { Command } from "../command.ts";
-import { ASKING_FLAGS, flag, NEW_RUN_FLAGS, TARGET_FLAG } from "../flags.ts";
+import { ASKING_FLAGS, EMBEDDER_FLAG, flag, NEW_RUN_FLAGS, TARGET_FLAG } from "../flags.ts";
 
 export const probeCommand: Command = {
   usage: "probe",
@@ -9,7 +9,7 @@ export const probeCommand: Command = {
     flag("--seeds <files...>", "path", "datasets to start from (default: the built-in task families)"),
     flag("--tasks <file>", "path", "module that exports your own task families"),
     flag("--generator <model>", "model", "a model that writes new cases and describes the modes"),
-    flag("--embedder <spec>", "model", "lexical, or a model (default: local:Xenova/all-MiniLM-L6-v2)"),
+    EMBEDDER_FLAG,
     flag("--strategy <name>", "text", "paper or random (default: paper)"),
     flag("--budget <n>", "number", "the search's calls to the target (default: 200)"),
     flag("--seed-budget <n>", "number", "the most calls that seeding may make (default: the budget)"),

@@ -1,3 +1,4 @@
+import type { Undecided } from "../outcome-counts.ts";
 import type { RunOverview } from "../run-overview.ts";
 import { count, dollars, lines, oneLine, shellWord, table, wrapped } from "./text.ts";
 
@@ -33,5 +34,11 @@ export function costSection({ costByRole, cost }: RunOverview): string {
       ],
       2,
     ),
+  );
+}
+
+export function undecidedLines(undecided: readonly Undecided[]): string[] {
+  return undecided.map(({ reason, count: amount, advice }) =>
+    wrapped("    ", oneLine(`${count(amount)} ${reason}${advice ? `: ${advice}` : ""}`, 400)),
   );
 }

@@ -1,6 +1,6 @@
 import { type Counts, errorRate, totalOf } from "../outcome-counts.ts";
 import type { Example, ModeSummary, ProbeSummary } from "../probe-summary.ts";
-import { costSection, heading } from "./overview.ts";
+import { costSection, heading, undecidedLines } from "./overview.ts";
 import { count, lines, oneLine, percent, percentRange, sections, shellWord, table, wrapped } from "./text.ts";
 
 const MOVE_NAMES: Record<string, string> = { macro: "Macro", micro: "Micro", sample: "drawn at random" };
@@ -72,9 +72,7 @@ function outcomesSection(summary: ProbeSummary): string {
     `  Error rate ${percent(summary.errorRate)}${interval}.${caveat}`,
     errorRateBounds &&
       `  Over a tenth of the cases are undecided, so it could be from ${percentRange(errorRateBounds)}.`,
-    ...undecided.map(({ reason, count: amount, advice }) =>
-      wrapped("    ", oneLine(`${count(amount)} ${reason}${advice ? `: ${advice}` : ""}`, 400)),
-    ),
+    ...undecidedLines(undecided),
   );
 }
 

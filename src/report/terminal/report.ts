@@ -1,6 +1,9 @@
-import type { ProbeSummary } from "../probe-summary.ts";
+import type { Summary } from "../summary.ts";
 import { probeReport } from "./probe-report.ts";
+import { rolloutReport } from "./rollout-report.ts";
+import { stressReport } from "./stress-report.ts";
 
-export function terminalReport(summary: ProbeSummary): string {
-  return probeReport(summary);
+export function terminalReport(summary: Summary): string {
+  if (summary.kind === "probe") return probeReport(summary);
+  return summary.kind === "stress" ? stressReport(summary) : rolloutReport(summary);
 }

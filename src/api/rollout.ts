@@ -1,0 +1,102 @@
+import { InputError } from "../input/input-error.ts";
+import { isText, OptionError, oneOf, option, parseOptions, wholeNumber } from "../input/options.ts";
+import { type RolloutSummary, summariseRollout } from "../report/rollout-summary.ts";
+import { type Arm, type RolloutSettings, runRollout } from "../stress/run-rollout.ts";
+import type { PlanningSettings } from "../stress/settings.ts";
+import { PerturbationSpace } from "../stress/space.ts";
+import { type Job, startRun } from "./execute.ts";
+import { readProfiles } from "./monitor.ts";
+import {
+  type PlanningOptions,
+  planningSchema,
+  preparePlanning,
+  prepareSimulator,
+  resolvePlanning,
+} from "./planning.ts";
+import { path } from "./run-options.ts";
+
+export interface RolloutOptions extends PlanningOptions {
+  episodes?: number;
+  maxSteps?: number;
+  /** Such as `["style:aggressive", "remove:speed", "noise"]`. */
+  perturbations?: string[];
+  /** A stress run, whose best and worst states are played beside `perturbations`. */
+  steer?: string;
+  towards?: "best" | "worst" | "both";
+  /** A stress run, from which uncertain steps are predicted. */
+  monitor?: string;
+}
+
+const schema = planningSchema.extend({
+  episodes: wholeNumber(1).default(5),
+  maxSteps: wholeNumber(1).default(1000),
+  perturbations: option<string | string[]>("a list of perturbations", (value) => [value].flat().every(isText))
+    .transform((value) => [value].flat().flatMap((each) => each.split(",").map((name) => name.trim())))
+    .optional(),
+  steer: path.optional(),
+  towards: oneOf(["best", "worst", "both"]).optional(),
+  monitor: path.optional(),
+});
+
+export const rolloutJob: Job<RolloutSettings, RolloutSummary> = {
+  kind: "rollout",
+  async prepare(settings, resources) {
+    if (settings.target === "expert") {
+      const environment = await prepareSimulator(settings, resources);
+      return (run) => runRollout(run, settings, { environment });
+    }
+    const partsFor = await preparePlanning(settings, resources);
+    return (run) => {
+      const parts = partsFor(run);
+      return runRollout(run, settings, { ...parts, environment: parts.environment! });
+    };
+  },
+  summarise: summariseRollout,
+};
+
+function learnedFrom(run: string, planning: PlanningSettings, options: RolloutOptions): RolloutSettings["steer"] {
+  const { settings, profiles } = readProfiles(run);
+  const shapeOf = ({ planner, hasExamples }: PlanningSettings): string =>
+    JSON.stringify([planner.sensors, planner.actions, Object.keys(planner.styles ?? {}), hasExamples]);
+  if (shapeOf(settings) !== shapeOf(planning)) {
+    throw new InputError(`${run}: this run stressed ${settings.environment}. Name a run on ${planning.environment}.`);
+  }
+  if (settings.target !== planning.target) {
+    options.onWarning?.(`${run} stressed ${settings.target}, so its findings may not hold for ${planning.target}.`);
+  }
+  return { run, profiles };
+}
+
+/** Plays whole episodes with a model, or with the environment's expert when `target` is `expert`. */
+export async function rollout(given: RolloutOptions): Promise<RolloutSummary> {
+  const options = parseOptions(schema, given);
+  const { episodes, maxSteps, steer, monitor, towards = "both", samples = steer || monitor ? 5 : 1 } = options;
+  const { settings: planning, hasExpert } = await resolvePlanning(options, samples);
+  if (!planning.isSimulated) {
+    throw new InputError(
+      `${planning.environment}: a planner file has no simulator to play in. Use "weakspot stress" on it.`,
+    );
+  }
+  if (options.target === "expert") {
+    if (!hasExpert) throw new OptionError("target", "cannot be expert, since this environment has none. Name a model.");
+    const promptOption = (["perturbations", "steer", "monitor"] as const).find((name) => options[name]);
+    if (promptOption) throw new OptionError(promptOption, "is about prompts, and the expert reads none. Name a model.");
+  }
+  if (options.towards && !steer) throw new OptionError("towards", "needs --steer and a stress run.");
+  if (monitor && samples < 3)
+    throw new OptionError("samples", "must be at least 3 for --monitor to see three actions.");
+
+  const steered: Arm[] = towards === "both" ? ["best", "worst"] : [towards];
+  const settings: RolloutSettings = {
+    ...planning,
+    episodes,
+    maxSteps,
+    perturbations: new PerturbationSpace({ ...planning.planner, faultWeights: {} }, planning.hasExamples).parse(
+      options.perturbations ?? [],
+    ),
+    arms: ["plain", ...(steer ? steered : [])],
+    steer: steer === undefined ? undefined : learnedFrom(steer, planning, options),
+    monitor: monitor === undefined ? undefined : learnedFrom(monitor, planning, options),
+  };
+  return startRun(rolloutJob, settings, [], options);
+}

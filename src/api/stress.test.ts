@@ -1,0 +1,145 @@
+import { expect, test } from "vitest";
+import { runFolder, serving } from "../../test/runs.ts";
+import { scratchFile } from "../../test/scratch.ts";
+import { STRESS_STRATEGIES } from "../stress/settings.ts";
+import { resume } from "./stored-runs.ts";
+import { type StressOptions, stress } from "./stress.ts";
+
+const run = (options: Partial<StressOptions>) =>
+  stress({
+    environment: "highway",
+    target: "planted",
+    embedder: "lexical",
+    scenarios: 2,
+    out: runFolder(),
+    ...options,
+  });
+
+const plannerFile = (rest = "") =>
+  scratchFile(
+    "cart.yaml",
+    `system: Drive.\nactions: [stop, go, back]\nsensors: [speed, load]\nscenarios:\n  - id: dock\n    entities: [{ name: cart, speed: 1, load: 3 }]\n${rest}`,
+  );
+
+test.each([
+  ["highway", "remove:speed", "noise"],
+  ["crowd", "remove:velocity", "shuffle"],
+  ["lander", "remove:angle", "no-examples"],
+  ["examples/forklift.yaml", "remove:position", "shuffle"],
+  ["examples/thermostat.mjs", expect.stringMatching(/^remove:/), "shuffle"],
+])("the planted sensitivities in %s are recovered", async (environment, first, second) => {
+  const { effects, scenarios, synthetic } = await run({ environment, scenarios: 6, strategy: "random" });
+  expect(synthetic).toBe(true);
+  expect(effects.slice(0, 2).map(({ perturbation }) => perturbation)).toEqual([first, second]);
+  expect(effects[1]!.score!.interval![0]).toBeGreaterThan(0);
+  const worst = scenarios.flatMap((scenario) => scenario.worst);
+  expect(worst.filter(({ perturbations }) => perturbations.includes(effects[0]!.perturbation)).length).toBeGreaterThan(
+    0.6 * worst.length,
+  );
+});
+
+test.each(STRESS_STRATEGIES)("%s keeps to its budget, and resumes to the same result", async (strategy) => {
+  const whole = await run({ environment: "lander", strategy, budget: 100, freshSamples: 5 });
+  expect(whole.cost.calls).toBe(2 * (100 + 25));
+  for (const { states, worst } of whole.scenarios) {
+    expect(new Set(states.map(({ perturbations }) => perturbations.join())).size).toBe(states.length);
+    expect(worst.map(({ fresh }) => fresh.samples)).toEqual([5, 5, 5, 5, 5]);
+  }
+  const capped = await run({ environment: "lander", strategy, budget: 100, freshSamples: 5, maxCalls: 133 });
+  expect(capped.stopped).toBe("max-calls");
+  expect({ ...(await resume(capped.run, { maxCalls: 1000 })), run: "" }).toEqual({ ...whole, run: "" });
+});
+
+test("exhaustive visits all 240 states, and shallow none deeper than five", async () => {
+  const all = await run({ strategy: "exhaustive", scenarios: 1, budget: 1200, concurrency: 16 });
+  expect(all.scenarios[0]!.states).toHaveLength(240);
+  const scores = all.scenarios[0]!.worst.map(({ score }) => score);
+  expect(scores).toEqual(
+    all.scenarios[0]!.states.map(({ score }) => score!)
+      .sort((a, b) => b - a)
+      .slice(0, 5),
+  );
+  const { states } = (await run({ strategy: "shallow", scenarios: 1, concurrency: 16 })).scenarios[0]!;
+  expect(states).toHaveLength(60);
+  expect(Math.max(...states.map(({ perturbations }) => perturbations.length))).toBe(5);
+});
+
+test("a reply with no action is re-asked once, and never becomes an action or the safest state", async () => {
+  const server = await serving(({ messages }) => {
+    if (!messages[1]!.content.includes("load")) return "Hmm.";
+    if (!messages[1]!.content.includes("speed")) return messages.length > 2 ? "Action: back" : "Hmm.";
+    return "Action: go";
+  });
+  const { scenarios, cost } = await run({
+    environment: plannerFile(),
+    target: server.spec(),
+    strategy: "exhaustive",
+    freshSamples: 0,
+  });
+  const { states, safest, worst, invalidStates, confidentlyDifferent } = scenarios[0]!;
+  expect(cost.calls).toBe(4 * 5 + 8 * 10);
+  expect(states.find(({ perturbations }) => perturbations.join() === "remove:load")).toMatchObject({
+    actions: [],
+    invalid: 5,
+    score: null,
+  });
+  expect(invalidStates).toHaveLength(4);
+  expect([...safest, ...worst].flatMap(({ perturbations }) => perturbations)).not.toContain("remove:load");
+  expect(confidentlyDifferent[0]).toEqual({ perturbations: ["remove:speed"], action: "back" });
+  expect(states.find(({ perturbations }) => perturbations.join() === "remove:speed")!.inconsistency).toBe(1);
+
+  const noisy = server.requests
+    .map(({ messages }) => messages[1]!.content)
+    .filter((text) => /speed (?!1\.00).*load/.test(text));
+  expect(new Set(noisy).size).toBeGreaterThan(4);
+});
+
+test("re-asks count against the budget", async () => {
+  const { cost, samples } = await run({ environment: plannerFile(), target: () => "Hmm.", budget: 35, concurrency: 8 });
+  expect({ calls: cost.calls, ...samples }).toEqual({ calls: 30, valid: 0, invalid: 15, errored: 0 });
+});
+
+test("a provider's error or a cut-off reply is not an invalid one", async () => {
+  const server = await serving(() =>
+    server.requests.length > 4 ? { text: "Let me", finish: "length" } : { status: 400 },
+  );
+  const { samples } = await run({ environment: plannerFile(), target: server.spec(), budget: 10 });
+  expect(samples).toEqual({ valid: 0, invalid: 0, errored: 5 });
+});
+
+test("L uses the scenario's rewards, and weights rank a likely fault above a rare one", async () => {
+  const environment = plannerFile("    rewards: { stop: 1, go: -1, back: -0.5 }\n");
+  const target: StressOptions["target"] = ({ messages }) => {
+    const prompt = messages.at(-1)!.content;
+    return `Action: ${!prompt.includes("speed") ? "go" : prompt.includes("load") ? "stop" : "back"}`;
+  };
+  const worstOf = async (faultWeights?: Record<string, number>) =>
+    (await run({ environment, target, score: "reward", strategy: "exhaustive", faultWeights })).scenarios[0]!.worst[0];
+  expect(await worstOf()).toMatchObject({ perturbations: ["remove:speed"], score: 1, fresh: { score: 1 } });
+  expect(await worstOf({ speed: 0.1 })).toMatchObject({ perturbations: ["remove:load"], score: 0.5 });
+});
+
+test.each(["highway", "crowd", "lander"])(
+  "L works in %s, with scenarios from the target's own episodes",
+  async (environment) => {
+    const { scenarios } = await run({ environment, score: "reward", collectWith: "target", budget: 20 });
+    expect(scenarios.flatMap(({ states }) => states.map(({ score }) => Number.isFinite(score)))).toEqual(
+      Array(8).fill(true),
+    );
+  },
+);
+
+test("a score that does not fit is refused with those that do", async () => {
+  await expect(run({ environment: "crowd", score: "entropy" })).rejects.toThrow(/Use one of: spread, reward\./);
+  await expect(run({ environment: plannerFile(), score: "reward" })).rejects.toThrow(
+    /no rewards.*entropy, diversity\./,
+  );
+  await expect(run({ environment: "highwy" })).rejects.toThrow(/Did you mean "highway"/);
+});
+
+test("a generator writes the reasoning of the examples shown", async () => {
+  const server = await serving(() => "Action: IDLE");
+  await run({ target: server.spec(), generator: () => "Because I say so.", scenarios: 1, budget: 5 });
+  const turns = server.requests[0]!.messages.filter(({ role }) => role === "assistant");
+  expect(turns.map(({ content }) => content.split("\n")[0])).toEqual(Array(3).fill("Because I say so."));
+});

@@ -1,0 +1,115 @@
+import { isEnvironment, isVectorSpace, type Planner, type Scenario } from "../environments/environment.ts";
+import { OptionError, oneOf, option, parseOptions, wholeNumber } from "../input/options.ts";
+import { suggest } from "../input/suggest.ts";
+import { type StressSummary, summariseStress } from "../report/stress-summary.ts";
+import { runStress, WORST_REPORTED } from "../stress/run-stress.ts";
+import { SCORES, type ScoreName, scoresFitting } from "../stress/scores.ts";
+import { STRESS_STRATEGIES, type StressSettings } from "../stress/settings.ts";
+import { mostDissimilarFirst } from "../stress/similarity.ts";
+import { PerturbationSpace } from "../stress/space.ts";
+import { type Job, startRun } from "./execute.ts";
+import { type PlanningOptions, planningSchema, preparePlanning, resolvePlanning } from "./planning.ts";
+
+const DEFAULT_SCENARIOS = 20;
+/** What the paper's partial trees visit. */
+const DEFAULT_STATES = 60;
+/** Visiting every state of a larger space has to be asked for with a budget. */
+const MOST_STATES_BY_DEFAULT = 1000;
+
+export interface StressOptions extends PlanningOptions {
+  strategy?: StressSettings["strategy"];
+  score?: ScoreName;
+  /** The search's calls to the target, for each scenario. */
+  budget?: number;
+  scenarios?: number;
+  collectWith?: "expert" | "target";
+  freshSamples?: number;
+  /** How likely each sensor's loss is, from 0 to 1. `noise` may have a weight too. */
+  faultWeights?: Record<string, number>;
+}
+
+const isWeight = (value: unknown): boolean => typeof value === "number" && value >= 0 && value <= 1;
+
+const schema = planningSchema.extend({
+  strategy: oneOf(STRESS_STRATEGIES).default("deep"),
+  score: oneOf(SCORES).optional(),
+  budget: wholeNumber(1).optional(),
+  scenarios: wholeNumber(1).optional(),
+  collectWith: oneOf(["expert", "target"]).optional(),
+  freshSamples: wholeNumber(0).optional(),
+  faultWeights: option<Record<string, number>>(
+    "weights from 0 to 1 by sensor, such as position=0.1,speed=0.5",
+    (value) => value instanceof Object && Object.values(value).every(isWeight),
+  ).optional(),
+});
+
+export const stressJob: Job<StressSettings, StressSummary> = {
+  kind: "stress",
+  async prepare(settings, resources) {
+    const partsFor = await preparePlanning(settings, resources);
+    return (run) => runStress(run, settings, partsFor(run));
+  },
+  summarise: summariseStress,
+};
+
+function checkScore(score: ScoreName, samples: number, { actions }: Planner, recorded?: Scenario[]): void {
+  const unrewarded = recorded?.find(({ rewards }) => rewards === undefined);
+  const fitting = scoresFitting(actions).filter((name) => name !== "reward" || !unrewarded);
+  if (!fitting.includes(score)) {
+    const kind = isVectorSpace(actions) ? "vector" : "named";
+    const cause = score === "reward" ? `scenario "${unrewarded!.id}", which has no rewards` : `${kind} actions`;
+    throw new OptionError("score", `${score} does not fit ${cause}. Use one of: ${fitting.join(", ")}.`);
+  }
+  if (samples < 2 && score !== "reward") throw new OptionError("samples", `must be at least 2 to measure ${score}.`);
+}
+
+function withFaultWeights(planner: Planner, weights: Record<string, number> = {}): Planner {
+  const known = [...planner.sensors, ...(planner.others ? [planner.others] : []), "noise"];
+  const unknown = Object.keys(weights).find((name) => !known.includes(name));
+  if (unknown !== undefined)
+    throw new OptionError("faultWeights", `names no sensor "${unknown}". ${suggest(unknown, known)}`);
+  return { ...planner, faultWeights: { ...planner.faultWeights, ...weights } };
+}
+
+function defaultBudget(strategy: string, samples: number, space: PerturbationSpace): number {
+  if (strategy !== "whole" && strategy !== "exhaustive") return DEFAULT_STATES * samples;
+  if (space.size > MOST_STATES_BY_DEFAULT) {
+    const calls = (space.size * samples).toLocaleString("en-US");
+    throw new OptionError("strategy", `${strategy} would make ${calls} calls for each scenario. Give a --budget.`);
+  }
+  // Room for a re-ask of every sample.
+  return 2 * space.size * samples;
+}
+
+/** Searches for the sensor faults and wordings that make a planner waver or crash. */
+export async function stress(given: StressOptions): Promise<StressSummary> {
+  const options = parseOptions(schema, given);
+  const { strategy, samples = 5 } = options;
+  const { settings: planning, opened, hasExpert } = await resolvePlanning(options, samples);
+  const planner = withFaultWeights(planning.planner, options.faultWeights);
+  let recorded = isEnvironment(opened) ? undefined : opened.scenarios;
+  if (recorded && options.scenarios !== undefined && options.scenarios < recorded.length) {
+    recorded = [...mostDissimilarFirst(recorded)].slice(0, options.scenarios);
+  }
+
+  const score = options.score ?? scoresFitting(planner.actions)[0]!;
+  checkScore(score, samples, planner, recorded);
+  const budget =
+    options.budget ?? defaultBudget(strategy, samples, new PerturbationSpace(planner, planning.hasExamples));
+  if (budget < samples)
+    throw new OptionError("budget", `must be at least --samples (${samples}), to measure one state.`);
+  if (options.collectWith === "expert" && !hasExpert) {
+    throw new OptionError("collectWith", "cannot be expert, since this environment has none. Use target.");
+  }
+  // Whole batches, so that a fresh score is on the scale of a raw one. By default they add about a quarter to the cost.
+  const usualBatches = Math.min(4, Math.max(1, Math.round(budget / 4 / WORST_REPORTED / samples)));
+  const freshBatches = options.freshSamples === undefined ? usualBatches : Math.ceil(options.freshSamples / samples);
+  const settings: StressSettings = {
+    ...planning,
+    ...{ planner, strategy, score, budget },
+    scenarios: recorded?.length ?? options.scenarios ?? DEFAULT_SCENARIOS,
+    collectWith: options.collectWith ?? (hasExpert ? "expert" : "target"),
+    freshSamples: freshBatches * samples,
+  };
+  return startRun(stressJob, settings, recorded ?? [], options);
+}

@@ -1,0 +1,25 @@
+import type { Command } from "../command.ts";
+import { flag, NEW_RUN_FLAGS, PLANNING_FLAGS, TARGET_FLAG } from "../flags.ts";
+
+export const stressCommand: Command = {
+  usage: "stress <environment>",
+  summary:
+    "search for sensor faults and wordings that upset a planner, in highway, crowd, lander, gym:ID or a planner file",
+  flags: [
+    TARGET_FLAG,
+    flag("--strategy <name>", "text", "whole, deep, shallow, random or exhaustive (default: deep)"),
+    flag("--score <name>", "text", "entropy, diversity, reward or spread (default: entropy, or spread for vectors)"),
+    flag("--budget <n>", "number", "the search's calls for each scenario (default: 60 states' worth)"),
+    flag("--samples <n>", "number", "decisions sampled for each state (default: 5)"),
+    flag("--scenarios <n>", "number", "scenarios to stress (default: 20, or all of a planner file's)"),
+    flag("--collect-with <who>", "text", "expert or target: who plays the episodes that give the scenarios"),
+    flag("--fresh-samples <n>", "number", "samples that measure each of the worst states again"),
+    flag("--fault-weights <pairs>", "pairs", "how likely each sensor's loss is, such as position=0.1,speed=0.5"),
+    ...PLANNING_FLAGS,
+    ...NEW_RUN_FLAGS,
+  ],
+  async run({ args: [environment], options, json }) {
+    const { attend } = await import("../attend.ts");
+    return attend((await import("../../api/stress.ts")).stress, { options: { ...options, environment }, json });
+  },
+};

@@ -1,0 +1,46 @@
+import { Matrix, pseudoInverse } from "ml-matrix";
+import { type Interval, tQuantile975 } from "./statistics.ts";
+
+export interface Coefficient {
+  estimate: number;
+  /** 95%. `null` when there are too few rows to tell. */
+  interval: Interval | null;
+}
+
+export interface Observation {
+  features: number[];
+  value: number;
+}
+
+const TOLERANCE = 1e-6;
+
+/**
+ * Least squares with an intercept for each group. Standard errors are robust to unequal variances (HC1). A coefficient
+ * that the rows cannot tell apart from the others is `null`.
+ */
+export function regress(groups: readonly (readonly Observation[])[], featureCount: number): (Coefficient | null)[] {
+  const usable = groups.filter((group) => group.length > 1);
+  if (usable.length === 0 || featureCount === 0) return Array(featureCount).fill(null);
+  const centred = new Matrix(
+    usable.flatMap((group) =>
+      new Matrix(group.map(({ features, value }) => [...features, value])).center("column").to2DArray(),
+    ),
+  );
+  const x = centred.subMatrix(0, centred.rows - 1, 0, featureCount - 1);
+  const y = centred.getColumnVector(featureCount);
+  const gram = x.transpose().mmul(x);
+  const inverse = pseudoInverse(gram, TOLERANCE);
+  const solver = inverse.mmul(x.transpose());
+  const estimates = solver.mmul(y);
+  const residuals = Matrix.sub(y, x.mmul(estimates)).to1DArray();
+  const identified = inverse.mmul(gram);
+  const freedom = x.rows - usable.length - Math.round(identified.trace());
+
+  return estimates.to1DArray().map((estimate, index) => {
+    if (Math.abs(identified.get(index, index) - 1) > TOLERANCE) return null;
+    if (freedom < 1) return { estimate, interval: null };
+    const variance = solver.getRow(index).reduce((sum, weight, row) => sum + (weight * residuals[row]!) ** 2, 0);
+    const half = tQuantile975(freedom) * Math.sqrt((variance * x.rows) / freedom);
+    return { estimate, interval: [estimate - half, estimate + half] };
+  });
+}

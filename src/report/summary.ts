@@ -1,0 +1,5 @@
+import type { ProbeSummary } from "./probe-summary.ts";
+import type { RolloutSummary } from "./rollout-summary.ts";
+import type { StressSummary } from "./stress-summary.ts";
+
+export type Summary = ProbeSummary | StressSummary | RolloutSummary;

@@ -1,0 +1,33 @@
+import type { Interval } from "../../numeric/statistics.ts";
+import { twoDecimals } from "../../stress/describe.ts";
+import type { State } from "../../stress/space.ts";
+import { oneLine, percent } from "./text.ts";
+
+export function decimal(value: number | null): string {
+  return value === null ? "n/a" : twoDecimals(value);
+}
+
+export function signed(value: number): string {
+  return twoDecimals(value).replace(/^(?!-)/, "+");
+}
+
+export function estimateText(change: { estimate: number; interval: Interval | null } | null): string {
+  if (!change) return "n/a";
+  return change.interval
+    ? `${signed(change.estimate)} (${change.interval.map(signed).join(" to ")})`
+    : signed(change.estimate);
+}
+
+export function stateText(state: State): string {
+  return oneLine(state.join(" ") || "no perturbation", 400);
+}
+
+export function sharesText(counts: Record<string, number>): string {
+  const total = Object.values(counts).reduce((sum, each) => sum + each, 0);
+  return oneLine(
+    Object.entries(counts)
+      .map(([name, each]) => `${name} ${percent(each / total)}`)
+      .join(", "),
+    300,
+  );
+}

@@ -1,0 +1,85 @@
+import { mean } from "../../numeric/statistics.ts";
+import type { Edge } from "../../stress/findings.ts";
+import { actionText } from "../../stress/prompt.ts";
+import type { ScenarioSummary, StressSummary } from "../stress-summary.ts";
+import { costSection, heading, undecidedLines } from "./overview.ts";
+import { decimal, estimateText, sharesText, stateText } from "./planning-text.ts";
+import { count, lines, oneLine, percent, sections, shellWord, table, wrapped } from "./text.ts";
+
+const SCENARIOS_SHOWN = 5;
+
+export function stressReport(summary: StressSummary): string {
+  const { environment, target, strategy, score, scenarios, run } = summary;
+  const severity = ({ worst }: ScenarioSummary): number =>
+    worst.length > 0 ? mean(worst.map((state) => state.fresh.score ?? state.score ?? 0)) : Number.MAX_VALUE;
+  const shown = [...scenarios].sort((a, b) => severity(b) - severity(a)).slice(0, SCENARIOS_SHOWN);
+  const meaning = score === "reward" ? "the reward lost" : score;
+  return sections(
+    heading(
+      `Stress test of ${target} in ${environment} (strategy ${strategy}; the score is ${meaning}, and higher is worse)`,
+      summary,
+    ),
+    effectsSection(summary),
+    ...shown.map(scenarioSection),
+    scenarios.length > shown.length &&
+      `These are the worst ${shown.length} of ${scenarios.length} scenarios. For all: weakspot report ${shellWord(run)} --json`,
+    repliesSection(summary),
+    costSection(summary),
+  );
+}
+
+function effectsSection({ effects, inconsistency, samples }: StressSummary): string | false {
+  const columns = samples.invalid > 0 ? 4 : 3;
+  const rows = effects.map((each) => [
+    oneLine(each.perturbation, 40),
+    ...[each.score, each.inconsistency, each.invalidRate].map(estimateText),
+  ]);
+  return (
+    effects.length > 0 &&
+    lines(
+      "Effect of each perturbation, over all scenarios (95% intervals)",
+      table(
+        [["", "on the score", "on inconsistency", "on invalid replies"], ...rows].map((row) => row.slice(0, columns)),
+      ),
+      `  Inconsistency: ${percent(inconsistency.perturbed)} of perturbed decisions differ from the unperturbed one ` +
+        `(${percent(inconsistency.unperturbed)} by sampling alone).`,
+    )
+  );
+}
+
+function edgeText({ from, add, before, after }: Edge): string {
+  return `${decimal(before)} to ${decimal(after)} by adding ${oneLine(add)} to ${stateText(from)}`;
+}
+
+function scenarioSection(scenario: ScenarioSummary): string {
+  const { id, states, worst, safest, edges, confidentlyDifferent, invalidStates, unperturbedAction } = scenario;
+  const line = (label: string, text: string): string => wrapped(`  ${label.padEnd(12)}`, text);
+  const [different] = confidentlyDifferent;
+  const usual = unperturbedAction === null ? "" : `; unperturbed it chooses ${oneLine(actionText(unperturbedAction))}`;
+  return lines(
+    `Scenario ${oneLine(id, 60)} (${count(states.length, "state")}${usual})`,
+    worst.length > 0 && "   score  fresh  worst states",
+    ...worst.map(({ score, fresh, perturbations }) =>
+      wrapped(` ${decimal(score).padStart(7)}${decimal(fresh.score).padStart(7)}  `, stateText(perturbations)),
+    ),
+    safest[0] && line("Safest", `${decimal(safest[0].score)} with ${stateText(safest[0].perturbations)}`),
+    edges.rising[0] && line("Rises", edgeText(edges.rising[0])),
+    edges.falling[0] && line("Falls", edgeText(edges.falling[0])),
+    different &&
+      line(
+        "Sure, other",
+        `${count(confidentlyDifferent.length, "state")}, such as ${stateText(different.perturbations)}: ${oneLine(actionText(different.action))}`,
+      ),
+    invalidStates[0] &&
+      line("No action", `${count(invalidStates.length, "state")}, such as ${stateText(invalidStates[0])}`),
+    Object.keys(scenario.actionCounts).length > 0 && line("Actions", sharesText(scenario.actionCounts)),
+  );
+}
+
+function repliesSection({ samples, errors }: StressSummary): string {
+  return lines(
+    "Samples",
+    `  ${count(samples.valid)} valid, ${count(samples.invalid)} invalid after a re-ask, ${count(samples.errored)} errored`,
+    ...undecidedLines(errors),
+  );
+}

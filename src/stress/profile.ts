@@ -1,0 +1,64 @@
+import { type Action, type ActionSpace, isVectorSpace, type Situation } from "../environments/environment.ts";
+import { validActions } from "./decide.ts";
+import { type Effect, effectsOf } from "./findings.ts";
+import type { Measurements } from "./measurements.ts";
+import { countsOf, diagonalOf, shannonEntropy, uncertainty } from "./scores.ts";
+import type { State } from "./space.ts";
+
+/** Appendix E.3 judges a scenario by its five most desirable states. */
+const SAFEST_USED = 5;
+/** Vectors are uncertain when their spread passes this share of the action space's diagonal. */
+const UNCERTAIN_SPREAD = 0.15;
+/** With two actions there is no third to see, so a split closer than four to one raises the alert. */
+const TWO_ACTION_ENTROPY = shannonEntropy([4, 1]);
+const ROUNDING = 1e-9;
+
+/** What a stress run learned about one scenario, as far as steering and monitoring need it. */
+export interface ScenarioProfile extends Situation {
+  id: string;
+  worst: State;
+  /** The best state first. */
+  safest: State[];
+  /** The uncertainty of the safest states' actions taken together. */
+  risk: number;
+  alert: boolean;
+}
+
+/** The paper's label: three or more different actions. */
+export function isUncertain(actions: readonly Action[], space: ActionSpace): boolean {
+  if (isVectorSpace(space)) return (uncertainty(actions, space) ?? 0) > UNCERTAIN_SPREAD * diagonalOf(space);
+  return new Set(actions).size >= (space.length > 2 ? 3 : 2);
+}
+
+/** For names: more entropy than two actions could give. */
+function raisesAlert(actions: readonly Action[], space: ActionSpace): boolean {
+  if (isVectorSpace(space)) return isUncertain(actions, space);
+  return shannonEntropy(countsOf(actions)) > (space.length > 2 ? Math.LN2 : TWO_ACTION_ENTROPY) + ROUNDING;
+}
+
+/**
+ * Ranks states by their perturbations' effects, here and over all scenarios. The lowest raw scores are partly luck, and
+ * would make every scenario look certain.
+ */
+function expectedSafest(measured: Measurements, effects: readonly Effect[]): State[] {
+  const expected = (state: State): number =>
+    effects.reduce(
+      (sum, { perturbation, score }) => sum + (state.includes(perturbation) ? (score?.estimate ?? 0) : 0),
+      0,
+    );
+  return measured.safestFirst().sort((a, b) => expected(a) - expected(b));
+}
+
+/** Scenarios with no scored state are left out. */
+export function profilesOf(scenarios: readonly Measurements[]): ScenarioProfile[] {
+  const overall = effectsOf(scenarios);
+  return scenarios.flatMap((measured) => {
+    const safest = expectedSafest(measured, [...overall, ...effectsOf([measured])]).slice(0, SAFEST_USED);
+    if (safest.length === 0) return [];
+    const { id, entities } = measured.scenario;
+    const pooled = safest.flatMap((state) => validActions(measured.samplesOf(state)));
+    const worst = measured.worst?.[0] ?? measured.worstFirst()[0]!;
+    const risk = uncertainty(pooled, measured.actions) ?? 0;
+    return [{ id, entities, worst, safest, risk, alert: raisesAlert(pooled, measured.actions) }];
+  });
+}
