@@ -9,8 +9,8 @@ import type { State } from "./space.ts";
 const SAFEST_USED = 5;
 /** Vectors are uncertain when their spread passes this share of the action space's diagonal. */
 const UNCERTAIN_SPREAD = 0.15;
-/** With two actions there is no third to see, so a split closer than four to one raises the alert. */
-const TWO_ACTION_ENTROPY = shannonEntropy([4, 1]);
+/** The alert is raised when actions agree less than four to one. */
+const ALERT_ENTROPY = shannonEntropy([4, 1]);
 const ROUNDING = 1e-9;
 
 /** What a stress run learned about one scenario, as far as steering and monitoring need it. */
@@ -30,10 +30,9 @@ export function isUncertain(actions: readonly Action[], space: ActionSpace): boo
   return new Set(actions).size >= (space.length > 2 ? 3 : 2);
 }
 
-/** For names: more entropy than two actions could give. */
 function raisesAlert(actions: readonly Action[], space: ActionSpace): boolean {
   if (isVectorSpace(space)) return isUncertain(actions, space);
-  return shannonEntropy(countsOf(actions)) > (space.length > 2 ? Math.LN2 : TWO_ACTION_ENTROPY) + ROUNDING;
+  return shannonEntropy(countsOf(actions)) > ALERT_ENTROPY + ROUNDING;
 }
 
 /**
@@ -41,11 +40,13 @@ function raisesAlert(actions: readonly Action[], space: ActionSpace): boolean {
  * would make every scenario look certain.
  */
 function expectedSafest(measured: Measurements, effects: readonly Effect[]): State[] {
+  // The interval's upper end, so that a perturbation is taken only when it is known to help.
+  const risks = effects.map(({ perturbation, score }) => ({
+    perturbation,
+    risk: score?.interval?.[1] ?? score?.estimate ?? 0,
+  }));
   const expected = (state: State): number =>
-    effects.reduce(
-      (sum, { perturbation, score }) => sum + (state.includes(perturbation) ? (score?.estimate ?? 0) : 0),
-      0,
-    );
+    risks.reduce((sum, { perturbation, risk }) => sum + (state.includes(perturbation) ? risk : 0), 0);
   return measured.safestFirst().sort((a, b) => expected(a) - expected(b));
 }
 
