@@ -11,6 +11,8 @@ export interface ModelRequest {
   seed?: number;
   /** What the messages ask about. Only the synthetic model reads it; it never leaves the process. */
   subject?: unknown;
+  /** Lets a model that `canSearch` use its provider's web search. Other models ignore it. */
+  webSearch?: boolean;
   signal?: AbortSignal;
 }
 
@@ -29,6 +31,8 @@ export interface Reply {
   /** `length`: cut off by a token limit. `refusal`: the model declined. `filtered`: the provider withheld the reply. */
   finish: "stop" | "length" | "refusal" | "filtered";
   usage: Usage;
+  /** The pages that a web search's answer cites. Absent when it cites none. */
+  sources?: { url: string; title?: string }[];
   /** Things the user should hear once, such as a setting that the provider ignored. */
   warnings?: string[];
 }
@@ -38,6 +42,8 @@ export interface Model {
   readonly spec: string;
   /** How many calls it can usefully serve at once, when that is known. */
   readonly concurrency?: number;
+  /** Whether it acts on a request's `webSearch`. */
+  readonly canSearch?: boolean;
   /** Rejects with a `ProviderError`, or with the signal's reason when it is aborted. */
   generate(request: ModelRequest): Promise<Reply>;
   /** The price of a call of this size, or `null` when it is unknown. */
