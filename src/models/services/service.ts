@@ -109,6 +109,12 @@ export function isLoopback({ hostname }: URL): boolean {
   return /^(localhost|127(\.\d+){3}|\[::1\]|0\.0\.0\.0)$/.test(hostname);
 }
 
+export function holdsCredentials(url: URL): boolean {
+  return (
+    Boolean(url.username || url.password) || [...url.searchParams.keys()].some((name) => SECRET_PARAMETER.test(name))
+  );
+}
+
 function variable(name: string): string | undefined {
   return process.env[name]?.trim() || undefined;
 }
@@ -119,7 +125,7 @@ function parseUrl(address: string, setting: string, keyVariable: string): URL {
   if (url === undefined || !/^https?:$/.test(url.protocol)) {
     throw new InputError(`Check ${setting}: it must be a URL such as http://localhost:8000/v1.`);
   }
-  if (url.username || url.password || [...url.searchParams.keys()].some((name) => SECRET_PARAMETER.test(name))) {
+  if (holdsCredentials(url)) {
     throw new InputError(
       `Take the credentials out of ${setting}, since addresses are stored with runs. Put the key in ${keyVariable}.`,
     );
