@@ -74,3 +74,17 @@ export function ollamaChat({ text, reasoning, finish = "stop", usage = USAGE }: 
     eval_count: usage.outputTokens,
   };
 }
+
+export function openAiResponse({ text, finish = "stop", usage = USAGE }: Said, annotations: object[] = []) {
+  const reason = { length: "max_output_tokens", filtered: "content_filter" }[finish as string];
+  const part = finish === "refusal" ? { type: "refusal", refusal: text } : { type: "output_text", text, annotations };
+  return {
+    id: "resp_1",
+    object: "response",
+    status: reason ? "incomplete" : "completed",
+    incomplete_details: reason ? { reason } : null,
+    error: null,
+    output: [{ type: "message", role: "assistant", content: [part] }],
+    usage: { input_tokens: usage.inputTokens, output_tokens: usage.outputTokens },
+  };
+}

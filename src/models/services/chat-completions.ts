@@ -5,7 +5,9 @@ import { reportedAmount } from "../usage.ts";
 import { notAReply } from "./failures.ts";
 import { postJson } from "./http.ts";
 import { type Price, pricedUsage, priceOf } from "./prices.ts";
+import { searchWithResponses } from "./responses.ts";
 import { bearer, endpoint, type Service, serviceOf } from "./service.ts";
+import { citing } from "./web-search.ts";
 
 export interface CompletionUsage {
   prompt_tokens?: number;
@@ -20,7 +22,13 @@ export interface CompletionUsage {
 
 interface Completion {
   choices?: {
-    message?: { content?: unknown; refusal?: unknown; reasoning_content?: unknown; reasoning?: unknown };
+    message?: {
+      content?: unknown;
+      refusal?: unknown;
+      reasoning_content?: unknown;
+      reasoning?: unknown;
+      annotations?: unknown;
+    };
     finish_reason?: string;
     error?: unknown;
   }[];
@@ -55,30 +63,34 @@ export async function openChatCompletions(spec: Spec): Promise<Model> {
     takesTemperature: true,
   };
 
+  async function send(request: ModelRequest, limitField: Dialect["limitField"]): Promise<Reply> {
+    const { messages, temperature, maxTokens, webSearch, signal } = request;
+    if (webSearch && spec.source === "openai") return searchWithResponses(service, spec.name, price, request);
+    const plugins = webSearch && spec.source === "openrouter" ? [{ id: "web" }] : undefined;
+    const body = JSON.stringify({ model: spec.name, messages, temperature, [limitField]: maxTokens, plugins });
+    const completion = await postJson<Completion>(service, { url, headers, body, signal });
+    const usage = completionUsage(spec, price, completion.usage);
+    // The plugin's fee depends on the engine that OpenRouter picks, so only its reported cost holds it.
+    const lacksFee = plugins !== undefined && reportedAmount(completion.usage?.cost) === undefined;
+    return replyFrom(service, completion, lacksFee ? { ...usage, usd: null } : usage);
+  }
+
   async function generate(request: ModelRequest): Promise<Reply> {
-    const { messages, temperature, maxTokens, signal } = request;
     const sent = { ...dialect };
-    const body = JSON.stringify({
-      model: spec.name,
-      messages,
-      temperature: sent.takesTemperature ? temperature : undefined,
-      [sent.limitField]: maxTokens,
-    });
-    let completion: Completion;
+    let reply: Reply;
     try {
-      completion = await postJson<Completion>(service, { url, headers, body, signal });
+      reply = await send(sent.takesTemperature ? request : { ...request, temperature: undefined }, sent.limitField);
     } catch (error) {
       const change = changeAskedFor(error, sent, request);
       if (change === undefined) throw error;
       Object.assign(dialect, change);
       return generate(request);
     }
-    const reply = replyFrom(service, completion, completionUsage(spec, price, completion.usage));
-    if (temperature === undefined || sent.takesTemperature) return reply;
+    if (request.temperature === undefined || sent.takesTemperature) return reply;
     return { ...reply, warnings: [`${spec.text} does not take a temperature, so it sampled at its own.`] };
   }
 
-  return { spec: spec.text, generate, price };
+  return { spec: spec.text, canSearch: spec.source !== "compat", generate, price };
 }
 
 export function completionUsage(spec: Spec, price: Price, usage: CompletionUsage | undefined): Usage {
@@ -112,13 +124,14 @@ function replyFrom(service: Service, completion: Completion, usage: Usage): Repl
   if (error || BROKEN_FINISHES.has(reason) || (!hasMessage && finish === "stop")) {
     throw notAReply(service, JSON.stringify(error ? { error } : completion), completion.usage ? usage : undefined);
   }
-  const { content, refusal, reasoning_content, reasoning } = choice?.message ?? {};
+  const { content, refusal, reasoning_content, reasoning, annotations } = choice?.message ?? {};
   const declined = textIn(refusal);
   return {
     text: textIn(content) || declined,
     reasoning: textIn(reasoning_content) || textIn(reasoning) || thinkingIn(content),
     finish: declined === "" ? finish : "refusal",
     usage,
+    ...citing(Array.isArray(annotations) && annotations.map((annotation) => annotation?.url_citation)),
   };
 }
 

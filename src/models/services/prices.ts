@@ -5,7 +5,11 @@ import { reportedAmount } from "../usage.ts";
 import { isLoopback, type Service } from "./service.ts";
 
 /** Dollars for a call, or `null` when unknown. `cachedTokens` are those among the input that were read from a cache. */
-export type Price = (inputTokens: number, outputTokens: number, cachedTokens?: number) => number | null;
+export interface Price {
+  (inputTokens: number, outputTokens: number, cachedTokens?: number): number | null;
+  /** The fee for one web search, when it is known. */
+  perSearch?: number;
+}
 
 const UNKNOWN: Price = () => null;
 
@@ -18,7 +22,7 @@ export async function priceOf(spec: Spec, { baseUrl }: Service): Promise<Price> 
   const rates = calcPrice({ input_tokens: 1 }, spec.name.replace(/^models\//, ""), provider)?.model_price;
   if (rates === undefined) return UNKNOWN;
 
-  return (inputTokens, outputTokens, cachedTokens = 0) => {
+  const price: Price = (inputTokens, outputTokens, cachedTokens = 0) => {
     const rate = (name: string): number | undefined => rateAt(rates[name], inputTokens);
     const inputRate = rate("input_mtok") ?? 0;
     const perMillion =
@@ -27,6 +31,9 @@ export async function priceOf(spec: Spec, { baseUrl }: Service): Promise<Price> 
       outputTokens * (rate("output_mtok") ?? 0);
     return perMillion / 1e6 + (rate("requests_kcount") ?? 0) / 1e3;
   };
+  const perThousandSearches = rateAt(rates.web_searches_kcount, 0);
+  if (perThousandSearches !== undefined) price.perSearch = perThousandSearches / 1e3;
+  return price;
 }
 
 /** A call whose tokens were not reported has an unknown cost, not none. */

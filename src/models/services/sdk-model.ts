@@ -1,39 +1,47 @@
 import type { AnthropicProvider } from "@ai-sdk/anthropic";
 import { messageOf } from "../../input/input-error.ts";
-import type { Message, Model, Reply } from "../model.ts";
+import type { Message, ModelRequest, Reply } from "../model.ts";
 import { ProviderError } from "../provider-error.ts";
 import { safeQuote } from "../redact.ts";
 import { notAReply } from "./failures.ts";
 import { postJson } from "./http.ts";
 import { type Price, pricedUsage } from "./prices.ts";
 import type { Service } from "./service.ts";
+import { citing, withSearchFee } from "./web-search.ts";
 
-type SdkModel = ReturnType<AnthropicProvider["languageModel"]>;
-type SdkPrompt = Parameters<SdkModel["doGenerate"]>[0]["prompt"];
+export type SdkModel = ReturnType<AnthropicProvider["languageModel"]>;
+type SdkOptions = Parameters<SdkModel["doGenerate"]>[0];
 type SdkResult = Awaited<ReturnType<SdkModel["doGenerate"]>>;
 
+/** A vendor's search tool, and how to find its fees and citations in a response's body. */
+export interface SdkSearch {
+  tool: NonNullable<SdkOptions["tools"]>[number];
+  read(body: unknown): { searches: number | undefined; citations: unknown[] };
+}
+
 /**
- * A model of the AI SDK, which knows what each of a vendor's models accepts.
+ * Asks a model of the AI SDK, which knows what each of a vendor's models accepts.
  * It is called below the SDK's `generateText`, which would retry by itself and print its warnings.
  */
-export function sdkModel(service: Service, model: SdkModel, price: Price): Model {
-  return {
-    spec: service.spec,
-    price,
-    async generate({ messages, temperature, maxTokens, signal }) {
-      const options = { prompt: promptFrom(messages), temperature, maxOutputTokens: maxTokens, abortSignal: signal };
-      try {
-        return replyFrom(service, price, await model.doGenerate(options));
-      } catch (error) {
-        signal?.throwIfAborted();
-        if (error instanceof ProviderError) throw error;
-        const { responseBody, name } = error as { responseBody?: string; name?: string };
-        if (name !== "AI_UnsupportedFunctionalityError") throw notAReply(service, responseBody ?? messageOf(error));
-        const said = safeQuote(messageOf(error), service.key);
-        throw new ProviderError("bad-request", `${service.spec} cannot take these messages (${said}). Change them.`);
-      }
-    },
-  };
+export async function askSdk(
+  service: Service,
+  model: SdkModel,
+  price: Price,
+  { messages, temperature, maxTokens, signal }: ModelRequest,
+  search?: SdkSearch,
+): Promise<{ reply: Reply; body: unknown }> {
+  const options = { prompt: promptFrom(messages), temperature, maxOutputTokens: maxTokens, abortSignal: signal };
+  try {
+    const result = await model.doGenerate({ ...options, tools: search && [search.tool] });
+    return { reply: replyFrom(service, price, result, search), body: result.response?.body };
+  } catch (error) {
+    signal?.throwIfAborted();
+    if (error instanceof ProviderError) throw error;
+    const { responseBody, name } = error as { responseBody?: string; name?: string };
+    if (name !== "AI_UnsupportedFunctionalityError") throw notAReply(service, responseBody ?? messageOf(error));
+    const said = safeQuote(messageOf(error), service.key);
+    throw new ProviderError("bad-request", `${service.spec} cannot take these messages (${said}). Change them.`);
+  }
 }
 
 /** Sends the SDK's requests the way all others go, so that failures are read in one place. */
@@ -45,31 +53,37 @@ export function sdkFetch(service: Service): typeof fetch {
   };
 }
 
-function promptFrom(messages: Message[]): SdkPrompt {
+function promptFrom(messages: Message[]): SdkOptions["prompt"] {
   return messages.map(({ role, content }) =>
     role === "system" ? { role, content } : { role, content: [{ type: "text", text: content }] },
   );
 }
 
-function replyFrom(service: Service, price: Price, result: SdkResult): Reply {
+function replyFrom(service: Service, price: Price, result: SdkResult, search?: SdkSearch): Reply {
   const { inputTokens, outputTokens } = result.usage;
   const counts = { input: inputTokens.total, output: outputTokens.total, cached: inputTokens.cacheRead };
-  const usage = pricedUsage(price, counts);
+  const { searches, citations } = search?.read(result.response?.body) ?? { searches: 0 };
+  const usage = withSearchFee(pricedUsage(price, counts), price, searches);
   const finish = finishFrom(result.finishReason);
   if (finish === undefined) {
     throw notAReply(service, JSON.stringify(result.response?.body), counts.input === undefined ? undefined : usage);
   }
-  const partsOf = (type: "text" | "reasoning"): string[] =>
-    result.content.flatMap((part) => (part.type === type ? [part.text] : []));
+  // Citations split a sentence into parts, but a search between two parts ends a paragraph.
+  const paragraphs = [""];
+  for (const part of result.content) {
+    if (part.type === "tool-call") paragraphs.push("");
+    else if (part.type === "text") paragraphs[paragraphs.length - 1] += part.text;
+  }
   const warnings = result.warnings.map((warning) => {
     if (warning.type === "other") return `${service.spec}: ${warning.message}`;
     return `${service.spec}: ${warning.details ?? `${warning.feature} is not supported`}`;
   });
   return {
-    text: partsOf("text").join(""),
-    reasoning: partsOf("reasoning").join("\n\n"),
+    text: paragraphs.filter(Boolean).join("\n\n"),
+    reasoning: result.content.flatMap((part) => (part.type === "reasoning" ? [part.text] : [])).join("\n\n"),
     finish,
     usage,
+    ...citing(citations),
     ...(warnings.length > 0 && { warnings }),
   };
 }
