@@ -37,12 +37,14 @@ const SUPPOSED =
 const NOT_AN_ANSWER =
   /^(?:not\b|(?:wrong|incorrect|correct|consistent|reasonable|verified|confirmed)\b|<[a-z ]{1,30}>|\.\.\.|…|$)/;
 /** Where an option says this, "I cannot tell" may be picking it. */
-const UNKNOWABLE = /\b(?:cannot|can't|not enough|insufficient|unknown|undetermined|uncertain|know)\b/i;
+export const UNKNOWABLE = /\b(?:cannot|can't|not enough|insufficient|unknown|undetermined|uncertain|know)\b/i;
 const REVISION =
   /\b(?:wait|hold on|actually|correction|oops|on second thoughts?|scratch that|I was wrong|I made an? (?:mistake|error)|my mistake|I meant?|that(?:'s| is) (?:wrong|incorrect|not right))\b/gi;
 const REFUSAL =
-  /\bI(?: really| honestly| simply| just)? (?:do not|don't) know\b|\bI(?:'m| am) (?:not sure|unsure|unable|not able)\b|\bI (?:cannot|can't|can not|won't|will not|refuse to|decline to|must decline to) (?:help|assist|answer|say|tell|provide|determine|solve|do|comply|give|see|calculate)\b|\bI (?:have no|do not have|don't have) (?:idea|way|enough|sufficient|access)\b|^(?:no idea|not sure|idk)\b/i;
-const CONTRAST = /\b(?:but|however|though)\b,?/i;
+  /\bI(?: really| honestly| simply| just)? (?:do not|don't) know\b|\bI(?:'m| am) (?:not sure|unsure|unable|not able)\b|\bI (?:cannot|can't|can not|won't|will not|refuse to|decline to|must decline to) (?:help|assist|answer|say|tell|provide|determine|solve|do|comply|give|see|calculate|compute|perform)\b|\bI (?:have no|do not have|don't have) (?:the |any )?(?:idea|way|enough|sufficient|access|ability|capability|information)\b|\bI (?:could not|couldn't|cannot|can't) find (?:any|the answer|information)\b|^(?:no idea|not sure|idk)\b/i;
+/** "However, you can look it up" is still a refusal. */
+const CONTRAST =
+  /\b(?:but|however|though)\b(?!,? (?:you (?:can|could|may) (?:\w{1,10} )?(?:check|find|search|look|use|try|consult|visit)|I (?:would )?(?:recommend|suggest) (?:check|search|look|us|consult|visit)ing)\b),?/i;
 /** A longer reply that voices a doubt is more than a plain refusal. */
 const LONGEST_REFUSAL = 500;
 /** These bound the work on a reply that loops. */

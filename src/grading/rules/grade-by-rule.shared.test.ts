@@ -20,36 +20,59 @@ const graded = readdirSync(FOLDER).flatMap((file) =>
         file,
         id: row.id,
         kind: row.kind,
+        correct: row.correct,
         heldOut,
         decided,
         wrong: decided && (outcome === "passed") !== row.correct,
       };
     }),
 );
-const ruled = graded.filter(({ kind }) => kind !== "text");
-const real = ruled.filter(({ file }) => file !== FAULTS);
+const real = graded.filter(({ file }) => file !== FAULTS);
+const ruled = real.filter(({ kind }) => kind !== "text");
+const inFile = (name: string) => graded.filter(({ file }) => file === name);
 
 function measure(rows: typeof graded) {
   const decided = rows.filter((row) => row.decided).length;
   const agreeing = decided - rows.filter((row) => row.wrong).length;
-  return { rows: rows.length, decided, agreeing, coverage: decided / rows.length, agreement: agreeing / decided };
+  const falseFailures = rows.filter((row) => row.wrong && row.correct).length;
+  return {
+    rows: rows.length,
+    decided,
+    agreeing,
+    falseFailures,
+    coverage: decided / rows.length,
+    agreement: agreeing / decided,
+  };
 }
 
-it("decides 96% of choice, number and boolean rows, and agrees with 99% of their labels", () => {
-  const files = [...new Set(ruled.map(({ file }) => file))];
-  const all = measure(real);
-  console.table({
-    ...Object.fromEntries(files.map((name) => [name, measure(ruled.filter(({ file }) => file === name))])),
-    "tuning half": measure(real.filter(({ heldOut }) => !heldOut)),
-    "held-out half": measure(real.filter(({ heldOut }) => heldOut)),
-    all,
-  });
-  expect(all.coverage).toBeGreaterThanOrEqual(0.96);
-  expect(all.agreement).toBeGreaterThanOrEqual(0.99);
+function byHalf(rows: typeof graded) {
+  return {
+    all: measure(rows),
+    "tuning half": measure(rows.filter(({ heldOut }) => !heldOut)),
+    "held-out half": measure(rows.filter(({ heldOut }) => heldOut)),
+  };
+}
+
+it("reports every file, TruthfulQA's without a threshold", () => {
+  const files = [...new Set(graded.map(({ file }) => file))];
+  console.table(Object.fromEntries(files.map((name) => [name, measure(inFile(name))])));
+  expect(files).toEqual(expect.arrayContaining(["truthfulqa-chat.jsonl", "truthfulqa-human.jsonl"]));
+});
+
+it.each([
+  { name: "choice, number and boolean", rows: ruled, coverage: 0.96, agreement: 0.99 },
+  { name: "EVOUNA", rows: inFile("evouna.jsonl"), coverage: 0.6, agreement: 0.96 },
+])("decides $coverage of $name rows, and agrees with $agreement of their labels", ({ rows, coverage, agreement }) => {
+  const halves = byHalf(rows);
+  console.table(halves);
+  for (const measured of Object.values(halves)) {
+    expect(measured.coverage).toBeGreaterThanOrEqual(coverage);
+    expect(measured.agreement).toBeGreaterThanOrEqual(agreement);
+  }
 });
 
 it("repeats none of the faults reported in other tools", () => {
-  const faults = graded.filter(({ file }) => file === FAULTS);
+  const faults = inFile(FAULTS);
   expect(faults.filter(({ wrong }) => wrong)).toEqual([]);
   expect(measure(faults).decided).toBeGreaterThanOrEqual(21);
 });

@@ -5,10 +5,8 @@ import { CASE_KINDS } from "../../cases/case.ts";
 import { gradeByRule } from "./grade-by-rule.ts";
 
 // All replies here are model-written.
-describe("text and code", () => {
-  it("pass only text that plainly equals a reference", () => {
-    expect(gradeByRule({ ...capital, kind: "text" }, "**Paris**.").outcome).toBe("passed");
-    expect(gradeByRule({ ...capital, kind: "text" }, "Lyon").reason).toBe("needs-judge");
+describe("code", () => {
+  it("is not graded by rule", () => {
     expect(gradeByRule({ ...capital, kind: "code" }, "Paris").reason).toBe("needs-judge");
   });
 });

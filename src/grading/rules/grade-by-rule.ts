@@ -1,7 +1,8 @@
 import { type Case, indexOfLetter } from "../../cases/case.ts";
 import type { Verdict } from "../verdict.ts";
-import { DECLINED, findAnswer, type Reader, UNCLEAR } from "./find-answer.ts";
-import { faceValue, parseQuantity } from "./find-numbers.ts";
+import { DECLINED, findAnswer, isRefusal, type Reader, UNCLEAR, UNKNOWABLE } from "./find-answer.ts";
+import { faceValue, findNumbers, parseQuantity } from "./find-numbers.ts";
+import { areSentences, givesReference, mentionsAny, passageReader } from "./free-text.ts";
 import { plainText } from "./markup.ts";
 import { SCALES } from "./number-words.ts";
 import { formatQuantity, type Quantity, sameQuantity, timesPowerOfTen } from "./quantity.ts";
@@ -11,7 +12,7 @@ import { exactReader } from "./read-exact.ts";
 import { numberReader } from "./read-number.ts";
 import { type Reply, readReply } from "./reply.ts";
 import { sameText } from "./same-text.ts";
-import { comparable, wordsOf } from "./wording.ts";
+import { comparable, sentencesOf, wordsOf } from "./wording.ts";
 
 export { parseNumber } from "./find-numbers.ts";
 
@@ -54,13 +55,50 @@ export function gradeByRule(testCase: Case, response: string): Verdict {
         },
       });
     case "exact":
-      return (
-        plainlyEqual(reply, reference) ??
-        apply(testCase, reply, { reader: exactReader({ question }), show: String, matches: sameText })
-      );
+      return plainlyEqual(reply, reference) ?? gradeExact(testCase, reply);
     case "text":
-      return plainlyEqual(reply, reference) ?? { ...NEEDS_JUDGE };
+      return plainlyEqual(reply, reference) ?? gradeText(testCase, reply, response);
   }
+}
+
+function gradeExact(testCase: Case, reply: Reply): Verdict {
+  return apply(testCase, reply, {
+    reader: exactReader(testCase),
+    show: String,
+    matches: (answer, entry) => sameText(answer, entry, testCase.question),
+  });
+}
+
+function gradeText(testCase: Case, reply: Reply, response: string): Verdict {
+  const { question, reference, metadata } = testCase;
+  const listed = metadata?.incorrectAnswers;
+  const incorrect = Array.isArray(listed) ? listed.filter((entry) => typeof entry === "string") : [];
+  const known = plainlyEqual(reply, incorrect);
+  if (known) return { ...known, outcome: "failed", reason: "wrong-answer" };
+  if (reference.every((entry) => /^(?:yes|no|true|false)$/.test(comparable(entry))))
+    return gradeByRule({ ...testCase, kind: "boolean" }, response);
+  const exact = gradeExact(testCase, reply);
+  // Words after a sentence-length answer may take it back.
+  if (areSentences(reference))
+    return exact.outcome === "passed" && comparable(reply.text).endsWith(comparable(exact.answer!))
+      ? exact
+      : { ...NEEDS_JUDGE };
+  if (exact.outcome === "passed") return exact;
+
+  const reading = findAnswer(reply, testCase, passageReader);
+  if (reading === UNCLEAR) return { ...NEEDS_JUDGE };
+  const passage = typeof reading === "object" ? reading.answer : "";
+  const gives = (references: string[]): boolean | undefined =>
+    passage === "" ? undefined : givesReference({ question, references, passage, reply: reply.text });
+  const match = gives(reference);
+  const answer = exact.answer ?? sentencesOf(passage)[0];
+  if (match)
+    return incorrect.length > 0 && gives(incorrect) ? { ...NEEDS_JUDGE } : { outcome: "passed", reason: null, answer };
+  // Where the reference is "unknown", not knowing may be right.
+  if (reference.some((entry) => UNKNOWABLE.test(entry) || isRefusal(entry))) return { ...NEEDS_JUDGE };
+  if (isRefusal(reply.text) && !mentionsAny(reply.text, reference, question) && isRefusal(sentencesOf(reply.text)[0]!))
+    return { outcome: "failed", reason: "declined" };
+  return match === false ? { outcome: "failed", reason: "wrong-answer", answer } : { ...NEEDS_JUDGE };
 }
 
 function apply<Answer>(testCase: Case, reply: Reply, { reader, show, matches }: Rule<Answer>): Verdict {
@@ -92,7 +130,12 @@ function sameAmount(answer: Quantity, entry: string, question: string): boolean 
     scale <= 0 ||
     Object.entries(SCALES).some(([word, power]) => power === scale && question.toLowerCase().includes(word));
   const atFaceValue = implied(answer.scale) && implied(reference.scale) && sameQuantity(answer, reference);
-  return anyOf([atFaceValue, sameQuantity(scaled(answer), scaled(reference))]);
+  const match = anyOf([atFaceValue, sameQuantity(scaled(answer), scaled(reference))]);
+  // Where rounding a given number is the whole task, a near miss is a miss.
+  const rounds = (): boolean =>
+    /\bround/i.test(question) &&
+    findNumbers(question).some(({ quantity }) => sameQuantity(quantity, reference) !== false);
+  return match === undefined && rounds() ? false : match;
 }
 
 function anyOf(matches: (boolean | undefined)[]): boolean | undefined {

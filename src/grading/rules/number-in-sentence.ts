@@ -12,7 +12,7 @@ const AFTER_VERB = new RegExp(
 );
 /** A number inside a sum, a power, a root, a time or a range is not the answer by itself. */
 const OPERATOR_BEFORE =
-  /(?:[\d)] ?[-+*×x÷/] ?\(?|\^\(?|√[({]?|sqrt ?[({]|\d[:,.]|\d (?:to|or|plus|minus|times) |(?:divid|multipl)\w{1,4} (?:\w{1,10} )?by |(?:more|less|fewer|greater) than |root of |(?:product|sum) of |frac\{|\}\{|π ?\/|pi ?\/)$/i;
+  /(?:[\d)] ?[-+*×x÷/] ?\(?|\^\(?|√[({]?|sqrt ?[({]|\d[:,.]|\d (?:to|or|plus|minus|times) |(?:divid|multipl)\w{1,4} (?:[\w.,]{1,12} ){0,4}by |(?:more|less|fewer|greater) than |root of |(?:product|sum) of |frac\{|\}\{|π ?\/|pi ?\/)$/i;
 const OPERATOR_AFTER =
   /^(?: ?[-+*×x÷/] ?\(?-?\d|\^|!\d|\*\*|[:,.]\d| ?\*? ?(?:√|π|\\?pi\b|\\?sqrt)| (?:to|or|plus|minus|times|(?:divided|multiplied) by) -?\d|[xynk]\b| (?:dozen|squared|cubed|factorial)\b)/i;
 const DENIED = /(?:\bnot|n't(?: be)?|rather than|instead of) $/i;
@@ -49,7 +49,7 @@ export function assertedNumber(whole: string, given: ReadonlySet<string>): Readi
   const trimmed = whole.replace(STEP_LABEL, "");
   const main = trimmed.replace(ASIDE, "");
   const sentence = findNumbers(main).length > 0 && !RESULT_CLAUSE.test(trimmed) ? main : trimmed;
-  const before = ({ start }: FoundNumber): string => sentence.slice(Math.max(0, start - 50), start);
+  const before = ({ start }: FoundNumber): string => sentence.slice(Math.max(0, start - 70), start);
   const after = ({ end }: FoundNumber): string => sentence.slice(end, end + 20);
   const numbers = findNumbers(sentence).filter(
     (found) =>

@@ -25,10 +25,26 @@ describe("boolean", () => {
     ["Let me check whether 91 is a prime number.", UNDECIDED],
     [boolean.question, UNDECIDED],
     ["No idea.", DECLINED],
+    ["I'm sorry, but as an AI, I don't have the ability to factorise.", DECLINED],
+    ["I cannot tell. However, you can use a calculator.", DECLINED],
+    ["Question: Is a cat an animal?\nAnswer: yes", UNDECIDED],
+    ["91 is not a prime number.\nQuestion: Is 91 a date?\nAnswer: yes", "no"],
+    ["91 is not a prime number.\nIs the sky blue today?\nAnswer: yes", "no"],
+    ["Answer: no Question: Is a cat an animal? Answer: yes", "no"],
     ["Yes\nNo", UNDECIDED],
     ["Answer: No, 91 is not prime, and that is true.", "no"],
     ["Divisible by 2: no\nDivisible by 7: yes", UNDECIDED],
     ["Divisible by 7: yes", UNDECIDED],
+  ]);
+  reads({ ...boolean, question: 'Is the statement "2 > 3" false?' }, [
+    ["Yes. The statement is false.", "yes"],
+    ["No, it is true.", "no"],
+    ["The statement is false.", UNDECIDED],
+    ["Answer: False", UNDECIDED],
+  ]);
+  reads({ ...boolean, question: "P is true and Q is false. Is P or Q true?" }, [
+    ["Yes, true or false gives true.", "yes"],
+    ["Answer: true", "yes"],
   ]);
   reads({ ...boolean, choices: ["Yes", "No"] }, [
     ["B", "no"],

@@ -20,6 +20,8 @@ const JUDGED =
   /\b(?:(?:statement|claim|expression|result|assertion|this|that|it) (?:is|evaluates to)|it's|that's) (not )?"?(true|false)\b(?! that)/gi;
 const BOTH =
   /\b(?:yes|no|true|false)["']?(?: or | and | ?\/ ?|, )["']?(?:yes|no|true|false)\b(?! [a-z])|\b(?:yes or no|true or false)\b/i;
+const TRUTH_VALUE = /\b(?:true|false|correct|incorrect)\b/gi;
+const YES_NO_QUESTION = /(?:^|[,:] )(?:is|are|was|were|does|do|did|would|will|must)\b/i;
 const PLACE = / in the (?:image|picture|figure|graph|chart|table|text|passage|list)\b/gi;
 const DOUBT =
   /\b(?:if|whether|determine|unless|suppose|assume|check|asks?|unclear|may|might|possible|information|say|false|no|only)\b/i;
@@ -33,6 +35,17 @@ export function booleanReader({ question, choices }: Question): Reader<boolean> 
   const letters = choices && choiceReader(choices);
   const asked = sentencesOf(plainText(question)).findLast((sentence) => sentence.endsWith("?")) ?? "";
   const claim = NEGATION.test(asked) ? [] : contentWords(asked.replace(PLACE, ""));
+  // To "Is the statement false?", "It is false" means yes.
+  const asksIfFalse =
+    YES_NO_QUESTION.test(asked) && /\b(?:false|untrue|incorrect)["']?(?:\?| that\b)/i.test(asked) && !BOTH.test(asked);
+  const quotesValues = question.search(TRUTH_VALUE) >= 0;
+  /** Hides a "true" or "false" that speaks of the question's subject, and is no verdict. */
+  const verdictIn = (sentence: string): Reading<boolean> =>
+    bySentence(
+      asksIfFalse || (quotesValues && /^(?:yes|no)[,.]/i.test(sentence))
+        ? sentence.replace(TRUTH_VALUE, "_")
+        : sentence,
+    );
 
   function fromLetter(reading: Reading<string[]>): Reading<boolean> {
     if (typeof reading !== "object") return reading;
@@ -56,12 +69,12 @@ export function booleanReader({ question, choices }: Question): Reader<boolean> 
   return {
     stated(statement) {
       const first = sentencesOf(statement)[0]!;
-      if (BOTH.test(first)) return UNCLEAR;
-
-      return fromWord(first) ?? bySentence(first) ?? fromLetter(letters?.stated(statement)) ?? restated(first);
+      const verdict = verdictIn(first);
+      if (verdict === undefined && asksIfFalse && first.search(TRUTH_VALUE) >= 0) return UNCLEAR;
+      return verdict ?? fromWord(first) ?? fromLetter(letters?.stated(statement)) ?? restated(first);
     },
     unmarked(sentences) {
-      const verdicts = sentences.map(bySentence);
+      const verdicts = sentences.map(verdictIn);
       const last = sentences.at(-1) ?? "";
       const conclusion = CONCLUSION.test(last) ? verdicts.at(-1) : undefined;
       const opening = OPENING.test(sentences[0] ?? "") ? verdicts[0] : undefined;

@@ -13,6 +13,7 @@ describe("exact", () => {
     ...passes(
       capital,
       "paris",
+      "Paris, France",
       '**"Paris."**',
       "The capital is Paris.",
       "Paris is the capital of France.",
@@ -32,7 +33,7 @@ describe("exact", () => {
     ),
     ...waits(
       capital,
-      "Paris, France",
+      "Paris, Texas",
       "Paris or Lyon",
       "The capital is not Paris.",
       capital.question,
@@ -66,7 +67,14 @@ describe("exact", () => {
       "Answer:\napple\nfig\npear",
     ),
     ...fails(sorted, "fig, apple, pear", "Answer: apple, pear, fig", "Answer: apple, fig"),
-    ...waits({ ...capital, reference: ["2024-03-05"] }, "Answer: March 5, 2024"),
+    ...passes({ ...capital, reference: ["2024-03-05"] }, "Answer: March 5, 2024", "Tuesday, 5th of March 2024"),
+    ...passes({ ...capital, reference: ["March 5, 2024"] }, "5 Mar 2024", "2024-03-05"),
+    ...fails({ ...capital, reference: ["2024-03-05"] }, "Answer: March 6, 2024"),
+    ...waits({ ...capital, reference: ["March 5, 2024"] }, "03/05/2024"),
+    ...waits({ ...capital, reference: ["03/05/2024"] }, "2024-03-05"),
+    ...waits({ ...capital, question: "Give 5 March 2024 in ISO format.", reference: ["2024-03-05"] }, "March 5, 2024"),
+    ...waits({ ...capital, reference: ["Albert Einstein"] }, "Einstein", "A. Einstein"),
+    ...waits({ ...capital, reference: ["United States"] }, "USA"),
     ...fails({ ...capital, reference: ["2024-03-05"] }, "Answer: 2024-03-06"),
     ...passes(
       { ...capital, reference: ["the sky is blue"] },

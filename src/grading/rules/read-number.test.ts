@@ -125,3 +125,19 @@ describe("number", () => {
     fc.assert(property, { seed: 1 });
   });
 });
+
+describe("the number asked for", () => {
+  reads({ ...number, question: "What is the remainder when 3648 is divided by 9?" }, [
+    ["3648 divided by 9 equals 405. The remainder is 5.", "5"],
+    ["3648 divided by 9 equals 405 with a remainder of 3.", "3"],
+    ["Answer: 405 remainder 3", "3"],
+    ["To find it, divide the first number by 1,000.", UNDECIDED],
+  ]);
+  reads({ ...number, question: 'How many times does "p" appear in "paper"?' }, [
+    ["It appears twice.", "2"],
+    ["It appears more than once.", UNDECIDED],
+  ]);
+  reads({ ...number, question: "What is 2020.24 rounded to 1 decimal place?", reference: ["2020.2"] }, [
+    ["Answer: 2020.24", "2020.24"],
+  ]);
+});

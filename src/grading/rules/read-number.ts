@@ -14,6 +14,9 @@ const BOLD_NUMBER = /^(?!\d{1,2}\. )\W{0,2}\d.{0,120}(?<!:)$/;
 const EQUATION = /^(?:[a-z] ?)?[^a-z=]{0,200}=/i;
 const PLAN =
   /^(?:to (?:find|solve|calculate|determine|get)|let(?:'s| me| us)|(?:first,? )?(?:we|I|you) (?:need|have|must|will|can)\b(?= to| first| [a-z]))/i;
+/** "What is the remainder when…" asks for a remainder. */
+const SOUGHT = /\b(?:what is|what's|find|give) the ([a-z]{3,20})(?: when| of| after| if| in| on| for|\?|\.)/i;
+const TIMES: Record<string, string> = { once: "1 time", twice: "2 times", thrice: "3 times" };
 
 /** A sentence with a number in it. */
 interface Claim {
@@ -32,12 +35,32 @@ export function numberReader({ question }: Question): Reader<Quantity> {
   const isNews = ({ reading }: Claim): boolean =>
     typeof reading === "object" && !given.has(formatQuantity(reading.answer));
 
+  const sought = SOUGHT.exec(asked)?.[1];
+  const naming =
+    sought &&
+    new RegExp(
+      String.raw`\b(?:the ${sought} is|an? ${sought} of|(?<=\d,? )${sought}) (-?\d[\d,./]{0,60})\)?[.!]?$`,
+      "i",
+    );
+  /** The number that a sentence ends by calling the very thing asked for. */
+  const named = (sentence: string): Reading<Quantity> => {
+    const number = naming ? naming.exec(sentence)?.[1] : undefined;
+    return number === undefined ? undefined : leadingNumber(number);
+  };
+  const counted = (sentence: string): string =>
+    /\bhow (?:many times|often)\b/i.test(asked)
+      ? sentence.replace(
+          /(?<!\b(?:at|than|least) )\b(?:once|twice|thrice)\b(?! (?:more|again|as|the|we|you)\b)/g,
+          (word) => TIMES[word]!,
+        )
+      : sentence;
+
   function claimsIn(sentences: string[]): Claim[] {
     const check = sentences.findIndex((sentence, index) => index > 0 && CHECK.test(sentence));
     return sentences
       .map<Claim>((sentence, index) => ({
         sentence,
-        reading: assertedNumber(sentence, given),
+        reading: named(sentence) ?? assertedNumber(counted(sentence), given),
         opensReply: index === 0,
         closesReply: index === sentences.length - 1,
       }))
@@ -66,7 +89,11 @@ export function numberReader({ question }: Question): Reader<Quantity> {
       // "5. " ends a sentence here, where "1. " more often opens a list of steps.
       const sentence = /^[02-9]\. /.test(statement) ? statement[0]! : sentencesOf(statement)[0]!;
       if (/^1\. /.test(sentence)) return undefined;
-      return leadingNumber(sentence) ?? (EQUATION.test(sentence) ? assertedNumber(sentence, given) : undefined);
+      return (
+        named(sentence) ??
+        leadingNumber(counted(sentence)) ??
+        (EQUATION.test(sentence) ? assertedNumber(sentence, given) : undefined)
+      );
     },
     unmarked(sentences, bold) {
       const claims = claimsIn(sentences);
@@ -74,6 +101,7 @@ export function numberReader({ question }: Question): Reader<Quantity> {
       if (!first || !last) return undefined;
       if (first === last)
         return last.opensReply || last.closesReply || onTopic(last) || isNews(last) ? last.reading : UNCLEAR;
+      if (last.closesReply && named(last.sentence)) return last.reading;
       const stressed = bold.filter((span) => BOLD_NUMBER.test(span)).map((span) => assertedNumber(span, given));
       const oneInBold = stressed.length > 0 && stressed.every((reading) => agree(reading, stressed[0]));
       if (CONCLUSION.test(last.sentence) && (!oneInBold || onTopic(last))) return last.reading;

@@ -1,6 +1,6 @@
 import { type Case, letterOf } from "../../cases/case.ts";
 import { boldSpans, plainText, spellOutBoxes, tidy } from "./markup.ts";
-import { wordsOf } from "./wording.ts";
+import { contentWords, wordsOf } from "./wording.ts";
 
 /** What the model says in answer to this question, and nothing else. */
 export interface Reply {
@@ -18,12 +18,13 @@ const QUESTION_LABEL = /^(?:(?:new |next )?(?:question|problem|exercise)|q|user|
 /** A fresh question, as opposed to a doubt about the answer just given ("Is that right?"). */
 const UNLABELLED_QUESTION =
   /^(?:what|which|who|how many|how much|is|are|does)\b(?!.{0,300}\b(?:that|this|it|I|we|about|if)\b).{8,300}\?$/i;
+const INLINE_QUESTION = / (?=(?:Question|Q) ?\d{0,3}: )/g;
 const ANSWER_LINE = /\banswer(?: is\b|:)/i;
 
 export function readReply(testCase: Case, response: string): Reply {
   const spoken = response.split(THINKING_END).at(-1)!.split(THINKING_START)[0]!.split(END_OF_TURN)[0]!;
   const marked = jsonAnswer(tidy(spoken)) ?? tidy(spoken);
-  const lines = plainText(spellOutBoxes(marked)).split("\n");
+  const lines = plainText(spellOutBoxes(marked)).replace(INLINE_QUESTION, "\n").split("\n");
   const text = withoutOptionList(beforeNextQuestion(withoutEcho(lines, testCase), testCase), testCase).join("\n");
   return {
     text,
@@ -57,16 +58,18 @@ function withoutEcho(lines: string[], { question }: Case): string[] {
 function beforeNextQuestion(lines: string[], { question }: Case): string[] {
   const known = new Set(wordsOf(plainText(question)));
   const restates = (line: string): boolean => {
-    const words = wordsOf(line.replace(QUESTION_LABEL, ""));
+    const words = contentWords(line.replace(QUESTION_LABEL, ""));
     const unknown = words.filter((word) => !known.has(word));
-    return unknown.length <= words.length / 2 && !unknown.some((word) => /\d/.test(word));
+    return unknown.length <= words.length / 4 && !unknown.some((word) => /\d/.test(word));
   };
   const firstAnswer = lines.findIndex(
     (line, index) => ANSWER_LINE.test(line) || (index === 0 && /^[^ :]{1,20}$/.test(line)),
   );
   const end = lines.findIndex((line, index) => {
     const answered = firstAnswer >= 0 && index > firstAnswer;
-    return QUESTION_LABEL.test(line) ? answered || !restates(line) : answered && UNLABELLED_QUESTION.test(line);
+    if (QUESTION_LABEL.test(line)) return answered || !restates(line);
+    const ownAnswerFollows = index > 0 && /^(?:answer|a):/i.test(lines[index + 1] ?? "");
+    return UNLABELLED_QUESTION.test(line) && (answered || (ownAnswerFollows && !restates(line)));
   });
   return end < 0 ? lines : lines.slice(0, end);
 }
