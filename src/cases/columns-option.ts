@@ -1,0 +1,53 @@
+import { z } from "zod";
+import { suggest } from "../input/suggest.ts";
+import { isRecord } from "./values.ts";
+
+export const NOTATIONS = ["letter", "text", "from-0", "from-1"] as const;
+/** How an answer points at a choice. */
+export type Notation = (typeof NOTATIONS)[number];
+
+const ROLES = [
+  ...["question", "answer", "choices", "wrong", "context", "id", "kind", "tests", "messages"],
+  ...["response", "correct", "labels", "sheet", "rows"],
+] as const;
+const SYNONYMS = new Map([
+  ["reference", "answer"],
+  ["options", "choices"],
+]);
+
+/** Role to column. `labels`, `sheet` and `rows` name no column: they settle a file that could be read two ways. */
+export type ColumnMap = { [Role in (typeof ROLES)[number]]?: string };
+
+function entriesOf(value: unknown): [string, unknown][] {
+  if (isRecord(value)) return Object.entries(value).filter(([, column]) => column !== undefined);
+  if (typeof value !== "string") return [];
+  // A comma inside a column's name is not followed by a role.
+  return value.split(/,(?=\s*\w+\s*=)/).map((pair) => {
+    const [role, ...column] = pair.split("=");
+    return [role!, column.join("=")];
+  });
+}
+
+export const columnsOption: z.ZodType<ColumnMap, string | ColumnMap> = z
+  .custom<string | ColumnMap>()
+  .transform((value, context) => {
+    const refuse = (message: string): never => {
+      context.addIssue({ code: "custom", message });
+      return z.NEVER;
+    };
+    const shape = "must pair roles with columns, such as question=prompt_text,answer=gold.";
+    if (typeof value !== "string" && !isRecord(value)) return refuse(shape);
+    const map: ColumnMap = {};
+    for (const [written, column] of entriesOf(value)) {
+      const name = written.trim().toLowerCase();
+      const role = ROLES.find((known) => known === (SYNONYMS.get(name) ?? name));
+      if (typeof column !== "string" || column.trim() === "") return refuse(shape);
+      if (!role) return refuse(`has no role "${name}". ${suggest(name, ROLES)}`);
+      if (role in map) return refuse(`names ${role} twice. Keep one, or join several columns with +.`);
+      map[role] = column.trim();
+    }
+    if (map.labels !== undefined && !NOTATIONS.some((notation) => notation === map.labels)) {
+      return refuse(`cannot have labels=${map.labels}. ${suggest(map.labels, NOTATIONS)}`);
+    }
+    return map;
+  });
