@@ -1,9 +1,6 @@
 import { indexOfLetter, letterOf } from "./case.ts";
+import { NOTATIONS, type Notation } from "./columns-option.ts";
 import { errorAt } from "./formats/row.ts";
-
-export const NOTATIONS = ["letter", "text", "from-0", "from-1"] as const;
-/** How an answer points at a choice. */
-export type Notation = (typeof NOTATIONS)[number];
 
 export interface ChoiceAnswer {
   place: string;
@@ -97,7 +94,9 @@ export function answerKey(rows: ChoiceAnswer[]): string[][] {
     throw errorAt(
       row.place,
       `the answer ${quoted(row)} could mean ${meanings.join(", or ")}, and nothing settles which. ` +
-        `${adviceFor(row)}, under the name "reference".`,
+        (row.place
+          ? `Add ${possible.map(([notation]) => `--columns labels=${notation}`).join(" or ")}.`
+          : `${adviceFor(row)}.`),
     );
   });
 }

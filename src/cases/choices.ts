@@ -1,9 +1,9 @@
 import { InputError } from "../input/input-error.ts";
 import { letterOf } from "./case.ts";
 import { optionColumns } from "./columns.ts";
-import { isBlank, isRecord, textOf, unpacked } from "./values.ts";
+import { isBlank, isRecord, textOf, unpacked, valueAt } from "./values.ts";
 
-const MOST_CHOICES = 26;
+export const MOST_CHOICES = 26;
 const LABEL = /^\(?([A-Z])[.):]\s+(?=\S)/i;
 const PYTHON_STRING = /'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)"/gs;
 const PYTHON_ESCAPE = /\\(x[\da-f]{2}|u[\da-f]{4}|.)/gs;
@@ -20,6 +20,15 @@ function pythonList(cell: string): string[] | undefined {
   return [...cell.matchAll(PYTHON_STRING)].map(([, single, double]) =>
     (single ?? double!).replace(PYTHON_ESCAPE, (_, code: string) => unescaped(code)),
   );
+}
+
+/** A list of texts, or a cell that holds one as JSON or as Python writes it. */
+export function listIn(field: unknown): string[] {
+  if (isBlank(field)) return [];
+  const value = unpacked(field);
+  const list = typeof value === "string" ? pythonList(value) : value;
+  if (Array.isArray(list)) return list.map((entry) => textOf(entry, "an entry of a list"));
+  throw new InputError(`${JSON.stringify(value).slice(0, 60)} is not a list. Write it as ["one", "two"].`);
 }
 
 function splitCell(cell: string, warn: (message: string) => void): string[] {
@@ -43,10 +52,10 @@ function checked(choices: string[]): string[] | undefined {
 
 /** A row may leave its last options empty, or all of them if it is an open question. */
 export function choicesInColumns(fields: Record<string, unknown>, columns: string[]): string[] | undefined {
-  const used = columns.slice(0, columns.findLastIndex((name) => !isBlank(fields[name])) + 1);
-  const gap = used.find((name) => isBlank(fields[name]));
+  const used = columns.slice(0, columns.findLastIndex((name) => !isBlank(valueAt(fields, name))) + 1);
+  const gap = used.find((name) => isBlank(valueAt(fields, name)));
   if (gap) throw new InputError(`option "${gap}" is empty, but a later one is not. Fill it in, or close the gap.`);
-  return checked(used.map((name) => textOf(fields[name], `option "${name}"`)));
+  return checked(used.map((name) => textOf(valueAt(fields, name), `option "${name}"`)));
 }
 
 export function choicesInField(field: unknown, warn: (message: string) => void): string[] | undefined {
@@ -55,6 +64,8 @@ export function choicesInField(field: unknown, warn: (message: string) => void):
   if (Array.isArray(value)) return checked(value.map((choice) => textOf(choice, "a choice")));
   if (typeof value === "string") return checked(pythonList(value) ?? splitCell(value, warn));
   if (isRecord(value)) {
+    // The Hugging Face form of ARC and its like.
+    if (Array.isArray(value.text)) return checked(listIn(value.text));
     const keys = Object.keys(value);
     const series = optionColumns(keys);
     if (series.length === keys.length) return choicesInColumns(value, series);

@@ -10,7 +10,7 @@ const NAMES = {
     "reference",
     "answer answers",
     "references referenceanswer correctanswer correctanswers rightanswer correctoption correctchoice answerkey " +
-      "expected expectedanswer expectedoutput ideal target gold goldanswer groundtruth",
+      "bestanswer finalanswer expected expectedanswer expectedoutput ideal target gold goldanswer groundtruth",
     "answerindex answeridx correctindex",
     "label output correct solution",
   ],
@@ -30,7 +30,7 @@ const OPTION_PREFIXES = ["", "option", "choice", "opt", "answer"];
 const CONTEXT_NAMES = ["context", "passage", "paragraph", "article", "document", "premise"];
 
 /** Which column holds each part of a case. */
-export type Columns = { [Name in Part]?: string } & { options: string[] };
+export type Columns = { [Name in Part]?: string } & { options: string[]; context: string[]; wrong: string[] };
 
 /** "Correct Answer", "correct_answer" and "correctAnswer" are one name. */
 export function plainName(name: string): string {
@@ -67,6 +67,10 @@ export function optionColumns(names: string[]): string[] {
   return [];
 }
 
+export function flagValue(role: string, column: string): string {
+  return /^[\w.]+$/.test(column) ? `${role}=${column}` : `"${role}=${column}"`;
+}
+
 function columnFor(part: Part, names: string[]): string | undefined {
   const rankOf = (name: string): number => RANKS.get(plainName(name))!.rank;
   const [best, rival] = names
@@ -74,16 +78,22 @@ function columnFor(part: Part, names: string[]): string | undefined {
     .sort((one, other) => rankOf(one) - rankOf(other));
   if (best !== undefined && rival !== undefined && rankOf(best) === rankOf(rival)) {
     throw new InputError(
-      `both "${best}" and "${rival}" could be the ${part}. Name the right one "${part}", and the other something else.`,
+      `both "${best}" and "${rival}" could be the ${part}. ` +
+        `Add --columns ${flagValue(part, best)} or --columns ${flagValue(part, rival)}.`,
     );
   }
   return best;
 }
 
-export function columnsOf(names: string[]): Columns {
-  const columns: Columns = { options: [] };
-  for (const part of Object.keys(NAMES) as Part[]) columns[part] = columnFor(part, names);
+/** The parts that are not `given` are found by their usual names. */
+export function columnsOf(all: string[], given: Partial<Columns> = {}): Columns {
+  const taken = Object.values(given).flat();
+  const names = all.filter((name) => !taken.includes(name));
+  const columns: Columns = { options: [], context: [], wrong: [], ...given };
+  for (const part of Object.keys(NAMES) as Part[]) {
+    if (part !== "choices" || columns.options.length === 0) columns[part] ??= columnFor(part, names);
+  }
   columns.answer ??= names.find((name) => isAnswerColumn(name, names));
-  if (columns.choices === undefined) columns.options = optionColumns(names);
+  if (columns.choices === undefined && columns.options.length === 0) columns.options = optionColumns(names);
   return columns;
 }

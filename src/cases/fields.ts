@@ -22,12 +22,17 @@ export function statedKind(field: unknown): CaseKind | undefined {
   );
 }
 
+/** GSM8K's answers are worked solutions that end in "#### 1,080". */
+function withoutWorking(answer: string): string {
+  return /(?:^|\s)#### *(-?[\d,]*\.?\d+)\s*$/.exec(answer)?.[1]?.replaceAll(",", "") ?? answer;
+}
+
 /** Under "answer", the text ["a", "b"] is one answer that is a list. Under "reference" or "answers" it is two. */
 export function answersIn(field: unknown, column: string): string[] {
   const mayListSeveral = /^reference$|s$/.test(plainName(column));
   const value = mayListSeveral && isTextList(unpacked(field)) ? unpacked(field) : field;
-  const entries: unknown[] = Array.isArray(value) ? value : [value];
-  return entries.filter((entry) => !isBlank(entry)).map((entry) => textOf(entry, "the answer"));
+  const entries = [isRecord(value) && Array.isArray(value.text) ? value.text : value].flat();
+  return entries.filter((entry) => !isBlank(entry)).map((entry) => withoutWorking(textOf(entry, "the answer")));
 }
 
 export function testsIn(field: unknown): string[] | undefined {
@@ -49,6 +54,25 @@ export function messagesIn(field: unknown): Message[] | undefined {
     '"messages" is not a list of messages. Write each as {"role": "user", "content": "text"}, ' +
       "with the role system, user or assistant.",
   );
+}
+
+/** OpenAI's evals write worked examples as system messages with these names. */
+const EXAMPLE_ROLES: Record<string, string> = { example_user: "user", example_assistant: "assistant" };
+
+/** A question may be a chat. Its last message from the user is the question, or else its last from the system. */
+export function questionIn(field: unknown): { question: string; earlier?: Message[] } {
+  const chat = unpacked(field);
+  if (!Array.isArray(chat) || chat.length === 0 || !chat.every((entry) => isRecord(entry) && "role" in entry)) {
+    return { question: textOf(field, "the question") };
+  }
+  const messages = messagesIn(chat.map((entry) => ({ ...entry, role: EXAMPLE_ROLES[entry.name] ?? entry.role })))!;
+  const turn = messages.findLastIndex(({ role }) => role !== "system");
+  const asked = messages[turn]?.role === "user" ? turn : messages.length - 1;
+  if (messages[asked]!.role === "assistant" || isBlank(messages[asked]!.content)) {
+    throw new InputError("the chat does not end with a question. End it with a message from the user.");
+  }
+  const earlier = messages.toSpliced(asked, 1);
+  return { question: messages[asked]!.content, ...(earlier.length > 0 && { earlier }) };
 }
 
 /** A stated kind that the answers contradict would fail every reply. */

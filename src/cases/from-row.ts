@@ -1,12 +1,17 @@
 import { InputError } from "../input/input-error.ts";
-import { answerKey, choiceOfLetter, NOTATIONS, type Notation } from "./answer-key.ts";
+import { answerKey, choiceOfLetter } from "./answer-key.ts";
+import { inShuffledOrder, Ungradable } from "./benchmarks/benchmark.ts";
+import { benchmarkReader } from "./benchmarks/recognise.ts";
 import type { Case } from "./case.ts";
-import { choicesInColumns, choicesInField, withoutLabels } from "./choices.ts";
-import { type Columns, columnsOf, isContextColumn, plainName } from "./columns.ts";
-import { answersIn, checkAnswersFit, messagesIn, statedKind, testsIn } from "./fields.ts";
-import { atPlace, type Row } from "./formats/row.ts";
+import { choicesInColumns, choicesInField, listIn, withoutLabels } from "./choices.ts";
+import { type Columns, columnsOf, flagValue, isContextColumn, plainName } from "./columns.ts";
+import { type ColumnMap, NOTATIONS, type Notation } from "./columns-option.ts";
+import { answersIn, checkAnswersFit, messagesIn, questionIn, statedKind, testsIn } from "./fields.ts";
+import { atPlace, NoCasesError, type Row } from "./formats/row.ts";
 import { inferKind } from "./kind.ts";
-import { isBlank, isRecord, textOf, unpacked } from "./values.ts";
+import { layoutOf } from "./layout.ts";
+import { isMmluExport } from "./mmlu.ts";
+import { isBlank, isRecord, textOf, unpacked, valueAt } from "./values.ts";
 
 type Fields = Row["fields"];
 type Warn = (message: string) => void;
@@ -15,6 +20,8 @@ export interface RowCase {
   place: string;
   /** The row's own id. */
   id?: string;
+  /** Which of the file's rows it came from. */
+  row?: number;
   content: Omit<Case, "id">;
 }
 
@@ -32,12 +39,15 @@ function isExported(fields: Fields): boolean {
 
 function metadataOf(fields: Fields, columns: Columns, warn: Warn): Fields | undefined {
   const own = columns.metadata === undefined ? undefined : unpacked(fields[columns.metadata]);
-  const taken = new Set([...Object.values(columns), ...columns.options]);
+  const taken = new Set(Object.values(columns).flat());
   if (!isRecord(own) && !isBlank(own)) taken.delete(columns.metadata!);
   const others = isExported(fields) ? [] : Object.entries(fields).filter(([name]) => !taken.has(name));
   for (const [name, value] of others) {
     if (isContextColumn(name) && !isBlank(value)) {
-      warn(`"${name}" is not part of the question. The model sees it only where a --prompt template has {{${name}}}.`);
+      warn(
+        `"${name}" is not part of the question. ` +
+          `Add --columns ${flagValue("context", name)}, or put {{${name}}} in a --prompt template.`,
+      );
     }
   }
   if (isRecord(own)) return { ...Object.fromEntries(others), ...own };
@@ -56,13 +66,18 @@ function notationsFor({ answer = "", options }: Columns, answers: string[], choi
 function missing(part: "question" | "answer", column: string | undefined, fields: Fields): InputError {
   if (column !== undefined) return new InputError(`"${column}" is empty. Fill in the ${part}, or remove the row.`);
   const found = Object.keys(fields).map((name) => `"${name}"`);
-  return new InputError(`there is no ${part} among the fields (${found.join(", ")}). Add a field named "${part}".`);
+  return new NoCasesError(
+    `there is no ${part} among the fields (${found.slice(0, 20).join(", ")}). Add a field named "${part}", or --columns ${part}=NAME.`,
+  );
 }
 
 function draftOf({ place, fields }: Row, columns: Columns, warn: Warn): Draft {
-  const field = (column: string | undefined): unknown => (column === undefined ? undefined : fields[column]);
-  if (isBlank(field(columns.question))) throw missing("question", columns.question, fields);
-  const question = textOf(field(columns.question), "the question");
+  const field = (column: string | undefined): unknown => (column === undefined ? undefined : valueAt(fields, column));
+  const asked = field(columns.question ?? columns.messages);
+  if (isBlank(asked)) throw missing("question", columns.question, fields);
+  const { question: bare, earlier } = questionIn(asked);
+  const context = columns.context.flatMap(field).filter((part) => !isBlank(part));
+  const question = [...context.map((part) => textOf(part, "the context")), bare].join("\n\n");
   const reference = answersIn(field(columns.answer), columns.answer ?? "");
   const written = choicesInField(field(columns.choices), warn) ?? choicesInColumns(fields, columns.options);
   const choices = written && columns.answer !== "reference" ? withoutLabels(written) : written;
@@ -78,8 +93,14 @@ function draftOf({ place, fields }: Row, columns: Columns, warn: Warn): Draft {
     warn("an answer with a comma between digits is compared as text. If it is a decimal, write 3.5 for 3,5.");
   }
 
-  const messages = messagesIn(field(columns.messages));
+  const messages = earlier ?? (columns.question === undefined ? undefined : messagesIn(field(columns.messages)));
   const metadata = metadataOf(fields, columns, warn);
+  const wrong = columns.wrong.map(field).flatMap((cell) => (Array.isArray(unpacked(cell)) ? listIn(cell) : [cell]));
+  const distractors = wrong.filter((each) => !isBlank(each)).map((each) => textOf(each, "a wrong answer"));
+  const mixed =
+    distractors.length > 0 &&
+    !choices &&
+    inShuffledOrder(question, choicesInField([...reference, ...distractors], warn)!, reference);
   return {
     place,
     id: isBlank(field(columns.id)) ? undefined : textOf(field(columns.id), "the id"),
@@ -89,6 +110,7 @@ function draftOf({ place, fields }: Row, columns: Columns, warn: Warn): Draft {
       question,
       ...(choices && { choices }),
       reference,
+      ...mixed,
       ...(tests && { tests }),
       ...(messages && { messages }),
       ...(metadata && { metadata }),
@@ -97,7 +119,7 @@ function draftOf({ place, fields }: Row, columns: Columns, warn: Warn): Draft {
 }
 
 function settleLetters(drafts: Draft[]): void {
-  const withChoices = drafts.filter(({ content }) => content.kind === "choice");
+  const withChoices = drafts.filter(({ content, notations }) => content.kind === "choice" && notations.length > 0);
   const key = answerKey(
     withChoices.map(({ place, notations, content }) => ({
       place,
@@ -114,24 +136,64 @@ function seemsToLackChoices({ content: { kind, question, reference } }: Draft): 
   return kind === "exact" && /^[A-J]$/.test(reference[0]!) && !/\bB\b/.test(question);
 }
 
-/** The cases of one file. Each kind of warning is given once, at the first row that earns it. */
-export function casesFromRows(rows: Row[], onWarning: Warn): RowCase[] {
+/** A row's cases: one, or as many as a benchmark's row holds. Skipped rows are counted by their reason. */
+function draftsOf(rows: Row[], map: ColumnMap, onWarning: Warn): Draft[] {
   const warned = new Set<string>();
-  const columnsByNames = new Map<string, Columns>();
-  const drafts = rows.map((row) =>
-    atPlace(row.place, () => {
-      const names = Object.keys(row.fields);
-      const signature = JSON.stringify(names);
-      if (!columnsByNames.has(signature)) columnsByNames.set(signature, columnsOf(names));
-      return draftOf(row, columnsByNames.get(signature)!, (message) => {
-        if (!warned.has(message)) onWarning(`${row.place}: ${message}`);
-        warned.add(message);
-      });
-    }),
+  let place = "";
+  const warn: Warn = (message) => {
+    if (!warned.has(message)) onWarning(`${place}: ${message}`);
+    warned.add(message);
+  };
+  const readBenchmark = benchmarkReader(rows, { map, warn });
+  const layouts = new Map<string, Columns>();
+  const readRow = (row: Row): Draft[] => {
+    const posed = readBenchmark(row.fields);
+    if (posed) {
+      const own = valueAt(row.fields, map.id ?? "id");
+      const id = posed.length === 1 && !isBlank(own) ? textOf(own, "the id") : undefined;
+      return posed.map((content) => ({ place, id, content, notations: [] }));
+    }
+    const signature = JSON.stringify(Object.keys(row.fields));
+    if (!layouts.has(signature)) layouts.set(signature, layoutOf(row.fields, map));
+    return [draftOf(row, layouts.get(signature)!, warn)];
+  };
+
+  const skipped = new Map<string, { first: string; count: number }>();
+  const drafts = rows.flatMap((row, index) => {
+    place = row.place;
+    try {
+      return atPlace(place, () => readRow(row)).map((draft) => Object.assign(draft, { row: index }));
+    } catch (error) {
+      // Where other rows have the field, the file is not of another sort: it has a broken row.
+      const isOneRow = (): boolean =>
+        index > 0 || rows.some(({ fields }) => Object.keys(fields).some((name) => !(name in row.fields)));
+      if (error instanceof NoCasesError && isOneRow()) throw new InputError(error.message);
+      if (!(error instanceof Ungradable)) throw error;
+      if (!skipped.has(error.message)) skipped.set(error.message, { first: place, count: 0 });
+      skipped.get(error.message)!.count++;
+      return [];
+    }
+  });
+  const notes = [...skipped].map(
+    ([reason, { first, count }]) =>
+      `${first}: ${count > 1 ? `${count} rows, from this one,` : "this row"} cannot be graded: ${reason}.`,
   );
+  if (drafts.length === 0) throw new NoCasesError(notes.join("\n") || `${place}: there are no cases. Add some.`);
+  for (const note of notes) onWarning(`${note} Skipped.`);
+  return drafts;
+}
+
+/** The cases of one file. Each kind of warning is given once, at the first row that earns it. */
+export function casesFromRows(rows: Row[], map: ColumnMap, onWarning: Warn): RowCase[] {
+  const drafts = draftsOf(rows, map, onWarning);
+  const stated =
+    (map.labels as Notation | undefined) ?? (rows.every(({ fields }) => isMmluExport(fields)) ? "from-0" : undefined);
+  for (const draft of drafts) if (stated && draft.notations.length > 0) draft.notations = [stated];
   settleLetters(drafts);
   if (drafts.length > 1 && drafts.every(seemsToLackChoices)) {
-    onWarning(`${rows[0]!.place}: every answer is a letter, but no choices were found. Name their columns A, B, C…`);
+    onWarning(
+      `${rows[0]!.place}: every answer is a letter, but no choices were found. Add --columns choices=NAME+NAME.`,
+    );
   }
   return drafts;
 }

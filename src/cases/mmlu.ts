@@ -23,3 +23,9 @@ export function mmluFields(path: string, cells: string[]): Record<string, unknow
     subject: parse(path).name.replace(SPLIT_SUFFIX, ""),
   };
 }
+
+/** Hugging Face's export counts from 0, which a short file may not show. Its subjects look like `global_facts`. */
+export function isMmluExport({ subject, choices, answer, ...rest }: Record<string, unknown>): boolean {
+  const hasItsFields = choices !== undefined && Object.keys(rest).length === 1 && "question" in rest;
+  return hasItsFields && typeof subject === "string" && /^[a-z_]*$/.test(subject) && /^[0-3]$/.test(String(answer));
+}

@@ -1,4 +1,5 @@
 import { InputError } from "../input/input-error.ts";
+import { checkRowSize } from "./limits.ts";
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
@@ -11,11 +12,14 @@ export function isBlank(value: unknown): boolean {
 /** A table's cell holds a list or an object as JSON text. Any other value is returned as it is. */
 export function unpacked(value: unknown): unknown {
   if (typeof value !== "string" || !/^[[{]/.test(value)) return value;
+  let parsed: unknown;
   try {
-    return JSON.parse(value);
+    parsed = JSON.parse(value);
   } catch {
     return value;
   }
+  checkRowSize(parsed);
+  return parsed;
 }
 
 export function textOf(value: unknown, what: string): string {
@@ -25,4 +29,16 @@ export function textOf(value: unknown, what: string): string {
   }
   if (typeof value === "number" || typeof value === "boolean") return String(value);
   throw new InputError(`${what} is ${JSON.stringify(value)?.slice(0, 60)}. Write it as text or a number.`);
+}
+
+/** A field by its name, or by a dotted path such as `reward.ground_truth` or `answers.0`. */
+export function valueAt(record: unknown, path: string): unknown {
+  const child = (parent: unknown, key: string): unknown =>
+    typeof parent === "object" && parent !== null && Object.hasOwn(parent, key) ? Reflect.get(parent, key) : undefined;
+  const own = child(record, path);
+  return own === undefined ? path.split(".").reduce((parent, key) => child(unpacked(parent), key), record) : own;
+}
+
+export function dateText(date: Date): string {
+  return date.toISOString().replace(/(T00:00:00)?\.000Z$/, "");
 }

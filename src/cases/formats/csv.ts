@@ -1,10 +1,13 @@
 import Papa from "papaparse";
 import { readText } from "../../input/text-file.ts";
+import type { ColumnMap } from "../columns-option.ts";
+import { checkRowCount } from "../limits.ts";
 import { placeOfLine, type Row } from "./row.ts";
 import { findTableStart, ROWS_SEARCHED_FOR_START, rowsOfTable, type TableRow } from "./table.ts";
 
 type NumberedRow = TableRow & { line: number };
 
+const CHARACTERS_SEARCHED_FOR_START = 1_000_000;
 const DELIMITERS = [",", ";", "\t", "|"];
 /** Excel's way to name the delimiter, on a first line of its own. */
 const SEPARATOR_LINE = /^"?sep=(.)"?[,;\t ]*$/i;
@@ -31,6 +34,7 @@ function split(path: string, source: string, delimiter: string, limit = Number.P
       const fault = errors.length > 0 ? BROKEN_QUOTES : undefined;
       if (cells.length > 0 || fault) table.push({ place: placeOfLine(path, line), line, cells, fault });
       for (; offset < meta.cursor; offset++) if (text[offset] === "\n") line++;
+      checkRowCount(path, table.length);
       if (table.length >= limit) parser.abort();
     },
   });
@@ -38,21 +42,22 @@ function split(path: string, source: string, delimiter: string, limit = Number.P
 }
 
 /** Counting delimiters is misled by prose and titles, so take the one that reveals the table's start soonest. */
-function delimiterOf(path: string, text: string): string {
+function delimiterOf(path: string, whole: string, map: ColumnMap): string {
+  const text = whole.slice(0, CHARACTERS_SEARCHED_FOR_START);
   const trials = DELIMITERS.map((delimiter) => {
     const top = split(path, text, delimiter, ROWS_SEARCHED_FOR_START).filter(({ fault }) => !fault);
-    const start = findTableStart(top);
+    const start = findTableStart(top, map);
     const row = top[start?.index ?? 0];
     return { delimiter, line: start ? row!.line : Number.MAX_SAFE_INTEGER, width: row?.cells.length ?? 0 };
   });
   return trials.sort((one, other) => one.line - other.line || other.width - one.width)[0]!.delimiter;
 }
 
-export function readDelimited(path: string): Row[] {
+export function readDelimited(path: string, map: ColumnMap): Row[] {
   const text = readText(path);
   const firstLine = text.split("\n", 1)[0]!;
   const declared = SEPARATOR_LINE.exec(firstLine)?.[1];
   // The line's own "\n" stays, so that line numbers are those of the file.
   const body = declared ? text.slice(firstLine.length) : text;
-  return rowsOfTable(path, split(path, body, declared ?? delimiterOf(path, body)));
+  return rowsOfTable(path, split(path, body, declared ?? delimiterOf(path, body, map)), map);
 }

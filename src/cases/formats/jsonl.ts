@@ -1,11 +1,13 @@
 import { messageOf } from "../../input/input-error.ts";
 import { readText } from "../../input/text-file.ts";
+import { checkRowCount, MOST_ROW_CHARACTERS, MOST_ROWS, ROW_TOO_LONG } from "../limits.ts";
 import { isRecord } from "../values.ts";
 import { errorAt, placeOfLine, type Row, refuseCodeFence } from "./row.ts";
 
 const ADVICE = 'Write one whole object on each line, such as {"question": "2 + 2?", "reference": "4"}.';
 
 function rowOf(line: string, place: string): Row {
+  if (line.length > MOST_ROW_CHARACTERS) throw errorAt(place, ROW_TOO_LONG);
   refuseCodeFence(place, line);
   if (line.startsWith("[")) throw errorAt(place, `this is not a JSON object, but a list. ${ADVICE}`);
   let fields: unknown;
@@ -18,8 +20,13 @@ function rowOf(line: string, place: string): Row {
   return { place, fields };
 }
 
+export function rowsOfLines(path: string, text: string): Row[] {
+  const lines = text.split("\n", 2 * MOST_ROWS + 2);
+  // Half of the lines may be blank.
+  checkRowCount(path, lines.length / 2);
+  return lines.flatMap((line, index) => (line.trim() ? [rowOf(line.trim(), placeOfLine(path, index + 1))] : []));
+}
+
 export function readJsonLines(path: string): Row[] {
-  return readText(path)
-    .split("\n")
-    .flatMap((line, index) => (line.trim() ? [rowOf(line.trim(), placeOfLine(path, index + 1))] : []));
+  return rowsOfLines(path, readText(path));
 }

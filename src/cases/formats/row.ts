@@ -7,6 +7,9 @@ export interface Row {
   fields: Record<string, unknown>;
 }
 
+/** The file is not broken, but holds nothing to grade. In a folder, such a file is skipped. */
+export class NoCasesError extends InputError {}
+
 export function placeOfLine(path: string, line: number): string {
   return `${path}, line ${line}`;
 }
@@ -20,6 +23,7 @@ export function atPlace<Result>(place: string, read: () => Result): Result {
   try {
     return read();
   } catch (error) {
+    if (error instanceof NoCasesError) throw new NoCasesError(`${place}: ${error.message}`);
     throw error instanceof InputError ? errorAt(place, error.message) : error;
   }
 }

@@ -1,6 +1,8 @@
-import { isAnswerColumn, isQuestionColumn, optionColumns } from "../columns.ts";
+import { isBenchmarkHeader } from "../benchmarks/recognise.ts";
+import { isAnswerColumn, isQuestionColumn, optionColumns, plainName } from "../columns.ts";
+import type { ColumnMap } from "../columns-option.ts";
 import { isMmluRow, mmluFields } from "../mmlu.ts";
-import { atPlace, errorAt, type Row, refuseCodeFence } from "./row.ts";
+import { atPlace, errorAt, NoCasesError, type Row, refuseCodeFence } from "./row.ts";
 
 /** A row that is not blank: its cells are trimmed, and the empty ones at its end are gone. */
 export interface TableRow {
@@ -13,17 +15,27 @@ export interface TableRow {
 export const ROWS_SEARCHED_FOR_START = 30;
 const MOST_CELLS_IN_A_TITLE = 2;
 
-function isHeader(cells: string[]): boolean {
-  if (!cells.some(isQuestionColumn) || !cells.some((cell) => isAnswerColumn(cell, cells))) return false;
+function isHeader(cells: string[], map: ColumnMap): boolean {
+  if (isBenchmarkHeader(cells)) return true;
+  const has = (mapped: string | undefined, isUsual: (cell: string) => boolean): boolean =>
+    cells.some(
+      mapped === undefined
+        ? isUsual
+        : (cell) => [mapped, mapped.split(".")[0]!].map(plainName).includes(plainName(cell)),
+    );
+  const hasAnswer =
+    has(map.answer, (cell) => isAnswerColumn(cell, cells)) || has(map.tests, (cell) => plainName(cell) === "tests");
+  if (!has(map.question, isQuestionColumn) || !hasAnswer) return false;
+  if (map.question !== undefined) return true;
   // An MMLU row's options can be words such as "input" and "output". In a header, a final "D" ends a series.
   return !isMmluRow(cells) || optionColumns(cells).at(-1) === cells.at(-1);
 }
 
 /** The header, or else the first row in MMLU's layout. Titles and notes may come before it. */
-export function findTableStart(table: TableRow[]): { index: number; hasHeader: boolean } | undefined {
+export function findTableStart(table: TableRow[], map: ColumnMap): { index: number; hasHeader: boolean } | undefined {
   const top = table.slice(0, ROWS_SEARCHED_FOR_START);
-  const index = top.findIndex(({ cells }) => isHeader(cells) || isMmluRow(cells));
-  return index < 0 ? undefined : { index, hasHeader: isHeader(top[index]!.cells) };
+  const index = top.findIndex(({ cells }) => isHeader(cells, map) || isMmluRow(cells));
+  return index < 0 ? undefined : { index, hasHeader: isHeader(top[index]!.cells, map) };
 }
 
 function cellsOf({ place, cells, fault }: TableRow): string[] {
@@ -54,9 +66,9 @@ function rowsUnder(header: TableRow, body: TableRow[]): Row[] {
     });
 }
 
-export function rowsOfTable(path: string, table: TableRow[]): Row[] {
+export function rowsOfTable(path: string, table: TableRow[], map: ColumnMap): Row[] {
   if (table.length === 0) return [];
-  const start = findTableStart(table);
+  const start = findTableStart(table, map);
   if (start?.hasHeader) return rowsUnder(table[start.index]!, table.slice(start.index + 1));
   if (start) {
     // Anything wider than a title is a row, so a broken first row is reported and not skipped.
@@ -67,10 +79,9 @@ export function rowsOfTable(path: string, table: TableRow[]): Row[] {
       .map(({ row: { place }, cells }) => ({ place, fields: atPlace(place, () => mmluFields(path, cells)) }));
   }
   const likeliest = table.find(({ cells, fault }) => fault || cells.length > 1) ?? table[0]!;
-  const found = cellsOf(likeliest).map((cell) => JSON.stringify(cell.slice(0, 40)));
-  throw errorAt(
-    likeliest.place,
-    `no header names both a question and an answer; this row has ${found.slice(0, 12).join(", ")}. ` +
-      'Add a header, or rename those columns to "question" and "answer".',
+  const found = likeliest.cells.map((cell) => JSON.stringify(cell.slice(0, 40)));
+  throw new NoCasesError(
+    `${likeliest.place}: no header names both a question and an answer; this row has ${found.slice(0, 12).join(", ")}. ` +
+      "Add a header, or name the right columns with --columns question=NAME,answer=NAME.",
   );
 }

@@ -1,0 +1,69 @@
+import { readdirSync, statSync } from "node:fs";
+import { extname, join } from "node:path";
+import { InputError } from "../input/input-error.ts";
+import { readBytes } from "../input/text-file.ts";
+import type { ColumnMap } from "./columns-option.ts";
+import { readDelimited } from "./formats/csv.ts";
+import { readJson } from "./formats/json.ts";
+import { readJsonLines } from "./formats/jsonl.ts";
+import { atPlace, NoCasesError, type Row } from "./formats/row.ts";
+import { checkFileSize, checkRowCount, checkRowSize } from "./limits.ts";
+
+type Format = (path: string, map: ColumnMap) => Row[] | Promise<Row[]>;
+
+const readYaml: Format = async (path, map) => (await import("./formats/yaml.ts")).readYamlRows(path, map);
+
+const FORMATS: Record<string, Format> = {
+  ".jsonl": readJsonLines,
+  ".ndjson": readJsonLines,
+  ".json": readJson,
+  ".csv": readDelimited,
+  ".tsv": readDelimited,
+  ".txt": readDelimited,
+  ".yaml": readYaml,
+  ".yml": readYaml,
+  ".xlsx": async (path, map) => (await import("./formats/xlsx.ts")).readXlsx(path, map),
+  ".parquet": async (path) => (await import("./formats/parquet.ts")).readParquet(path),
+};
+/** What systems, editors and package managers leave in a folder. */
+const CLUTTER = /^(\.|~\$|__MACOSX$|node_modules$)/;
+
+export function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    return false; // Reading it as a file gives the reason.
+  }
+}
+
+/** In the same order on every system. Links to folders are not followed, since they can loop. */
+export function filesUnder(folder: string): string[] {
+  return readdirSync(folder, { withFileTypes: true })
+    .filter(({ name }) => !CLUTTER.test(name))
+    .sort((one, other) => one.name.localeCompare(other.name, "en", { numeric: true }))
+    .flatMap((entry) => {
+      const path = join(folder, entry.name);
+      if (entry.isDirectory()) return filesUnder(path);
+      return statSync(path, { throwIfNoEntry: false })?.isFile() ? [path] : [];
+    });
+}
+
+export async function readRows(path: string, map: ColumnMap): Promise<Row[]> {
+  const read = FORMATS[extname(path).toLowerCase()];
+  try {
+    if (read) checkFileSize(path);
+    else statSync(path);
+  } catch (error) {
+    if (!(error instanceof InputError)) readBytes(path); // This words the reason why a file cannot be opened.
+    throw error;
+  }
+  if (read === undefined) {
+    const endings = Object.keys(FORMATS).join(", ");
+    throw new NoCasesError(`${path}: cases are read from files ending in ${endings}. Save it as CSV or JSONL.`);
+  }
+  const rows = await read(path, map);
+  if (rows.length === 0) throw new NoCasesError(`${path}: there are no cases. Add rows with a question and an answer.`);
+  checkRowCount(path, rows.length);
+  for (const { place, fields } of rows) atPlace(place, () => checkRowSize(fields));
+  return rows;
+}
