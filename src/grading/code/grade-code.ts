@@ -1,0 +1,78 @@
+import type { Case } from "../../cases/case.ts";
+import { messageOf } from "../../input/input-error.ts";
+import type { PythonResult, PythonRunner } from "../../tools/python.ts";
+import { isRefusal } from "../rules/find-answer.ts";
+import type { Verdict } from "../verdict.ts";
+import { findCode } from "./find-code.ts";
+import { programFor } from "./loader.ts";
+
+const LIMITS: Partial<Record<PythonResult["status"], { reason: string; words: string }>> = {
+  timeout: { reason: "code-timeout", words: "The code ran out of time." },
+  memory: { reason: "code-error", words: "The code ran out of memory." },
+  "output-limit": { reason: "code-error", words: "The code printed too much." },
+};
+const LONGEST_TEST = 500;
+
+/** Each runner's results for reference solutions, by solution and tests. */
+const referenceRuns = new WeakMap<PythonRunner, Map<string, Promise<PythonResult>>>();
+
+/** Runs the case's tests on the code in a reply. It rejects only with the signal's reason. */
+export async function gradeCode(
+  testCase: Case,
+  response: string,
+  python: PythonRunner,
+  signal?: AbortSignal,
+): Promise<Verdict> {
+  const { tests = [], reference } = testCase;
+  const blocks = findCode(response);
+  if (blocks.length === 0) {
+    const declined = isRefusal(response.replaceAll("’", "'").replace(/\b(?:write|create|generate)\b/g, "provide"));
+    return declined ? { outcome: "failed", reason: "declined" } : { outcome: "unverifiable", reason: "no-answer" };
+  }
+  if (tests.length === 0) return { outcome: "unverifiable", reason: "needs-judge", detail: "The case has no tests." };
+
+  try {
+    const result = await python.run({ code: programFor(blocks, tests), tests }, signal);
+    if (result.status === "ok") return { outcome: "passed", reason: null };
+    const detail = describe(result, tests);
+    if (result.status === "unsupported") return { outcome: "unverifiable", reason: "unsupported-code", detail };
+
+    const own = await runReference(reference[0] ?? "", tests, python, signal);
+    if (own && own.status !== "ok") {
+      const fault = `The reference solution does not pass its own tests. ${describe(own, tests)}`;
+      return { outcome: "unverifiable", reason: "disputed-reference", detail: fault };
+    }
+    const asserted = result.failedTest !== undefined && /^AssertionError\b/m.test(result.error ?? "");
+    const reason = LIMITS[result.status]?.reason ?? (asserted ? "wrong-answer" : "code-error");
+    return { outcome: "failed", reason, detail };
+  } catch (error) {
+    signal?.throwIfAborted();
+    return { outcome: "errored", reason: "sandbox-error", detail: messageOf(error) };
+  }
+}
+
+function runReference(
+  solution: string,
+  tests: string[],
+  python: PythonRunner,
+  signal?: AbortSignal,
+): Promise<PythonResult> | undefined {
+  const blocks = findCode(solution);
+  if (blocks.length === 0) return undefined;
+  const runs = referenceRuns.get(python) ?? new Map<string, Promise<PythonResult>>();
+  referenceRuns.set(python, runs);
+  const key = JSON.stringify([solution, tests]);
+  if (!runs.has(key)) {
+    const run = python.run({ code: programFor(blocks, tests), tests }, signal);
+    runs.set(key, run);
+    run.catch(() => runs.delete(key));
+  }
+  return runs.get(key);
+}
+
+function describe({ status, error = "", failedTest }: PythonResult, tests: string[]): string {
+  // The traceback's frames are those of the loader, which would only mislead.
+  const lines = error.split("\n").filter((line) => !/^(?:\s|Traceback )/.test(line));
+  const what = LIMITS[status]?.words ?? lines.join("\n");
+  return failedTest === undefined ? what : `${tests[failedTest]?.slice(0, LONGEST_TEST)}\n${what}`;
+}
