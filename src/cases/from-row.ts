@@ -8,7 +8,7 @@ import { type Columns, columnsOf, flagValue, isContextColumn, plainName } from "
 import { type ColumnMap, NOTATIONS, type Notation } from "./columns-option.ts";
 import { answersIn, checkAnswersFit, messagesIn, questionIn, statedKind, testsIn } from "./fields.ts";
 import { atPlace, NoCasesError, type Row } from "./formats/row.ts";
-import { inferKind } from "./kind.ts";
+import { inferKind, matchNamesExactly } from "./kind.ts";
 import { layoutOf } from "./layout.ts";
 import { isMmluExport } from "./mmlu.ts";
 import { isBlank, isRecord, textOf, unpacked, valueAt } from "./values.ts";
@@ -154,7 +154,7 @@ function draftsOf(rows: Row[], map: ColumnMap, onWarning: Warn): Draft[] {
       return posed.map((content) => ({ place, id, content, notations: [] }));
     }
     const signature = JSON.stringify(Object.keys(row.fields));
-    if (!layouts.has(signature)) layouts.set(signature, layoutOf(row.fields, map));
+    if (!layouts.has(signature)) layouts.set(signature, layoutOf(row.fields, map, rows));
     return [draftOf(row, layouts.get(signature)!, warn)];
   };
 
@@ -190,6 +190,8 @@ export function casesFromRows(rows: Row[], map: ColumnMap, onWarning: Warn): Row
     (map.labels as Notation | undefined) ?? (rows.every(({ fields }) => isMmluExport(fields)) ? "from-0" : undefined);
   for (const draft of drafts) if (stated && draft.notations.length > 0) draft.notations = [stated];
   settleLetters(drafts);
+  if ("ideal" in rows[0]!.fields && !("kind" in rows[0]!.fields))
+    matchNamesExactly(drafts.map(({ content }) => content));
   if (drafts.length > 1 && drafts.every(seemsToLackChoices)) {
     onWarning(
       `${rows[0]!.place}: every answer is a letter, but no choices were found. Add --columns choices=NAME+NAME.`,

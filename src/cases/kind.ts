@@ -1,4 +1,4 @@
-import type { CaseKind } from "./case.ts";
+import type { Case, CaseKind } from "./case.ts";
 
 const BOOLEAN = /^(yes|no|true|false)\.?$/i;
 /** No leading zeros: "007" and "02134" are codes, and 7 would not be right for them. */
@@ -31,4 +31,12 @@ export function inferKind(reference: string[], choices?: string[]): CaseKind {
   if (reference.every(isBooleanAnswer)) return "boolean";
   if (reference.every(isNumberAnswer)) return "number";
   return reference.every(isExactAnswer) ? "exact" : "text";
+}
+
+/** In an OpenAI eval of short answers, "United States" is as exact as "Brazil" beside it, and needs no judge. */
+export function matchNamesExactly(cases: Pick<Case, "kind" | "reference">[]): void {
+  const prose = cases.filter(({ kind }) => kind === "text");
+  const isName = (answer: string): boolean => /^\S+( \S+){0,3}$/.test(answer) && !SCRIPT_WITHOUT_SPACES.test(answer);
+  if (prose.length > cases.length / 2 || !prose.every(({ reference }) => reference.every(isName))) return;
+  for (const each of prose) each.kind = "exact";
 }

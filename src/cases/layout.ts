@@ -39,15 +39,19 @@ function nestedAnswer(fields: Fields): string | undefined {
 }
 
 /** Which of a row's fields holds each part: as `--columns` says, and otherwise by the usual names. */
-export function layoutOf(fields: Fields, map: ColumnMap): Columns {
+export function layoutOf(fields: Fields, map: ColumnMap, rows: Row[]): Columns {
+  // One row may lack a field, such as an open question its choices. Only a field that all rows lack is a mistake.
+  const column = (written: string): string =>
+    findColumn(fields, written) ??
+    mappedColumn(rows.find((row) => findColumn(row.fields, written))?.fields ?? fields, written);
   const several = (written: string | undefined): string[] => {
     if (written === undefined) return [];
     const parts = Object.hasOwn(fields, written) ? [written] : written.split("+");
-    return parts.map((part) => mappedColumn(fields, part.trim()));
+    return parts.map((part) => column(part.trim()));
   };
   const given: Partial<Columns> = {};
   for (const role of ["question", "answer", "id", "kind", "tests", "messages"] as const) {
-    if (map[role] !== undefined) given[role] = mappedColumn(fields, map[role]);
+    if (map[role] !== undefined) given[role] = column(map[role]);
   }
   const choices = several(map.choices);
   if (choices.length === 1) given.choices = choices[0];

@@ -60,7 +60,7 @@ export async function readCases(paths: string[], options: ReadOptions = {}): Pro
   const files = await readFiles(paths, options, (rows, map, onWarning) => {
     const cases = casesFromRows(rows, map, onWarning);
     // The native format is taken as it stands, so that an export reads back as the same cases.
-    if (!("reference" in rows[0]!.fields)) shuffleIfAlwaysFirst(cases, onWarning);
+    if (!("reference" in rows[0]!.fields && "kind" in rows[0]!.fields)) shuffleIfAlwaysFirst(cases, onWarning);
     return { rows: cases };
   });
   return withIds(files, options.onWarning ?? (() => {}));

@@ -1,5 +1,6 @@
 import { InputError } from "../../input/input-error.ts";
-import { plainName } from "../columns.ts";
+import { MOST_CHOICES } from "../choices.ts";
+import { isAnswerColumn, plainName } from "../columns.ts";
 import type { Row } from "../formats/row.ts";
 import { BIG_BENCH_HARD } from "./bbh.ts";
 import type { Benchmark, Fields, Posed, Reading } from "./benchmark.ts";
@@ -13,9 +14,13 @@ const BENCHMARKS: Benchmark[] = [...SUPERGLUE, ...MBPP, ...TRUTHFULQA, HELLASWAG
 
 function candidatesFor(names: string[]): Benchmark[] {
   const plain = names.map(plainName);
-  // A row with a reference is in the native format, whatever else it holds.
-  if (plain.includes("reference")) return [];
-  return BENCHMARKS.filter(({ needs }) => needs.every((name) => plain.includes(name)));
+  // A row with an answer that the benchmark does not have is a user's own, whatever else it holds.
+  const answers = plain.filter((name) => isAnswerColumn(name, plain) && name !== "solution");
+  return BENCHMARKS.filter(
+    ({ needs, uses = [] }) =>
+      needs.every((name) => plain.includes(name)) &&
+      answers.every((name) => needs.includes(name) || uses.includes(name)),
+  );
 }
 
 export function isBenchmarkHeader(names: string[]): boolean {
@@ -48,7 +53,8 @@ export function benchmarkReader(
     const used = ["id", ...benchmark.needs, ...(benchmark.uses ?? [])];
     const rest = Object.fromEntries(Object.entries(fields).filter(([name]) => !used.includes(plainName(name))));
     return readers.get(benchmark)!(plain).map((posed) => {
-      if ((posed.choices?.length ?? 0) > 26) throw new InputError("there are more than 26 choices. Remove some.");
+      if ((posed.choices?.length ?? 0) > MOST_CHOICES)
+        throw new InputError(`there are more than ${MOST_CHOICES} choices. Remove some.`);
       const metadata = { ...rest, ...posed.metadata };
       return Object.keys(metadata).length > 0 ? { ...posed, metadata } : posed;
     });
