@@ -63,3 +63,9 @@ test("finds a fenced solution amid any prose", () => {
     }),
   );
 });
+
+test("a task that is slow for its reference too gets more time", async () => {
+  const slow = { run: async ({ timeoutMs }) => ({ status: timeoutMs ? "ok" : "timeout", output: "" }) };
+  expect(await gradeCode(sum, RIGHT, slow)).toMatchObject({ outcome: "passed" });
+  expect(await gradeCode({ ...sum, reference: [] }, RIGHT, slow)).toMatchObject({ reason: "code-timeout" });
+});

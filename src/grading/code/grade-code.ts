@@ -11,6 +11,8 @@ const LIMITS: Partial<Record<PythonResult["status"], { reason: string; words: st
   memory: { reason: "code-error", words: "The code ran out of memory." },
   "output-limit": { reason: "code-error", words: "The code printed too much." },
 };
+/** The limit for a task whose reference solution runs out of time too. */
+const SLOW_TASK_MS = 60_000;
 const LONGEST_TEST = 500;
 
 /** Each runner's results for reference solutions, by solution and tests. */
@@ -32,12 +34,20 @@ export async function gradeCode(
   if (tests.length === 0) return { outcome: "unverifiable", reason: "needs-judge", detail: "The case has no tests." };
 
   try {
-    const result = await python.run({ code: programFor(blocks, tests), tests }, signal);
+    const job = { code: programFor(blocks, tests), tests };
+    const solve = (timeoutMs?: number): Promise<PythonResult> | undefined =>
+      runReference(reference[0] ?? "", { tests, timeoutMs }, python, signal);
+    let timeoutMs: number | undefined;
+    let result = await python.run(job, signal);
+    if (result.status === "timeout" && (await solve())?.status === "timeout") {
+      timeoutMs = SLOW_TASK_MS;
+      result = await python.run({ ...job, timeoutMs }, signal);
+    }
     if (result.status === "ok") return { outcome: "passed", reason: null };
     const detail = describe(result, tests);
     if (result.status === "unsupported") return { outcome: "unverifiable", reason: "unsupported-code", detail };
 
-    const own = await runReference(reference[0] ?? "", tests, python, signal);
+    const own = await solve(timeoutMs);
     if (own && own.status !== "ok") {
       const fault = `The reference solution does not pass its own tests. ${describe(own, tests)}`;
       return { outcome: "unverifiable", reason: "disputed-reference", detail: fault };
@@ -53,7 +63,7 @@ export async function gradeCode(
 
 function runReference(
   solution: string,
-  tests: string[],
+  { tests, timeoutMs }: { tests: string[]; timeoutMs?: number },
   python: PythonRunner,
   signal?: AbortSignal,
 ): Promise<PythonResult> | undefined {
@@ -61,9 +71,9 @@ function runReference(
   if (blocks.length === 0) return undefined;
   const runs = referenceRuns.get(python) ?? new Map<string, Promise<PythonResult>>();
   referenceRuns.set(python, runs);
-  const key = JSON.stringify([solution, tests]);
+  const key = JSON.stringify([solution, tests, timeoutMs]);
   if (!runs.has(key)) {
-    const run = python.run({ code: programFor(blocks, tests), tests }, signal);
+    const run = python.run({ code: programFor(blocks, tests), tests, timeoutMs }, signal);
     runs.set(key, run);
     run.catch(() => runs.delete(key));
   }

@@ -3,7 +3,7 @@ import { readCases } from "../../cases/read.ts";
 import { openSandbox } from "../../tools/sandbox/index.ts";
 import { gradeCode } from "./grade-code.ts";
 
-// One reference takes several seconds even in CPython.
+// Task 123 is slow. Giving it the longer limit from the start saves two timeouts.
 const python = openSandbox({ timeoutMs: 60_000 });
 afterAll(() => python.close());
 const cases = await readCases(["../shared/data/benchmarks/mbpp/sanitized-mbpp.json"]);
