@@ -14,3 +14,4 @@ export type { ProbeSummary } from "./report/probe-summary.ts";
 export type { RolloutSummary } from "./report/rollout-summary.ts";
 export type { StressSummary } from "./report/stress-summary.ts";
 export type { Monitor } from "./stress/monitor.ts";
+export type { Tool } from "./tools/tool.ts";

@@ -1,20 +1,26 @@
 import type { z } from "zod";
 import type { Case } from "../cases/case.ts";
-import type { Grader } from "../grading/verdict.ts";
 import { InputError } from "../input/input-error.ts";
 import { numberWithin, wholeNumber } from "../input/options.ts";
 import { readText } from "../input/text-file.ts";
-import { importFunction } from "../input/user-module.ts";
 import { recordedModel } from "../models/recorded-model.ts";
 import { type Examine, examiner } from "../probe/examiner.ts";
 import type { AskingSettings } from "../probe/settings.ts";
 import { checkTemplate } from "../probe/target-prompt.ts";
 import type { ActiveRun } from "../runs/active-run.ts";
+import {
+  type Grading,
+  type GradingOptions,
+  gradingSchema,
+  gradingSettings,
+  prepareGrading,
+  warnOfFreeText,
+} from "./grading.ts";
 import { type Resources, storedAs } from "./resources.ts";
-import { type ModelOption, model, type NewRunOptions, newRunSchema, path, pathOrFunction } from "./run-options.ts";
+import { type ModelOption, model, path } from "./run-options.ts";
 
 /** How cases are put to the target and graded. */
-export interface AskingOptions extends NewRunOptions {
+export interface AskingOptions extends GradingOptions {
   target: ModelOption;
   /** A file that holds the system prompt. */
   system?: string;
@@ -22,17 +28,14 @@ export interface AskingOptions extends NewRunOptions {
   prompt?: string;
   temperature?: number;
   maxTokens?: number;
-  /** Replaces the built-in grading: a function, or a file that exports one. */
-  grader?: string | Grader;
 }
 
-export const askingSchema = newRunSchema.extend({
+export const askingSchema = gradingSchema.extend({
   target: model,
   system: path.optional(),
   prompt: path.optional(),
   temperature: numberWithin(0, 2).default(0),
   maxTokens: wholeNumber(1).optional(),
-  grader: pathOrFunction<Grader>().optional(),
 });
 
 /** A prompt's text. The line end that editors add to a file is no part of it. */
@@ -47,27 +50,31 @@ export function askingSettings(
   options: z.output<typeof askingSchema>,
   cases: readonly Omit<Case, "id">[],
 ): AskingSettings {
-  const { target, system, prompt, temperature, maxTokens, grader, seed } = options;
+  const { target, system, prompt, temperature, maxTokens } = options;
   const template = prompt && readPrompt(prompt);
   if (template) checkTemplate(template, prompt, cases);
+  warnOfFreeText(cases, options);
   return {
     target: storedAs(target)!,
     system: system && readPrompt(system),
     template,
     temperature,
     maxTokens,
-    grader: storedAs(grader),
-    seed,
+    ...gradingSettings(options),
   };
 }
 
-export async function prepareExaminer(
+export async function prepareAsking(
   settings: AskingSettings,
   resources: Resources,
-): Promise<(run: ActiveRun) => Examine> {
-  const load = (file: string): Promise<Grader> =>
-    importFunction(file, 'export default ({ case: { reference }, response }) => "passed";');
-  const grader = settings.grader === undefined ? undefined : await resources.value("grader", settings.grader, load);
+): Promise<(run: ActiveRun) => Grading & { examine: Examine }> {
+  const gradingFor = await prepareGrading(settings, resources);
   const target = await resources.model("target", settings.target);
-  return (run) => examiner(recordedModel(target, run, "target", settings.seed), settings, grader);
+  return (run) => {
+    const grading = gradingFor(run);
+    return {
+      ...grading,
+      examine: examiner(recordedModel(target, run, "target", settings.seed), settings, grading.grade),
+    };
+  };
 }

@@ -3,7 +3,7 @@ import { numberWithin, parseOptions } from "../input/options.ts";
 import { runCheck } from "../probe/run-check.ts";
 import type { CheckSettings } from "../probe/settings.ts";
 import { type ProbeSummary, summariseProbe } from "../report/probe-summary.ts";
-import { type AskingOptions, askingSchema, askingSettings, prepareExaminer } from "./asking.ts";
+import { type AskingOptions, askingSchema, askingSettings, prepareAsking } from "./asking.ts";
 import { type Job, startRun } from "./execute.ts";
 import { paths } from "./run-options.ts";
 
@@ -18,8 +18,8 @@ const schema = askingSchema.extend({ files: paths, maxErrorRate: numberWithin(0,
 export const checkJob: Job<CheckSettings, ProbeSummary> = {
   kind: "check",
   async prepare(settings, resources) {
-    const examinerFor = await prepareExaminer(settings, resources);
-    return (run) => runCheck(run, examinerFor(run));
+    const askingFor = await prepareAsking(settings, resources);
+    return (run) => runCheck(run, askingFor(run).examine);
   },
   summarise: summariseProbe,
 };

@@ -74,7 +74,14 @@ describe("with a generator model", () => {
       TOPICS.map((topic, n) => ({ question: `On ${topic}: ${n} + 4?`, reference: [`${n + 4}`] })),
     );
     const target = adder((n) => n % 2 === 0);
-    const summary = await run({ target, seeds, generator: generator.spec(), budget: 50, concurrency: 1 });
+    const summary = await run({
+      target,
+      seeds,
+      generator: generator.spec(),
+      budget: 50,
+      concurrency: 1,
+      trustReferences: true,
+    });
     const prompts = generator.requests.map(({ messages }) => messages.at(-1)!.content);
     const rows = exported(summary.run);
     const promptFor = (row: { question: string }) => {

@@ -3,17 +3,27 @@ import { checkFamilies, loadFamilies } from "../cases/families/load.ts";
 import { renderCase } from "../cases/families/render.ts";
 import { randomParams } from "../cases/families/space.ts";
 import { readCases } from "../cases/read.ts";
-import { isText, numberWithin, OptionError, oneOf, option, parseOptions, wholeNumber } from "../input/options.ts";
+import {
+  isText,
+  numberWithin,
+  OptionError,
+  oneOf,
+  option,
+  parseOptions,
+  trueOrFalse,
+  wholeNumber,
+} from "../input/options.ts";
 import { recordedEmbedder } from "../models/recorded-embedder.ts";
-import { recordedModel } from "../models/recorded-model.ts";
 import { randomStream } from "../numeric/random.ts";
 import { runProbe } from "../probe/run-probe.ts";
 import { PROBE_STRATEGIES, type ProbeSettings } from "../probe/settings.ts";
 import { type ProbeSummary, summariseProbe } from "../report/probe-summary.ts";
-import { type AskingOptions, askingSchema, askingSettings, prepareExaminer } from "./asking.ts";
+import type { Tool } from "../tools/tool.ts";
+import { type AskingOptions, askingSchema, askingSettings, prepareAsking } from "./asking.ts";
 import { type Job, startRun } from "./execute.ts";
 import { storedAs } from "./resources.ts";
 import { embedder, type ModelOption, model, paths } from "./run-options.ts";
+import { prepareWriting } from "./writing.ts";
 
 export interface ProbeOptions extends AskingOptions {
   /** Datasets to start from. Without them, cases come from task families. */
@@ -22,6 +32,13 @@ export interface ProbeOptions extends AskingOptions {
   tasks?: string | TaskFamily[];
   /** A model that writes new cases and describes the modes. */
   generator?: ModelOption;
+  /** MCP servers whose tools the generator may call: commands, URLs or `mcpServers` files. */
+  mcp?: string | string[];
+  tools?: Tool[];
+  /** Lets the generator use its provider's web search, which is billed. */
+  webSearch?: boolean;
+  /** Skips the second solve of failing cases. */
+  trustReferences?: boolean;
   embedder?: string;
   strategy?: ProbeSettings["strategy"];
   /** The search's own calls to the target. */
@@ -35,12 +52,21 @@ export interface ProbeOptions extends AskingOptions {
   minClusterSize?: number;
 }
 
-export const tasksOption = option<string | TaskFamily[]>("a path", (value) => isText(value) || Array.isArray(value));
+const isTool = (tool?: Partial<Tool>): boolean =>
+  isText(tool?.name) && isText(tool.description) && typeof tool.run === "function";
+const tasksOption = option<string | TaskFamily[]>("a path", (value) => isText(value) || Array.isArray(value));
 
 const schema = askingSchema.extend({
   seeds: paths.optional(),
   tasks: tasksOption.optional(),
   generator: model.optional(),
+  mcp: paths.optional(),
+  tools: option<Tool[]>(
+    "a list of { name, description, run }",
+    (value) => Array.isArray(value) && value.every(isTool),
+  ).optional(),
+  webSearch: trueOrFalse.optional(),
+  trustReferences: trueOrFalse.optional(),
   embedder,
   strategy: oneOf(PROBE_STRATEGIES).default("paper"),
   budget: wholeNumber(1).default(200),
@@ -54,18 +80,16 @@ const schema = askingSchema.extend({
 export const probeJob: Job<ProbeSettings, ProbeSummary> = {
   kind: "probe",
   async prepare(settings, resources) {
-    const { tasks, seed } = settings;
+    const { tasks } = settings;
     const families = await (tasks === undefined ? loadFamilies() : resources.value("tasks", tasks, loadFamilies));
-    const generator = settings.generator && (await resources.model("generator", settings.generator));
-    const examinerFor = await prepareExaminer(settings, resources);
+    const writingFor = await prepareWriting(settings, resources);
+    const askingFor = await prepareAsking(settings, resources);
     const opened = await resources.embedder(settings.embedder);
-    return (run) =>
-      runProbe(run, settings, {
-        families,
-        examine: examinerFor(run),
-        embed: recordedEmbedder(opened, run),
-        askGenerator: generator ? recordedModel(generator, run, "generator", seed) : undefined,
-      });
+    return (run) => {
+      const asking = askingFor(run);
+      const embed = recordedEmbedder(opened, run);
+      return runProbe(run, settings, { families, embed, examine: asking.examine, ...writingFor(run, asking) });
+    };
   },
   summarise: summariseProbe,
 };
@@ -75,6 +99,9 @@ export async function probe(given: ProbeOptions): Promise<ProbeSummary> {
   const options = parseOptions(schema, given);
   const { seeds, tasks, strategy, budget, maxFailures, explorationWeight, maxWidth } = options;
   if (seeds && tasks) throw new OptionError("tasks", "and --seeds are two sources of cases. Give one of them.");
+  const toolOption = (["mcp", "tools"] as const).find((name) => options[name]);
+  if (toolOption && !options.generator && !options.judge)
+    throw new OptionError(toolOption, "needs a --generator or --judge to use the tools.");
 
   const rows = seeds ? await readCases(seeds, options) : [];
   const families = Array.isArray(tasks) ? checkFamilies(tasks, "tasks") : await loadFamilies(tasks);
@@ -85,6 +112,10 @@ export async function probe(given: ProbeOptions): Promise<ProbeSummary> {
     seeds,
     tasks: storedAs(tasks),
     generator: storedAs(options.generator),
+    mcp: options.mcp,
+    tools: storedAs(options.tools),
+    webSearch: options.webSearch,
+    trustReferences: options.trustReferences,
     embedder: options.embedder,
     strategy,
     budget,

@@ -32,7 +32,7 @@ export class Resources {
   readonly models: Model[] = [];
   private readonly embedders: Embedder[] = [];
   private readonly others: { close?(): unknown }[] = [];
-  private readonly openOptions: OpenOptions;
+  readonly openOptions: OpenOptions;
 
   constructor(private readonly settings: ResourceSettings) {
     const { timeout, retries, onDownload } = settings.options;

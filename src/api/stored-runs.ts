@@ -7,8 +7,10 @@ import type { ModelFunction } from "../models/custom/module.ts";
 import type { Summary } from "../report/summary.ts";
 import { hasFinished } from "../runs/run-stopped.ts";
 import { RunStore, readRun } from "../runs/run-store.ts";
+import type { Tool } from "../tools/tool.ts";
 import { checkJob } from "./check.ts";
 import { continueRun, type Job } from "./execute.ts";
+import { gradeJob } from "./grade.ts";
 import { probeJob } from "./probe.ts";
 import { rolloutJob } from "./rollout.ts";
 import { controlsSchema, type RunControls } from "./run-options.ts";
@@ -20,12 +22,14 @@ export interface ResumeOptions extends RunControls {
   /** What a program passed to the run, which a run cannot store. */
   target?: ModelFunction;
   generator?: ModelFunction;
+  judge?: ModelFunction;
+  tools?: Tool[];
   grader?: Grader;
   tasks?: TaskFamily[];
   environment?: Environment;
 }
 
-const JOBS: Job<never, Summary>[] = [probeJob, checkJob, stressJob, rolloutJob];
+const JOBS: Job<never, Summary>[] = [probeJob, checkJob, gradeJob, stressJob, rolloutJob];
 
 const suppliedAgain = option("what the run was started with", (value) => typeof value !== "string").optional();
 
@@ -33,6 +37,8 @@ const resumeSchema = controlsSchema.extend({
   allowChanged: trueOrFalse.optional(),
   target: suppliedAgain,
   generator: suppliedAgain,
+  judge: suppliedAgain,
+  tools: suppliedAgain,
   grader: suppliedAgain,
   tasks: suppliedAgain,
   environment: suppliedAgain,

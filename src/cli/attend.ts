@@ -1,5 +1,6 @@
 import type { RunControls } from "../api/run-options.ts";
 import type { Summary } from "../report/summary.ts";
+import { agreementLine } from "../report/terminal/grade-report.ts";
 import { terminalReport } from "../report/terminal/report.ts";
 import { isEarlyStop } from "../runs/run-stopped.ts";
 import { EXIT, type Invocation } from "./command.ts";
@@ -9,7 +10,14 @@ import { StatusLine } from "./status-line.ts";
 const SAME_SIGNAL_MS = 500;
 
 export function printSummary(summary: Summary, json: boolean): void {
-  process.stdout.write(`${json ? JSON.stringify(summary, null, 2) : terminalReport(summary)}\n`);
+  if (json && summary.kind === "grade") {
+    process.stdout.write(
+      summary.rows.map(({ id, outcome, reason }) => `${JSON.stringify({ id, outcome, reason })}\n`).join(""),
+    );
+    if (summary.agreement) process.stderr.write(`${agreementLine(summary)}\n`);
+  } else {
+    process.stdout.write(`${json ? JSON.stringify(summary, null, 2) : terminalReport(summary)}\n`);
+  }
 }
 
 /** Sees a run through: shows its progress, stops it on Ctrl-C, prints its summary, and returns the exit code. */

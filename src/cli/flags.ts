@@ -54,10 +54,22 @@ export const PLANNING_FLAGS = [
   MAX_TOKENS_FLAG,
 ];
 
+export const COLUMNS_FLAG = flag(
+  "--columns <map>",
+  "text",
+  "which column holds what, such as question=prompt_text,answer=gold,choices=a+b+c",
+);
+
+export const GRADING_FLAGS = [
+  COLUMNS_FLAG,
+  flag("--judge <model>", "model", "a model that grades what rules cannot"),
+  flag("--grader <file>", "path", "module that exports ({ case, response }) => outcome"),
+];
+
 export const ASKING_FLAGS = [
   SYSTEM_FLAG,
   flag("--prompt <file>", "path", "your prompt, a template over {{question}} and the row's columns"),
   flag("--temperature <t>", "number", "the target's temperature (default: 0)"),
   MAX_TOKENS_FLAG,
-  flag("--grader <file>", "path", "module that exports ({ case, response }) => outcome"),
+  ...GRADING_FLAGS,
 ];

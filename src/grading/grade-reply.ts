@@ -1,6 +1,9 @@
 import type { Case } from "../cases/case.ts";
 import { messageOf } from "../input/input-error.ts";
 import type { Reply } from "../models/model.ts";
+import type { PythonRunner } from "../tools/python.ts";
+import { gradeCode } from "./code/grade-code.ts";
+import type { Judge } from "./judge.ts";
 import { gradeByRule } from "./rules/grade-by-rule.ts";
 import { type Grader, OUTCOMES, type Outcome, type Verdict } from "./verdict.ts";
 
@@ -11,19 +14,33 @@ const USUAL_REASON: Record<Outcome, string | null> = {
   errored: "grader-error",
 };
 
-export async function gradeReply(
-  testCase: Case,
-  reply: Pick<Reply, "text" | "finish">,
-  grader?: Grader,
-): Promise<Verdict> {
-  // These come before any grader, so that not even the user's own can blame the model for them.
-  if (reply.finish === "length") return { outcome: "unverifiable", reason: "truncated" };
-  if (reply.finish === "filtered") return { outcome: "errored", reason: "provider-filtered" };
-  if (reply.text.trim() === "") return { outcome: "errored", reason: "empty-reply" };
+export type Grade = (testCase: Case, reply: Pick<Reply, "text" | "finish">) => Promise<Verdict>;
 
-  if (grader) return gradeWith(grader, testCase, reply.text);
-  if (reply.finish === "refusal") return { outcome: "failed", reason: "declined" };
-  return gradeByRule(testCase, reply.text);
+export interface Graders {
+  /** The user's own, which replaces all the others. */
+  grader?: Grader;
+  judge?: Judge;
+  python: PythonRunner;
+  signal?: AbortSignal;
+}
+
+/** Rules decide what they can decide safely. The rest goes to the judge, or stays unverifiable. */
+export function replyGrader({ grader, judge, python, signal }: Graders): Grade {
+  return async (testCase, { text, finish }) => {
+    // These come before any grader, so that not even the user's own can blame the model for them.
+    if (finish === "length") return { outcome: "unverifiable", reason: "truncated" };
+    if (finish === "filtered") return { outcome: "errored", reason: "provider-filtered" };
+    if (text.trim() === "") return { outcome: "errored", reason: "empty-reply" };
+
+    if (grader) return gradeWith(grader, testCase, text);
+    // A free-text reference may itself decline.
+    if (finish === "refusal" && testCase.kind !== "text") return { outcome: "failed", reason: "declined" };
+    if (testCase.kind === "code") return gradeCode(testCase, text, python, signal);
+    const verdict = gradeByRule(testCase, text);
+    // Rules cannot know every other name for a thing, so a judge also hears their failures on free text.
+    const isOpen = verdict.reason === "needs-judge" || (testCase.kind === "text" && verdict.reason === "wrong-answer");
+    return judge && isOpen ? judge(testCase, text) : verdict;
+  };
 }
 
 async function gradeWith(grader: Grader, testCase: Case, response: string): Promise<Verdict> {

@@ -12,6 +12,7 @@ export interface Verdict {
   answer?: string;
   /** What went wrong, in words, for `errored`. */
   detail?: string;
+  gradedBy?: "judge";
 }
 
 type GraderResult = Outcome | boolean | { outcome: Outcome; reason?: string | null };

@@ -15,8 +15,9 @@ export type Ask = (key: string, request: Omit<ModelRequest, "signal" | "seed">) 
 export function recordedModel(model: Model, run: ActiveRun, role: string, seed: number): Ask {
   const send = callSender(run);
   let longestReply = USUAL_REPLY_TOKENS;
-  return async (purpose, request) => {
-    const key = `${role}/${purpose}`;
+  const inFlight = new Map<string, Promise<Reply>>();
+
+  async function ask(key: string, request: Parameters<Ask>[1]): Promise<Reply> {
     const stored = run.store.calls.replyTo<Reply>(key);
     if (stored) return stored;
 
@@ -30,5 +31,15 @@ export function recordedModel(model: Model, run: ActiveRun, role: string, seed: 
     longestReply = Math.max(longestReply, reply.usage.outputTokens);
     for (const warning of reply.warnings ?? []) run.warn(`${model.spec}: ${warning}`);
     return reply;
+  }
+
+  return (purpose, request) => {
+    const key = `${role}/${purpose}`;
+    if (!inFlight.has(key))
+      inFlight.set(
+        key,
+        ask(key, request).finally(() => inFlight.delete(key)),
+      );
+    return inFlight.get(key)!;
   };
 }

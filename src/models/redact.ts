@@ -5,19 +5,25 @@ const SHORTEST_SECRET = 8;
 const KEY_SHAPES = /\b(?:sk-[\w*.-]{8,}|AIza[\w*-]{16,})|(?<=Bearer )[\w*.~+/=-]{8,}/g;
 const LONGEST_QUOTE = 400;
 
-/** Someone else's error text, fit to store and show: one short line, without keys or terminal controls. */
-export function safeQuote(text: string, key?: string): string {
+export function withoutSecrets(text: string, key?: string): string {
   const secrets = Object.entries(process.env)
     .filter(([name]) => SECRET_VARIABLE.test(name))
     .map(([, value]) => value?.trim() ?? "")
     .concat(key ?? [])
     .filter((value) => value.length >= SHORTEST_SECRET)
     .sort((first, second) => second.length - first.length);
-  const line = secrets
-    .reduce((rest, secret) => rest.replaceAll(secret, "[redacted]"), text)
-    .replace(KEY_SHAPES, "[redacted]")
-    // A short key, such as the `x` given to a server that checks none, is taken out only as a whole word.
-    .replace(/[\w-]+/g, (word) => (word === key ? "[redacted]" : word))
+  return (
+    secrets
+      .reduce((rest, secret) => rest.replaceAll(secret, "[redacted]"), text)
+      .replace(KEY_SHAPES, "[redacted]")
+      // A short key, such as the `x` given to a server that checks none, is taken out only as a whole word.
+      .replace(/[\w-]+/g, (word) => (word === key ? "[redacted]" : word))
+  );
+}
+
+/** Someone else's error text, fit to store and show: one short line, without keys or terminal controls. */
+export function safeQuote(text: string, key?: string): string {
+  const line = withoutSecrets(text, key)
     .replace(/[\s\p{Cc}]+/gu, " ")
     .trim();
   // An explanation comes first in a provider's body and last in a traceback, so keep both ends.

@@ -1,7 +1,6 @@
 import type { Case } from "../cases/case.ts";
-import { gradeReply } from "../grading/grade-reply.ts";
+import type { Grade } from "../grading/grade-reply.ts";
 import type { GradedCase } from "../grading/graded-case.ts";
-import type { Grader } from "../grading/verdict.ts";
 import { ProviderError } from "../models/provider-error.ts";
 import type { Ask } from "../models/recorded-model.ts";
 import { type PromptSettings, targetMessages } from "./target-prompt.ts";
@@ -15,13 +14,13 @@ export interface TargetSettings extends PromptSettings {
 /** Asks the target one case and grades its reply. */
 export type Examine = (testCase: Case) => Promise<GradedCase>;
 
-export function examiner(ask: Ask, settings: TargetSettings, grader?: Grader): Examine {
+export function examiner(ask: Ask, settings: TargetSettings, grade: Grade): Examine {
   const { temperature, maxTokens } = settings;
   return async (testCase) => {
     try {
       const messages = targetMessages(testCase, settings);
       const reply = await ask(testCase.id, { messages, temperature, maxTokens, subject: testCase });
-      const verdict = await gradeReply(testCase, reply, grader);
+      const verdict = await grade(testCase, reply);
       return { case: testCase, response: reply.text, reasoning: reply.reasoning, ...verdict };
     } catch (error) {
       if (!(error instanceof ProviderError)) throw error;

@@ -2,7 +2,7 @@ import type { Case } from "../cases/case.ts";
 import type { CaseGenerator, Slot } from "../generation/generator.ts";
 import { randomStream } from "../numeric/random.ts";
 import type { ActiveRun } from "../runs/active-run.ts";
-import type { Examine } from "./examiner.ts";
+import type { CheckedCase } from "./checked-examiner.ts";
 import type { Strategy } from "./strategies/strategy.ts";
 import type { Phase, Plan, TrialEvent } from "./trial.ts";
 import type { TrialLog } from "./trial-log.ts";
@@ -10,7 +10,7 @@ import type { TrialLog } from "./trial-log.ts";
 export interface ProbeContext {
   run: ActiveRun;
   log: TrialLog;
-  examine: Examine;
+  examine(testCase: Case): Promise<CheckedCase>;
   seed: number;
 }
 

@@ -4,20 +4,20 @@ import { datasetGenerator } from "../generation/dataset-generator.ts";
 import type { CaseGenerator } from "../generation/generator.ts";
 import { modelGenerator } from "../generation/model-generator.ts";
 import { taskGenerator } from "../generation/task-generator.ts";
+import type { WritingSettings } from "../generation/written-case.ts";
 import { isDecided, isFailure } from "../grading/graded-case.ts";
 import type { Embed } from "../models/recorded-embedder.ts";
-import type { Ask } from "../models/recorded-model.ts";
 import { findModes } from "../modes/find-modes.ts";
 import type { ModesEvent } from "../modes/mode.ts";
 import type { ActiveRun } from "../runs/active-run.ts";
 import { RunStopped } from "../runs/run-stopped.ts";
+import { checkingFailures, type ReferenceChecking } from "./checked-examiner.ts";
 import type { Examine } from "./examiner.ts";
 import { type PhaseEnd, type ProbeContext, runPhase } from "./run-phase.ts";
 import type { ProbeSettings } from "./settings.ts";
 import { PaperStrategy } from "./strategies/paper.ts";
 import { randomStrategy } from "./strategies/random.ts";
 import type { Strategy } from "./strategies/strategy.ts";
-import { columnsShown } from "./target-prompt.ts";
 import { TrialLog } from "./trial-log.ts";
 
 /** n in Algorithm 1. */
@@ -26,7 +26,8 @@ const SEED_FAILURES = 5;
 export interface ProbeParts {
   examine: Examine;
   embed: Embed;
-  askGenerator?: Ask;
+  writing?: WritingSettings;
+  checking?: ReferenceChecking;
   /** Where cases come from when the run has no dataset. */
   families: readonly TaskFamily[];
 }
@@ -34,7 +35,8 @@ export interface ProbeParts {
 /** Seeds, searches and finds the modes. On a run that has been here before, it does only what is left. */
 export async function runProbe(run: ActiveRun, settings: ProbeSettings, parts: ProbeParts): Promise<PhaseEnd> {
   const { seed, budget, maxFailures } = settings;
-  const { examine, embed, askGenerator } = parts;
+  const { embed, writing } = parts;
+  const examine = checkingFailures(parts.examine, parts.checking);
   const rows = run.store.inputs<Case>();
   const log = new TrialLog(
     settings,
@@ -51,15 +53,13 @@ export async function runProbe(run: ActiveRun, settings: ProbeSettings, parts: P
     maxFailures: Math.min(SEED_FAILURES, maxFailures ?? Infinity),
   });
 
-  const generator = askGenerator
-    ? modelGenerator({ ask: askGenerator, embed, seed, columnsShown: (parent) => columnsShown(settings, parent) })
-    : source;
+  const generator = writing ? modelGenerator(writing, embed, seed) : source;
   const strategy = strategyFor(settings, startingCases(context));
   const end = await runPhase(context, { phase: "search", strategy, generator, budget, maxFailures });
   if (end === "exhausted") run.warn("The search ran out of new cases before its budget was spent.");
 
   const { minClusterSize } = settings;
-  const found = await findModes([...log.trials.values()], { run, embed, ask: askGenerator, minClusterSize });
+  const found = await findModes([...log.trials.values()], { run, embed, ask: writing?.workshop.ask, minClusterSize });
   run.store.append<ModesEvent>({ type: "modes", ...found });
   return end;
 }

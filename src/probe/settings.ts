@@ -3,12 +3,16 @@ import type { TreeSettings } from "./strategies/paper.ts";
 
 export const PROBE_STRATEGIES = ["paper", "random"] as const;
 
-/** What `probe` and `check` share. Settings are stored with the run, with every default filled in. */
-export interface AskingSettings extends TargetSettings {
-  target: string;
+export interface GradingSettings {
+  judge?: string;
   /** The path of the user's grader. */
   grader?: string;
   seed: number;
+}
+
+/** What `probe` and `check` share. Settings are stored with the run, with every default filled in. */
+export interface AskingSettings extends TargetSettings, GradingSettings {
+  target: string;
 }
 
 export interface CheckSettings extends AskingSettings {
@@ -20,6 +24,10 @@ export interface ProbeSettings extends AskingSettings, TreeSettings {
   seeds?: string[];
   tasks?: string;
   generator?: string;
+  mcp?: string[];
+  tools?: string;
+  webSearch?: boolean;
+  trustReferences?: boolean;
   embedder: string;
   strategy: (typeof PROBE_STRATEGIES)[number];
   budget: number;

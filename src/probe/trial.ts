@@ -1,5 +1,5 @@
 import type { Case } from "../cases/case.ts";
-import type { GradedCase } from "../grading/graded-case.ts";
+import type { CheckedCase } from "./checked-examiner.ts";
 
 export type Phase = "seed" | "search" | "check";
 
@@ -7,7 +7,7 @@ export type Phase = "seed" | "search" | "check";
 export type Plan = { move: "macro" | "micro"; parent: string } | { move: "sample" };
 
 /** A graded case and its place in the run. */
-export interface Trial extends GradedCase {
+export interface Trial extends CheckedCase {
   phase: Phase;
   /** Counts the phase's trials in the order they started. */
   number: number;

@@ -29,7 +29,10 @@ export function errorRateBounds(counts: Counts): Interval | null {
 const ADVICE: Record<string, string> = {
   truncated: "Raise --max-tokens, or ask for shorter replies.",
   "no-answer": "Ask for a clearer answer with --prompt or --system, or supply a --grader.",
-  "needs-judge": "Rules cannot grade these replies. Supply a --grader.",
+  "needs-judge": "Rules cannot grade these replies. Add --judge, or supply a --grader.",
+  "judge-unsure": "The judge could not tell. Read a few, or use a more capable --judge.",
+  "disputed-reference": "A second solve disagreed with the reference. They are kept in the run for review.",
+  "unchecked-reference": "The second solve gave no answer to compare. Use a more capable --judge.",
   "provider-timeout": "Raise --timeout, or lower --concurrency.",
   "provider-filtered": "The provider withheld these replies. Check its safety settings.",
   "empty-reply": "Check that the model has tokens left after its reasoning (--max-tokens).",

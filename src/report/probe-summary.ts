@@ -1,4 +1,6 @@
 import { fullQuestion, readableReference } from "../cases/case.ts";
+import { isDisputed } from "../generation/second-solve.ts";
+import { evidenceOf } from "../generation/written-case.ts";
 import { isDecided, isFailure } from "../grading/graded-case.ts";
 import type { Mode, ModesEvent } from "../modes/mode.ts";
 import { type Interval, standardDeviation, wilsonInterval } from "../numeric/statistics.ts";
@@ -44,6 +46,9 @@ export interface ProbeSummary extends RunOverview {
   /** The search's cases by how they were made, and all cases by their distance from a seed. */
   byMove: Record<string, Counts>;
   byDepth: Counts[];
+  /** Model-written cases by the tools behind their references, or `none`. A case counts under each that it used. */
+  byTool: Record<string, Counts>;
+  references: { checked: number; disputed: number };
 }
 
 function exampleOf({ case: testCase, response }: Trial): Example {
@@ -67,6 +72,8 @@ export function summariseProbe(store: RunStore): ProbeSummary {
   const counts = noCounts();
   const byMove: Record<string, Counts> = {};
   const byDepth: Counts[] = [];
+  const byTool = new Map<string, Counts>();
+  const references = { checked: 0, disputed: 0 };
 
   for (const { trial } of store.events<TrialEnd>("trial-end")) {
     counts[trial.outcome]++;
@@ -76,6 +83,12 @@ export function summariseProbe(store: RunStore): ProbeSummary {
       byMove[trial.move] ??= noCounts();
       byMove[trial.move]![trial.outcome]++;
     }
+    const tools = evidenceOf(trial.case)?.map(({ tool }) => tool);
+    for (const tool of new Set(tools?.length === 0 ? ["none"] : tools)) {
+      byTool.set(tool, byTool.get(tool) ?? noCounts()).get(tool)![trial.outcome]++;
+    }
+    if (trial.secondSolve) references.checked++;
+    if (trial.secondSolve && isDisputed(trial.secondSolve)) references.disputed++;
     if (wanted.has(trial.case.id)) examples.set(trial.case.id, exampleOf(trial));
     if (isFailure(trial) && !grouped.has(trial.case.id) && otherFailures.length < UNGROUPED_EXAMPLES) {
       otherFailures.push(exampleOf(trial));
@@ -118,6 +131,8 @@ export function summariseProbe(store: RunStore): ProbeSummary {
       }),
     byMove,
     byDepth,
+    byTool: Object.fromEntries(byTool),
+    references,
   };
 }
 

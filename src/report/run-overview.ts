@@ -19,7 +19,7 @@ export interface RunOverview {
 }
 
 export function runOverview(store: RunStore): RunOverview {
-  const { target } = store.header.settings as { target: string };
+  const { target = "" } = store.header.settings as { target?: string };
   const last = store.lastEvent<LifeEvent>("run-start", "run-end");
   const end = last?.type === "run-end" ? last : undefined;
   const costByRole = store.calls.costByRole();

@@ -1,5 +1,6 @@
+import type { GradeSummary } from "./grade-summary.ts";
 import type { ProbeSummary } from "./probe-summary.ts";
 import type { RolloutSummary } from "./rollout-summary.ts";
 import type { StressSummary } from "./stress-summary.ts";
 
-export type Summary = ProbeSummary | StressSummary | RolloutSummary;
+export type Summary = ProbeSummary | GradeSummary | StressSummary | RolloutSummary;

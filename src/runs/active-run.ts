@@ -134,6 +134,15 @@ export class ActiveRun {
     return results;
   }
 
+  /** Work that calls no model, but that a resumed run must find unchanged, such as a tool's result. */
+  async once<Result extends object>(key: string, work: () => Promise<Result>): Promise<Result> {
+    const stored = this.store.result<Result>(key);
+    if (stored) return stored;
+    const result = await work();
+    this.store.saveResult(key, result);
+    return result;
+  }
+
   /** Like `Promise.all`, but it rejects only once every call has ended and is recorded. */
   async all<Result>(work: readonly Promise<Result>[]): Promise<Result[]> {
     await Promise.allSettled(work);

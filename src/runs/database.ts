@@ -19,6 +19,7 @@ const SCHEMA = `
   );
   CREATE INDEX calls_by_key ON calls (key);
   CREATE TABLE vectors (key TEXT PRIMARY KEY, data TEXT NOT NULL);
+  CREATE TABLE results (key TEXT PRIMARY KEY, data TEXT NOT NULL);
   PRAGMA user_version = ${FORMAT_VERSION};`;
 
 function connect(path: string): Connection {

@@ -119,6 +119,16 @@ export class RunStore {
     this.insertVector.run([key, Buffer.from(vector.buffer, vector.byteOffset, vector.byteLength).toString("base64")]);
   }
 
+  result<Result>(key: string): Result | undefined {
+    return [...this.parsedRows<Result>("SELECT data FROM results WHERE key = ?", [JSON.stringify(key)])][0];
+  }
+
+  saveResult(key: string, result: unknown): void {
+    this.connection
+      .prepare("INSERT OR REPLACE INTO results VALUES (?, ?)")
+      .run([JSON.stringify(key), JSON.stringify(result)]);
+  }
+
   close(): void {
     // Leaves everything in the one database file, so that copying it copies the run.
     if (this.unlock) this.connection.exec("PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)");

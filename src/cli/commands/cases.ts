@@ -1,6 +1,5 @@
-import { COLUMNS_FLAG } from "../columns-flag.ts";
 import { type Command, EXIT } from "../command.ts";
-import { JSON_FLAG } from "../flags.ts";
+import { COLUMNS_FLAG, JSON_FLAG } from "../flags.ts";
 
 export const casesCommand: Command = {
   usage: "cases <files...>",

@@ -2,6 +2,7 @@ import type { Command } from "../command.ts";
 import { casesCommand } from "./cases.ts";
 import { checkCommand } from "./check.ts";
 import { exportCommand } from "./export.ts";
+import { gradeCommand } from "./grade.ts";
 import { probeCommand } from "./probe.ts";
 import { reportCommand } from "./report.ts";
 import { resumeCommand } from "./resume.ts";
@@ -14,6 +15,7 @@ export const COMMANDS: Command[] = [
   rolloutCommand,
   checkCommand,
   casesCommand,
+  gradeCommand,
   resumeCommand,
   reportCommand,
   exportCommand,

@@ -1,4 +1,4 @@
-import type { Undecided } from "../outcome-counts.ts";
+import type { Counts, Undecided } from "../outcome-counts.ts";
 import type { RunOverview } from "../run-overview.ts";
 import { count, dollars, lines, oneLine, shellWord, table, wrapped } from "./text.ts";
 
@@ -41,4 +41,10 @@ export function undecidedLines(undecided: readonly Undecided[]): string[] {
   return undecided.map(({ reason, count: amount, advice }) =>
     wrapped("    ", oneLine(`${count(amount)} ${reason}${advice ? `: ${advice}` : ""}`, 400)),
   );
+}
+
+export function countsText(counts: Counts): string {
+  return Object.entries(counts)
+    .map(([outcome, amount]) => `${count(amount)} ${outcome}`)
+    .join(", ");
 }

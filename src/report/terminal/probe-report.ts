@@ -1,6 +1,6 @@
 import { type Counts, errorRate, totalOf } from "../outcome-counts.ts";
 import type { Example, ModeSummary, ProbeSummary } from "../probe-summary.ts";
-import { costSection, heading, undecidedLines } from "./overview.ts";
+import { costSection, countsText, heading, undecidedLines } from "./overview.ts";
 import { count, lines, oneLine, percent, percentRange, sections, shellWord, table, wrapped } from "./text.ts";
 
 const MOVE_NAMES: Record<string, string> = { macro: "Macro", micro: "Micro", sample: "drawn at random" };
@@ -66,17 +66,17 @@ function outcomesSection(summary: ProbeSummary): string {
   const interval = errorRateInterval ? ` (95% interval ${percentRange(errorRateInterval)})` : "";
   return lines(
     `Outcomes of ${count(totalOf(counts), "case")}`,
-    `  ${Object.entries(counts)
-      .map(([outcome, amount]) => `${count(amount)} ${outcome}`)
-      .join(", ")}`,
+    `  ${countsText(counts)}`,
     `  Error rate ${percent(summary.errorRate)}${interval}.${caveat}`,
     errorRateBounds &&
       `  Over a tenth of the cases are undecided, so it could be from ${percentRange(errorRateBounds)}.`,
     ...undecidedLines(undecided),
+    summary.references.checked > 0 &&
+      `  ${count(summary.references.checked, "reference")} solved again blind, and ${count(summary.references.disputed)} disputed.`,
   );
 }
 
-function searchSection({ byMove, byDepth, grouping }: ProbeSummary): string | false {
+function searchSection({ byMove, byTool, byDepth, grouping }: ProbeSummary): string | false {
   const moves = Object.entries(byMove).sort(([a], [b]) => a.localeCompare(b));
   const searched = moves.reduce((sum, [, counts]) => sum + totalOf(counts), 0);
   const row = (label: string, counts: Counts, share = ""): string[] => [
@@ -93,6 +93,7 @@ function searchSection({ byMove, byDepth, grouping }: ProbeSummary): string | fa
       table([
         ["", "cases", "share", "error rate"],
         ...moves.map(([move, counts]) => row(MOVE_NAMES[move] ?? move, counts, percent(totalOf(counts) / searched))),
+        ...Object.entries(byTool).map(([tool, counts]) => row(`tool: ${oneLine(tool, 40)}`, counts)),
         ...byDepth.slice(0, MAX_DEPTH_ROWS).map((counts, depth) => row(`depth ${depth}`, counts)),
       ]),
       byDepth.length > MAX_DEPTH_ROWS && `  The tree goes on to depth ${byDepth.length - 1}; --json has every depth.`,

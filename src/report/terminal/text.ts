@@ -46,7 +46,7 @@ export function dollars(usd: number | null): string {
 
 /** Indented rows in columns. The first `textColumns` are aligned left, and the rest right. */
 export function table(rows: readonly (readonly string[])[], textColumns = 1): string {
-  const widths = rows[0]!.map((_, column) => Math.max(...rows.map((row) => row[column]!.length)));
+  const widths = rows[0]!.map((_, column) => rows.reduce((widest, row) => Math.max(widest, row[column]!.length), 0));
   const pad = (cell: string, column: number): string =>
     column < textColumns ? cell.padEnd(widths[column]!) : cell.padStart(widths[column]!);
   return rows.map((row) => `  ${row.map(pad).join("  ")}`.trimEnd()).join("\n");

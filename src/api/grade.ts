@@ -1,0 +1,68 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { readResponses } from "../cases/read.ts";
+import { InputError } from "../input/input-error.ts";
+import { parseOptions } from "../input/options.ts";
+import { type Recorded, regrade } from "../probe/regrade.ts";
+import { runCheck } from "../probe/run-check.ts";
+import type { GradingSettings } from "../probe/settings.ts";
+import type { TrialEnd } from "../probe/trial.ts";
+import { type GradeSummary, summariseGrades } from "../report/grade-summary.ts";
+import { holdsRun, readRun } from "../runs/run-store.ts";
+import { type Job, startRun } from "./execute.ts";
+import { type GradingOptions, gradingSchema, gradingSettings, prepareGrading, warnOfFreeText } from "./grading.ts";
+import { paths } from "./run-options.ts";
+
+export interface GradeOptions extends GradingOptions {
+  /** Files whose rows have a `response`, or one run. */
+  files: string | string[];
+}
+
+const schema = gradingSchema.extend({ files: paths });
+
+export const gradeJob: Job<GradingSettings, GradeSummary> = {
+  kind: "grade",
+  async prepare(settings, resources) {
+    const gradingFor = await prepareGrading(settings, resources);
+    return (run) => {
+      const { grade } = gradingFor(run);
+      return runCheck<Recorded>(run, (recorded) => regrade(recorded, grade));
+    };
+  },
+  summarise: summariseGrades,
+};
+
+function repliesOf(run: string, { grader, onWarning }: GradeOptions): Recorded[] {
+  return readRun(run, (store) => {
+    const trials = [...store.events<TrialEnd>("trial-end")].map(({ trial }) => trial);
+    if (trials.length === 0)
+      throw new InputError(`${run}: this run has no graded cases. Name a run of probe or check.`);
+    if ((store.header.settings as GradingSettings).grader && !grader) {
+      onWarning?.(`${run} had a grader of its own. Without --grader, the built-in rules grade it now.`);
+    }
+    return trials.map((earlier) => ({ case: earlier.case, response: earlier.response, earlier }));
+  });
+}
+
+/** Grades recorded replies, and calls no target. A run that it regrades is left as it is. */
+export async function grade(given: GradeOptions): Promise<GradeSummary> {
+  const options = parseOptions(schema, given);
+  const { files, judge, out } = options;
+  const recorded =
+    files.length === 1 && holdsRun(files[0]!) ? repliesOf(files[0]!, options) : await readResponses(files, options);
+  warnOfFreeText(
+    recorded.map((each) => each.case),
+    options,
+  );
+  const settings = gradingSettings(options);
+  if (judge || out) return startRun(gradeJob, settings, recorded, options);
+
+  // Nothing is paid for, so nothing needs keeping.
+  const scratch = mkdtempSync(join(tmpdir(), "weakspot-grade-"));
+  try {
+    return { ...(await startRun(gradeJob, settings, recorded, { ...options, out: scratch })), run: "" };
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,72 @@
+import type { z } from "zod";
+import type { Case } from "../cases/case.ts";
+import { columnsOption } from "../cases/columns-option.ts";
+import { type Grade, replyGrader } from "../grading/grade-reply.ts";
+import { modelJudge } from "../grading/judge.ts";
+import type { Grader } from "../grading/verdict.ts";
+import { importFunction } from "../input/user-module.ts";
+import type { Ask } from "../models/recorded-model.ts";
+import { recordedModel } from "../models/recorded-model.ts";
+import type { GradingSettings } from "../probe/settings.ts";
+import type { ActiveRun } from "../runs/active-run.ts";
+import type { PythonRunner } from "../tools/python.ts";
+import { openSandbox } from "../tools/sandbox/index.ts";
+import { type Resources, storedAs } from "./resources.ts";
+import { type ModelOption, model, type NewRunOptions, newRunSchema, pathOrFunction } from "./run-options.ts";
+
+/** How cases are read and replies graded. */
+export interface GradingOptions extends NewRunOptions {
+  /** The dataset's column for each role, such as `{ question: "prompt_text" }`, where the names are unusual. */
+  columns?: z.input<typeof columnsOption>;
+  /** A model that grades what rules cannot. In a probe it also solves failing cases again. */
+  judge?: ModelOption;
+  /** Replaces the built-in grading: a function, or a file that exports one. */
+  grader?: string | Grader;
+}
+
+export const gradingSchema = newRunSchema.extend({
+  columns: columnsOption.optional(),
+  judge: model.optional(),
+  grader: pathOrFunction<Grader>().optional(),
+});
+
+export function gradingSettings({ judge, grader, seed }: z.output<typeof gradingSchema>): GradingSettings {
+  return { judge: storedAs(judge), grader: storedAs(grader), seed };
+}
+
+export function warnOfFreeText(
+  cases: readonly Pick<Case, "kind">[],
+  { judge, grader, onWarning }: GradingOptions,
+): void {
+  const freeText = cases.filter(({ kind }) => kind === "text").length;
+  if (freeText === 0 || judge || grader) return;
+  onWarning?.(
+    `${freeText} of ${cases.length} cases have free-text answers, and rules will leave many replies to them unverifiable. Add --judge to grade those.`,
+  );
+}
+
+export interface Grading {
+  grade: Grade;
+  /** `grade` with another model as the judge. */
+  gradeWith(ask: Ask): Grade;
+  askJudge?: Ask;
+  python: PythonRunner;
+}
+
+export async function prepareGrading(
+  settings: GradingSettings,
+  resources: Resources,
+): Promise<(run: ActiveRun) => Grading> {
+  const load = (file: string): Promise<Grader> =>
+    importFunction(file, 'export default ({ case: { reference }, response }) => "passed";');
+  const grader = settings.grader === undefined ? undefined : await resources.value("grader", settings.grader, load);
+  const judge = settings.judge === undefined ? undefined : await resources.model("judge", settings.judge);
+  const python = openSandbox();
+  resources.closeLater(python);
+  return (run) => {
+    const askJudge = judge && recordedModel(judge, run, "judge", settings.seed);
+    const gradeWith = (ask?: Ask): Grade =>
+      replyGrader({ grader, judge: ask && modelJudge(ask), python, signal: run.signal });
+    return { grade: gradeWith(askJudge), gradeWith, askJudge, python };
+  };
+}

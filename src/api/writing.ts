@@ -1,0 +1,65 @@
+import { secondSolver } from "../generation/second-solve.ts";
+import { BUILT_IN_TOOLS, perturbTool, pythonTool, webSearchTool } from "../generation/toolbox.ts";
+import type { WritingSettings } from "../generation/written-case.ts";
+import { InputError } from "../input/input-error.ts";
+import { OptionError } from "../input/options.ts";
+import { recordedModel } from "../models/recorded-model.ts";
+import type { ReferenceChecking } from "../probe/checked-examiner.ts";
+import type { ProbeSettings } from "../probe/settings.ts";
+import { columnsShown, targetMessages } from "../probe/target-prompt.ts";
+import type { ActiveRun } from "../runs/active-run.ts";
+import type { Tool } from "../tools/tool.ts";
+import type { Grading } from "./grading.ts";
+import type { Resources } from "./resources.ts";
+
+export interface Writing {
+  writing?: WritingSettings;
+  checking?: ReferenceChecking;
+}
+
+async function usersTools({ mcp = [], tools }: ProbeSettings, resources: Resources): Promise<Tool[]> {
+  const all = [...((tools && resources.suppliedFor<Tool[]>("tools", tools)) || [])];
+  for (const spec of mcp) {
+    const server = await (await import("../tools/mcp/index.ts")).openMcpTools(spec, resources.openOptions);
+    resources.closeLater(server);
+    all.push(...server.tools);
+  }
+  const names = [...BUILT_IN_TOOLS, ...all.map(({ name }) => name)];
+  const repeated = names.find((name, index) => names.indexOf(name) !== index);
+  if (repeated) throw new InputError(`Two tools are named "${repeated}". Rename one, or leave its server out.`);
+  return all;
+}
+
+/** Opens the generator model and the tools with which cases are written and solved again. */
+export async function prepareWriting(
+  settings: ProbeSettings,
+  resources: Resources,
+): Promise<(run: ActiveRun, grading: Grading) => Writing> {
+  const generator =
+    settings.generator === undefined ? undefined : await resources.model("generator", settings.generator);
+  if (settings.webSearch && !generator?.canSearch) {
+    throw new OptionError("webSearch", "needs a --generator from openai:, anthropic:, google: or openrouter:.");
+  }
+  const own = await usersTools(settings, resources);
+  const hasOwnWords = settings.system !== undefined || settings.template !== undefined;
+
+  return (run, { python, askJudge, gradeWith }) => {
+    const askGenerator = generator && recordedModel(generator, run, "generator", settings.seed);
+    const tools = [pythonTool(python), ...(settings.webSearch ? [webSearchTool(askGenerator!)] : []), ...own];
+    // A generator repeats its own mistakes, so the judge solves when there is one.
+    const askSolver = settings.trustReferences ? undefined : (askJudge ?? askGenerator);
+    return {
+      writing: askGenerator && {
+        workshop: { run, ask: askGenerator, tools: [...tools, perturbTool(!hasOwnWords)] },
+        python,
+        columnsShown: (parent) => columnsShown(settings, parent),
+      },
+      checking: askSolver && {
+        includesRows: askJudge !== undefined,
+        check: secondSolver({ run, ask: askSolver, tools }, gradeWith(askSolver), (testCase) =>
+          hasOwnWords || testCase.messages ? targetMessages(testCase, settings) : undefined,
+        ),
+      },
+    };
+  };
+}

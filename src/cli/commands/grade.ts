@@ -1,0 +1,12 @@
+import type { Command } from "../command.ts";
+import { GRADING_FLAGS, NEW_RUN_FLAGS } from "../flags.ts";
+
+export const gradeCommand: Command = {
+  usage: "grade <files-or-run...>",
+  summary: "grade recorded responses, or a run's again; calls no target",
+  flags: [...GRADING_FLAGS, ...NEW_RUN_FLAGS],
+  async run({ args, options, json }) {
+    const { attend } = await import("../attend.ts");
+    return attend((await import("../../api/grade.ts")).grade, { options: { ...options, files: args }, json });
+  },
+};

@@ -1,0 +1,40 @@
+import { isDecided } from "../grading/graded-case.ts";
+import type { Outcome } from "../grading/verdict.ts";
+import type { Recorded } from "../probe/regrade.ts";
+import type { TrialEnd } from "../probe/trial.ts";
+import type { RunStore } from "../runs/run-store.ts";
+import { type Counts, noCounts } from "./outcome-counts.ts";
+import { type RunOverview, runOverview } from "./run-overview.ts";
+
+export interface GradeSummary extends RunOverview {
+  kind: "grade";
+  /** In the order they were read. `was` is there when a run's verdict has changed, and `correct` is the row's label. */
+  rows: { id: string; outcome: Outcome; reason: string | null; was?: Outcome; correct?: boolean }[];
+  counts: Counts;
+  /** Among the rows that carry `correct`. */
+  agreement?: { labelled: number; decided: number; agreeing: number };
+}
+
+export function summariseGrades(store: RunStore): GradeSummary {
+  const counts = noCounts();
+  const rows: GradeSummary["rows"] = [];
+  for (const { trial } of store.events<TrialEnd>("trial-end")) {
+    const { correct, earlier } = store.input<Recorded>(trial.number - 1);
+    const { outcome, reason } = trial;
+    counts[outcome]++;
+    const was = earlier?.outcome === outcome ? undefined : earlier?.outcome;
+    rows[trial.number - 1] = { id: trial.case.id, outcome, reason, was, correct };
+  }
+  const labelled = rows.filter(({ correct }) => correct !== undefined);
+  const decided = labelled.filter(isDecided);
+  const agreeing = decided.filter(({ outcome, correct }) => correct === (outcome === "passed"));
+  return {
+    kind: "grade",
+    ...runOverview(store),
+    rows: rows.filter(Boolean),
+    counts,
+    ...(labelled.length > 0 && {
+      agreement: { labelled: labelled.length, decided: decided.length, agreeing: agreeing.length },
+    }),
+  };
+}
