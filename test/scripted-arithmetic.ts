@@ -40,7 +40,15 @@ export async function falseFailures(options: {
     const [a, b] = [random(), random()].map((each) => Math.floor(each * 9000)) as [number, number];
     return JSON.stringify({ question: `What is ${a} + ${b}?`, answer: `${a + b + (isMiswritten([a, b]) ? 10 : 0)}` });
   };
-  const summary = await probe({ target, generator, embedder: "lexical", strategy: "paper", concurrency: 1, ...rest });
+  const summary = await probe({
+    target,
+    generator,
+    embedder: "lexical",
+    strategy: "paper",
+    concurrency: 1,
+    confirmBudget: 0,
+    ...rest,
+  });
   const rows = readRun(summary.run, (store) => [...exportJsonl(store)].map((line) => JSON.parse(line)));
   const failures = rows.filter((row) => row.outcome === "failed");
   const isFalse = (row: { question: string; answer: string }) =>

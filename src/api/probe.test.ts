@@ -5,7 +5,15 @@ import { type ProbeOptions, probe } from "./probe.ts";
 import { resume } from "./stored-runs.ts";
 
 const run = (options: Partial<ProbeOptions>) =>
-  probe({ target: "planted", embedder: "lexical", strategy: "paper", budget: 60, out: runFolder(), ...options });
+  probe({
+    target: "planted",
+    embedder: "lexical",
+    strategy: "paper",
+    confirmBudget: 0,
+    budget: 60,
+    out: runFolder(),
+    ...options,
+  });
 const inPhase = (folder: string, phase: string) => exported(folder).filter((row) => row.phase === phase);
 
 test("on the planted model, most of each mode lies in a planted weak spot", async () => {

@@ -45,6 +45,10 @@ export interface ProbeOptions extends AskingOptions {
   budget?: number;
   /** The most calls that seeding may make. By default the budget again. */
   seedBudget?: number;
+  /** The most calls that confirmation may make. By default the budget again. */
+  confirmBudget?: number;
+  /** The most calls that shrinking may make, out of what the other stages left. */
+  shrinkBudget?: number;
   /** Ends the search once the run has this many failures. */
   maxFailures?: number;
   explorationWeight?: number;
@@ -68,9 +72,11 @@ const schema = askingSchema.extend({
   webSearch: trueOrFalse.optional(),
   trustReferences: trueOrFalse.optional(),
   embedder,
-  strategy: oneOf(PROBE_STRATEGIES).default("paper"),
+  strategy: oneOf(PROBE_STRATEGIES).default("coverage"),
   budget: wholeNumber(1).default(200),
   seedBudget: wholeNumber(1).optional(),
+  confirmBudget: wholeNumber(0).optional(),
+  shrinkBudget: wholeNumber(0).optional(),
   maxFailures: wholeNumber(1).optional(),
   explorationWeight: numberWithin(0).default(1),
   maxWidth: wholeNumber(1).default(3),
@@ -120,6 +126,8 @@ export async function probe(given: ProbeOptions): Promise<ProbeSummary> {
     strategy,
     budget,
     seedBudget: options.seedBudget ?? budget,
+    confirmBudget: options.confirmBudget ?? budget,
+    shrinkBudget: options.shrinkBudget ?? Math.ceil(budget / 3),
     maxFailures,
     explorationWeight,
     maxWidth,

@@ -12,6 +12,7 @@ const run = (options: Partial<ProbeOptions>) =>
     embedder: "lexical",
     strategy: "paper",
     budget: 1,
+    confirmBudget: 0,
     concurrency: 1,
     out: runFolder(),
     ...options,

@@ -8,8 +8,10 @@ import { changeRewording, reword, rewordingOf } from "./rewording.ts";
 
 const REWORDING_ATTEMPTS = 12;
 
-/** Rows are chosen from a shortlist that grows with the run, so that a large dataset is not embedded whole. */
-const shortlistLength = (explored: number): number => Math.min(512, 48 + explored);
+/** Rows are chosen from a shortlist, so that a large dataset is not embedded whole. */
+const LONGEST_SHORTLIST = 512;
+const REMOTE_SHORTLIST = 24;
+const REMEMBERED = 100;
 
 export interface DatasetSettings {
   embed: Embed;
@@ -33,13 +35,29 @@ export function datasetGenerator(rows: readonly Case[], { embed, seed, mayAddWor
     return found;
   }
 
-  async function offerBest(slot: Slot, score: (vector: Float32Array) => number): Promise<void> {
-    const shortlist = nextUnused(slot, shortlistLength(slot.explored.length));
+  async function offerBest(slot: Slot, score: (vector: Float32Array) => number, shortlist: Case[]): Promise<void> {
     const vectors = await embed(shortlist.map(fullQuestion));
     shortlist
       .map((row, index) => ({ row, score: score(vectors[index]!) }))
       .sort((a, b) => b.score - a.score)
       .some(({ row }) => slot.offer(row));
+  }
+
+  async function offerSimilar(slot: Slot, parent: Case): Promise<void> {
+    const [parentVector] = await embed([fullQuestion(parent)]);
+    await offerBest(slot, (vector) => -squaredDistance(vector, parentVector!), nextUnused(slot, LONGEST_SHORTLIST));
+  }
+
+  /** Of the next few rows, the one farthest from the latest cases, and farther still from the regions to avoid. */
+  async function offerRemote(slot: Slot, avoid: readonly string[]): Promise<void> {
+    const known = await embed(
+      [...avoid.map((id) => slot.graded(id).case), ...slot.explored.slice(-REMEMBERED)].map(fullQuestion),
+    );
+    const remoteness = (vector: Float32Array): number =>
+      Math.min(...known.map((other, index) => squaredDistance(vector, other) / (index < avoid.length ? 2 : 1)));
+    // Chance keeps rows that lost earlier comparisons from filling the shortlist.
+    const shortlist = shuffled(slot.random, nextUnused(slot, LONGEST_SHORTLIST)).slice(0, REMOTE_SHORTLIST);
+    await offerBest(slot, remoteness, shortlist);
   }
 
   function offerRewording(slot: Slot, parent: Case): boolean {
@@ -57,14 +75,17 @@ export function datasetGenerator(rows: readonly Case[], { embed, seed, mayAddWor
       nextUnused(slot, 1).some(slot.offer);
     },
     async macro(slot) {
+      if (slot.avoid) return offerRemote(slot, slot.avoid);
       const medoids = await medoidsOf(slot.explored);
-      await offerBest(slot, (vector) => Math.min(...medoids.map((medoid) => squaredDistance(vector, medoid.vector))));
+      const remoteness = (vector: Float32Array): number =>
+        Math.min(...medoids.map((each) => squaredDistance(vector, each.vector)));
+      await offerBest(slot, remoteness, nextUnused(slot, Math.min(LONGEST_SHORTLIST, 48 + slot.explored.length)));
     },
     async micro(slot, parent) {
-      if (offerRewording(slot, parent)) return;
       // With no safe rewording left, the closest variant is the most similar unused row.
-      const [parentVector] = await embed([fullQuestion(parent)]);
-      await offerBest(slot, (vector) => -squaredDistance(vector, parentVector!));
+      if (slot.distinct || !offerRewording(slot, parent)) await offerSimilar(slot, parent);
     },
+    // A dataset cannot make a question harder, only offer one like it.
+    harder: offerSimilar,
   };
 }

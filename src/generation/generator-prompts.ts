@@ -1,4 +1,5 @@
-import type { Case } from "../cases/case.ts";
+import { type Case, fullQuestion } from "../cases/case.ts";
+import type { GradedCase } from "../grading/graded-case.ts";
 
 export const GENERATOR_SYSTEM = `You write test cases that reveal where a language model makes mistakes.
 A case must be answerable from its own text and common knowledge, be unambiguous, and have one right answer that is short and that you are sure of.
@@ -35,6 +36,30 @@ Write one close variant of it. Keep the topic, the skill it needs and its form, 
 
 export function samplePrompt(example: string): string {
   return `Write one new case, on any topic, for the same benchmark as this one:
+
+${example}`;
+}
+
+export function refinePrompt(parent: string, response: string): string {
+  return `A model failed this case:
+
+${parent}
+
+Its reply was: ${JSON.stringify(response)}
+
+Write one new case that presses harder on the weakness that the reply shows.`;
+}
+
+export function assessorPrompt(failures: readonly GradedCase[]): string {
+  return `A model failed these cases:
+
+${failures.map((each) => JSON.stringify({ question: fullQuestion(each.case), reply: each.response })).join("\n")}
+
+Sum up the recurring weaknesses as test topics, from one to as many as there are cases. Reply with one JSON object: {"topics": ["…"]}`;
+}
+
+export function topicPrompt(example: string, topic: string): string {
+  return `Write one case on the topic ${JSON.stringify(topic)}. Make it harder than this one, with more constraints or more steps, and give it the same form:
 
 ${example}`;
 }

@@ -1,17 +1,32 @@
 import type { Case } from "../cases/case.ts";
+import type { Params } from "../cases/families/family.ts";
+import type { GradedCase } from "../grading/graded-case.ts";
 import type { Random } from "../numeric/random.ts";
 
 /** A case before it joins a run. A dataset's row comes with its own id. */
 export type Draft = Omit<Case, "id"> & { id?: string };
 
+/** What a strategy may add to a move. Cases are named by id. */
+export interface Wishes {
+  /** The very setting to render. */
+  task?: { family: string; params: Params };
+  /** For Macro: cases whose regions have enough evidence. With it, a case should be unlike all so far. */
+  avoid?: string[];
+  /** For Micro: another question that is similar, and not a rewording. */
+  distinct?: boolean;
+  /** For a harder case: which of the topics of these failures it is on. */
+  topic?: { failures: string[]; index: number };
+}
+
 /** One request for a new case. */
-export interface Slot {
+export interface Slot extends Wishes {
   /** Names the request, so that the calls made for it are found again on resume. */
   key: string;
   /** A stream of its own. */
   random: Random;
   /** Every case of the run so far, in order, including those still waiting for a reply. */
   explored: readonly Case[];
+  graded(id: string): GradedCase;
   isNew(draft: Draft): boolean;
   /** Makes `draft` this slot's case and returns true, unless it repeats an earlier one. */
   offer(draft: Draft): boolean;
@@ -22,7 +37,9 @@ export interface CaseGenerator {
   /** A case drawn with no regard to results. */
   sample(slot: Slot): Promise<void>;
   /** A case unlike those explored so far. */
-  macro(slot: Slot, parent: Case): Promise<void>;
+  macro(slot: Slot, parent?: Case): Promise<void>;
   /** A close variant of `parent`. */
   micro(slot: Slot, parent: Case): Promise<void>;
+  /** A harder case like `parent`, which failed. */
+  harder(slot: Slot, parent: Case): Promise<void>;
 }

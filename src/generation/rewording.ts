@@ -38,7 +38,7 @@ export function rewordingOf({ metadata }: Pick<Case, "metadata">): Rewording | u
   return metadata?.rewording as Rewording | undefined;
 }
 
-function canReorder({ kind, question, choices }: Case): boolean {
+export function canReorder({ kind, question, choices }: Case): boolean {
   if (kind !== "choice" || !choices) return false;
   return !QUESTION_NAMES_A_PLACE.test(question) && !choices.some((choice) => OPTION_NAMES_A_PLACE.test(choice));
 }

@@ -31,6 +31,15 @@ export function neighbourParams(family: TaskFamily, params: Params, random: Rand
   return { ...params, [name]: valueAt(space, to >= from ? to + 1 : to) };
 }
 
+/** `params` with one parameter raised a step, where one can be. */
+function harderParams(family: TaskFamily, params: Params, random: Random): Params {
+  const raised = Object.entries(family.params).flatMap(([name, space]) => {
+    const index = indexOfValue(space, params[name]!) + Math.max(1, Math.floor(valuesCount(space) / 10));
+    return index < valuesCount(space) ? [{ ...params, [name]: valueAt(space, index) }] : [];
+  });
+  return raised.length > 0 ? pick(random, raised) : params;
+}
+
 export function taskGenerator(families: readonly TaskFamily[]): CaseGenerator {
   const tried = new Map(families.map(({ name }) => [name, [] as Params[]]));
   let counted = 0;
@@ -49,6 +58,11 @@ export function taskGenerator(families: readonly TaskFamily[]): CaseGenerator {
     return false;
   }
 
+  function offerTask(slot: Slot, task: NonNullable<Slot["task"]>, change: typeof neighbourParams): void {
+    const family = families.find(({ name }) => name === task.family);
+    if (family) offerFrom(slot, family, () => change(family, task.params, slot.random));
+  }
+
   function remoteParams(family: TaskFamily, random: Random): Params {
     const latest = tried.get(family.name)!.slice(-REMEMBERED);
     const candidates = Array.from({ length: CANDIDATES }, () => randomParams(family, random));
@@ -64,15 +78,21 @@ export function taskGenerator(families: readonly TaskFamily[]): CaseGenerator {
       );
     },
     async macro(slot) {
+      if (slot.task) return offerTask(slot, slot.task, (_, params) => params);
       countTried(slot.explored);
       shuffled(slot.random, families)
         .sort((a, b) => tried.get(a.name)!.length - tried.get(b.name)!.length)
         .some((family) => offerFrom(slot, family, () => remoteParams(family, slot.random)));
     },
     async micro(slot, parent) {
-      const task = taskOf(parent);
-      const family = families.find(({ name }) => name === task?.family);
-      if (task && family) offerFrom(slot, family, () => neighbourParams(family, task.params, slot.random));
+      offerTask(slot, slot.task ?? taskOf(parent)!, slot.task ? (_, params) => params : neighbourParams);
+    },
+    async harder(slot, parent) {
+      // A family is a topic, so only the first of its failures stands for one.
+      const familyOf = (id: string): string => taskOf(slot.graded(id).case)!.family;
+      const task = taskOf(parent)!;
+      if (slot.topic?.failures.slice(0, slot.topic.index).some((id) => familyOf(id) === task.family)) return;
+      offerTask(slot, task, harderParams);
     },
   };
 }

@@ -10,7 +10,7 @@ export interface Verdict {
   reason: string | null;
   /** The answer that was read from the response: a letter, a number, `yes` or `no`, or text. */
   answer?: string;
-  /** What went wrong, in words, for `errored`. */
+  /** What went wrong, in words, such as an error or the test that failed. */
   detail?: string;
   gradedBy?: "judge";
 }

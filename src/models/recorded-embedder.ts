@@ -15,7 +15,8 @@ export function recordedEmbedder(embedder: Embedder, run: ActiveRun): Embed {
   const known = new Map<string, Promise<Float32Array>>();
 
   async function embedBatch(texts: string[]): Promise<Embeddings> {
-    run.throwIfStopped();
+    // Work that costs nothing may go on after a cap, so that the run can still report.
+    if (!embedder.builtIn || run.isInterrupted) run.throwIfStopped();
     const embed = (): Promise<Embeddings> => embedder.embed(texts, run.signal);
     const save = ({ vectors }: Embeddings): null => {
       for (const [index, text] of texts.entries()) run.store.saveVector(digest(text), vectors[index]!);

@@ -1,6 +1,7 @@
 import { fullQuestion } from "../cases/case.ts";
 import type { GradedCase } from "../grading/graded-case.ts";
-import { hdbscan } from "../numeric/hdbscan/hdbscan.ts";
+import { selectClusters } from "../numeric/hdbscan/select-clusters.ts";
+import { spanningTree } from "../numeric/hdbscan/spanning-tree.ts";
 
 /** Embedders read only the start of a long text, and the error must be within it. */
 const MAX_QUESTION_LENGTH = 600;
@@ -16,13 +17,14 @@ export function defaultMinClusterSize(failures: number): number {
   return Math.max(3, Math.round(Math.sqrt(failures) / 2));
 }
 
-/** The indices of each cluster's members, largest cluster first. Noise is left out. */
+/** The members of the finest clusters, so that two modes are never one cluster; merging comes later. Noise is left out. */
 export function clusterIndices(vectors: readonly Float32Array[], minClusterSize: number): number[][] {
   if (vectors.length < minClusterSize) return [];
-  const settings = { minClusterSize, minSamples: Math.min(MIN_SAMPLES, minClusterSize) };
-  let { labels } = hdbscan(vectors, settings);
+  const tree = spanningTree(vectors, Math.min(MIN_SAMPLES, minClusterSize));
+  let { labels } = selectClusters(tree, { minClusterSize, selection: "leaf" });
   // HDBSCAN reports a cluster only beside another, yet a model may well have a single weak spot.
-  if (labels.every((label) => label < 0)) ({ labels } = hdbscan(vectors, { ...settings, allowSingleCluster: true }));
+  if (labels.every((label) => label < 0))
+    ({ labels } = selectClusters(tree, { minClusterSize, allowSingleCluster: true }));
   const clusters: number[][] = [];
   for (const [index, label] of labels.entries()) {
     if (label < 0) continue;

@@ -1,6 +1,4 @@
 import type { Case } from "../cases/case.ts";
-import type { ParamValue } from "../cases/families/family.ts";
-import { taskOf } from "../cases/families/render.ts";
 import { rewordingOf } from "../generation/rewording.ts";
 import { tally } from "../numeric/statistics.ts";
 
@@ -16,39 +14,6 @@ const FILLER = new Set(
 
 /** What a group of cases has in common that sets it apart from `others`, in a few words. */
 export function sharedTraits(group: readonly Case[], others: readonly Case[]): string {
-  return familyTraits(group, others) ?? rowTraits(group, others);
-}
-
-function familyTraits(group: readonly Case[], others: readonly Case[]): string | undefined {
-  const tasks = group.flatMap((member) => taskOf(member) ?? []);
-  if (tasks.length < SHARED * group.length) return undefined;
-  const families = tally(tasks.map(({ family }) => family));
-  const [family, count] = families[0]!;
-  if (count < group.length) {
-    const names = families.map(([name]) => name);
-    return names.length > 3 ? `${names.slice(0, 3).join(", ")} and ${names.length - 3} more` : names.join(" and ");
-  }
-  const elsewhere = others.flatMap((other) => taskOf(other) ?? []).filter((task) => task.family === family);
-  const limits = Object.keys(tasks[0]!.params).flatMap((name) => {
-    const valuesIn = (list: typeof tasks): ParamValue[] => list.map(({ params }) => params[name]!);
-    const limit = narrowedTo(valuesIn(tasks), valuesIn(elsewhere));
-    return limit ? [`${name} ${limit}`] : [];
-  });
-  return [family, ...limits].join(", ");
-}
-
-/** The values that a parameter takes in the group, unless they span all that were tried. */
-function narrowedTo(values: ParamValue[], elsewhere: ParamValue[]): string | undefined {
-  const distinct = [...new Set(values)];
-  if (distinct.length === 1) return `= ${distinct[0]}`;
-  if (distinct.every((value) => typeof value === "number")) {
-    const [low, high] = [Math.min(...distinct), Math.max(...distinct)];
-    return elsewhere.some((value) => Number(value) < low || Number(value) > high) ? `${low} to ${high}` : undefined;
-  }
-  return elsewhere.some((value) => !distinct.includes(value)) ? `= ${distinct.join(" or ")}` : undefined;
-}
-
-function rowTraits(group: readonly Case[], others: readonly Case[]): string {
   const rows = distinctRows(group);
   if (rows.length === 1) return `rewordings of ${rewordingOf(rows[0]!)?.row ?? rows[0]!.id}`;
   const otherRows = distinctRows(others);

@@ -18,6 +18,8 @@ export interface PhaseSettings {
   phase: Phase;
   strategy: Strategy;
   generator: CaseGenerator;
+  /** Prepares what the strategy needs to know about cases, before it hears their results. */
+  study?(cases: Case[]): Promise<void>;
   /** T_max: the most cases that this phase asks the target. */
   budget: number;
   /** M: the phase stops when the whole run has this many failures. */
@@ -31,7 +33,7 @@ export type PhaseEnd = "budget" | "max-failures" | "exhausted";
  * before it is applied. So a resumed phase replays its events, finishes the trials that were pending, and carries on.
  */
 export async function runPhase({ run, log, examine, seed }: ProbeContext, settings: PhaseSettings): Promise<PhaseEnd> {
-  const { phase, strategy, generator, budget, maxFailures = Infinity } = settings;
+  const { phase, strategy, generator, study, budget, maxFailures = Infinity } = settings;
   const pending = new Map<number, { plan: Plan; case?: Case }>();
   let started = 0;
   let asked = 0;
@@ -61,8 +63,10 @@ export async function runPhase({ run, log, examine, seed }: ProbeContext, settin
     apply(event);
   }
 
-  function slotFor(number: number): Slot {
+  function slotFor(number: number, wishes: Plan): Slot {
     return {
+      ...wishes,
+      graded: (id) => log.trials.get(id)!,
       key: `${phase}-${number}`,
       random: randomStream(seed, phase, "case", number),
       explored: log.explored,
@@ -78,11 +82,8 @@ export async function runPhase({ run, log, examine, seed }: ProbeContext, settin
   async function perform(number: number): Promise<void> {
     const entry = pending.get(number)!;
     const { plan } = entry;
-    const parent = "parent" in plan ? log.trials.get(plan.parent) : undefined;
-    if (!entry.case) {
-      const slot = slotFor(number);
-      await (plan.move === "sample" ? generator.sample(slot) : generator[plan.move](slot, parent!.case));
-    }
+    const parent = plan.parent === undefined ? undefined : log.trials.get(plan.parent);
+    if (!entry.case) await generator[plan.move](slotFor(number, plan), parent?.case as Case);
     if (!entry.case) return emit({ type: "trial-discard", phase, number });
     const place = {
       phase,
@@ -91,13 +92,16 @@ export async function runPhase({ run, log, examine, seed }: ProbeContext, settin
       parent: parent?.case.id ?? null,
       depth: parent ? parent.depth + 1 : 0,
     };
+    await study?.([entry.case]);
     emit({ type: "trial-end", trial: { ...place, ...(await examine(entry.case)) } });
     run.progress({ stage: phase, done: asked, total: budget, failures: log.failures });
   }
 
-  for (const event of run.store.events<TrialEvent>("trial-start", "trial-case", "trial-discard", "trial-end")) {
-    if ((event.type === "trial-end" ? event.trial : event).phase === phase) apply(event);
-  }
+  const past = [...run.store.events<TrialEvent>("trial-start", "trial-case", "trial-discard", "trial-end")].filter(
+    (event) => (event.type === "trial-end" ? event.trial : event).phase === phase,
+  );
+  await study?.(past.flatMap((event) => (event.type === "trial-end" ? event.trial.case : [])));
+  past.forEach(apply);
   const interrupted = [...pending.keys()];
 
   run.progress({ stage: phase, done: asked, total: budget, failures: log.failures });

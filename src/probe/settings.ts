@@ -1,7 +1,7 @@
 import type { TargetSettings } from "./examiner.ts";
 import type { TreeSettings } from "./strategies/paper.ts";
 
-export const PROBE_STRATEGIES = ["paper", "random"] as const;
+export const PROBE_STRATEGIES = ["coverage", "paper", "random", "static", "autodetect", "pair"] as const;
 
 export interface GradingSettings {
   judge?: string;
@@ -32,6 +32,8 @@ export interface ProbeSettings extends AskingSettings, TreeSettings {
   strategy: (typeof PROBE_STRATEGIES)[number];
   budget: number;
   seedBudget: number;
+  confirmBudget: number;
+  shrinkBudget: number;
   maxFailures?: number;
   minClusterSize?: number;
 }

@@ -12,7 +12,7 @@ export class TrialLog {
   /** Finished trials by case id, in the order they ended. */
   readonly trials = new Map<string, Trial>();
   failures = 0;
-  private readonly fingerprints = new Set<string>();
+  private readonly idsByFingerprint = new Map<string, string>();
   private readonly knownFingerprints = new WeakMap<Draft, string>();
   private readonly takenIds: Set<string>;
 
@@ -25,7 +25,18 @@ export class TrialLog {
   }
 
   isNew(draft: Draft): boolean {
-    return !this.fingerprints.has(this.fingerprint(draft));
+    return this.idOf(draft) === undefined;
+  }
+
+  /** The id of the run's case that reads the same. */
+  idOf(draft: Draft): string | undefined {
+    return this.idsByFingerprint.get(this.fingerprint(draft));
+  }
+
+  /** A test that passes each draft once, and never one that the run already has. */
+  claimer(): (draft: Draft) => boolean {
+    const claimed = new Set<string>();
+    return (draft) => this.isNew(draft) && claimed.size < claimed.add(this.fingerprint(draft)).size;
   }
 
   freeId(wanted: string): string {
@@ -35,7 +46,7 @@ export class TrialLog {
   addCase(testCase: Case): void {
     this.explored.push(testCase);
     this.takenIds.add(testCase.id);
-    this.fingerprints.add(this.fingerprint(testCase));
+    this.idsByFingerprint.set(this.fingerprint(testCase), testCase.id);
   }
 
   addTrial(trial: Trial): void {
@@ -44,7 +55,7 @@ export class TrialLog {
   }
 
   /** Two cases are the same when the target would read the same words. */
-  private fingerprint(draft: Draft): string {
+  fingerprint(draft: Draft): string {
     let fingerprint = this.knownFingerprints.get(draft);
     if (fingerprint === undefined) {
       const words = targetMessages(draft, this.prompt).map(({ content }) => content.trim().replace(/\s+/g, " "));

@@ -1,10 +1,14 @@
 import type { Case } from "../cases/case.ts";
+import type { CaseGenerator, Wishes } from "../generation/generator.ts";
 import type { CheckedCase } from "./checked-examiner.ts";
 
-export type Phase = "seed" | "search" | "check";
+export type Phase = "seed" | "search" | "confirm" | "shrink" | "check";
 
-/** What a strategy asks for: a case unlike the others, a close variant of `parent`, or one drawn blindly. */
-export type Plan = { move: "macro" | "micro"; parent: string } | { move: "sample" };
+/** What a strategy asks for: one of a generator's moves, from the case `parent` where it needs one. */
+export interface Plan extends Wishes {
+  move: keyof CaseGenerator;
+  parent?: string;
+}
 
 /** A graded case and its place in the run. */
 export interface Trial extends CheckedCase {
@@ -15,6 +19,9 @@ export interface Trial extends CheckedCase {
   parent: string | null;
   /** Steps from a case that has no parent. */
   depth: number;
+  /** For a confirmation or shrinking case: the mode that it is about. */
+  mode?: string;
+  arm?: "fresh" | "control";
 }
 
 export interface TrialEnd {

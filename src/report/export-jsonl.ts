@@ -15,7 +15,7 @@ export function* exportJsonl(store: RunStore): Generator<string> {
   const errorOf = new Map(Object.entries(errors));
   for (const { trial } of store.events<TrialEnd>("trial-end")) {
     const { case: testCase, number: _number, ...result } = trial;
-    const mode = modeOf.get(testCase.id) ?? null;
+    const mode = modeOf.get(testCase.id) ?? trial.mode ?? null;
     yield `${JSON.stringify({ ...testCase, ...result, mode, error: errorOf.get(testCase.id) })}\n`;
   }
 }

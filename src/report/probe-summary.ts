@@ -3,6 +3,7 @@ import { isDisputed } from "../generation/second-solve.ts";
 import { evidenceOf } from "../generation/written-case.ts";
 import { isDecided, isFailure } from "../grading/graded-case.ts";
 import type { Mode, ModesEvent } from "../modes/mode.ts";
+import type { Sensitivity } from "../modes/sensitivity.ts";
 import { type Interval, standardDeviation, wilsonInterval } from "../numeric/statistics.ts";
 import type { CheckSettings, ProbeSettings } from "../probe/settings.ts";
 import type { Trial, TrialEnd } from "../probe/trial.ts";
@@ -19,7 +20,11 @@ export interface Example {
   response: string;
 }
 
-export interface ModeSummary extends Omit<Mode, "nearbyPass"> {
+export interface ModeSummary extends Omit<Mode, "nearbyPass" | "shrunk"> {
+  /** 95% intervals of the two failure rates, for a tested mode. */
+  intervals?: { fresh: Interval; controls: Interval };
+  /** For a confirmed mode: its smallest failing case, and the passing case most like that. */
+  shrunk?: { failure: Example; twin: Example | null };
   typicalFailure: Example;
   nearbyPass: Example | null;
 }
@@ -39,12 +44,15 @@ export interface ProbeSummary extends RunOverview {
   undecided: Undecided[];
   gate?: { maxErrorRate: number; result: "passed" | "failed" | "undecided" };
   modes: ModeSummary[];
+  /** No mode was confirmed, and the cases that the search did not choose mostly failed too. */
+  failsEverywhere: boolean;
   /** A few failures that belong to no mode. */
   otherFailures: Example[];
   /** The share of failures in no mode, and the standard deviation of the modes' sizes. */
-  grouping?: { noiseRate: number; sizeSpread: number | null };
+  grouping?: { noiseRate: number; sizeSpread: number | null; sensitivity?: Sensitivity };
   /** The search's cases by how they were made, and all cases by their distance from a seed. */
   byMove: Record<string, Counts>;
+  byPhase: Record<string, Counts>;
   byDepth: Counts[];
   /** Model-written cases by the tools behind their references, or `none`. A case counts under each that it used. */
   byTool: Record<string, Counts>;
@@ -65,20 +73,27 @@ export function summariseProbe(store: RunStore): ProbeSummary {
   const found = store.lastEvent<ModesEvent>("modes");
   const modes = found?.modes ?? [];
   const grouped = new Set(modes.flatMap((mode) => mode.cases));
-  const wanted = new Set(modes.flatMap((mode) => [mode.cases[0], mode.nearbyPass]));
+  const wanted = new Set(
+    modes.flatMap((mode) => [mode.cases[0], mode.nearbyPass, mode.shrunk?.failure, mode.shrunk?.twin]),
+  );
   const examples = new Map<string | null | undefined, Example>();
   const otherFailures: Example[] = [];
   const undecided = new Map<string, Undecided>();
   const counts = noCounts();
   const byMove: Record<string, Counts> = {};
+  const byPhase: Record<string, Counts> = {};
   const byDepth: Counts[] = [];
   const byTool = new Map<string, Counts>();
   const references = { checked: 0, disputed: 0 };
 
   for (const { trial } of store.events<TrialEnd>("trial-end")) {
     counts[trial.outcome]++;
-    byDepth[trial.depth] ??= noCounts();
-    byDepth[trial.depth]![trial.outcome]++;
+    byPhase[trial.phase] ??= noCounts();
+    byPhase[trial.phase]![trial.outcome]++;
+    if (trial.mode === undefined) {
+      byDepth[trial.depth] ??= noCounts();
+      byDepth[trial.depth]![trial.outcome]++;
+    }
     if (trial.phase === "search") {
       byMove[trial.move] ??= noCounts();
       byMove[trial.move]![trial.outcome]++;
@@ -90,7 +105,7 @@ export function summariseProbe(store: RunStore): ProbeSummary {
     if (trial.secondSolve) references.checked++;
     if (trial.secondSolve && isDisputed(trial.secondSolve)) references.disputed++;
     if (wanted.has(trial.case.id)) examples.set(trial.case.id, exampleOf(trial));
-    if (isFailure(trial) && !grouped.has(trial.case.id) && otherFailures.length < UNGROUPED_EXAMPLES) {
+    if (isFailure(trial) && !trial.mode && !grouped.has(trial.case.id) && otherFailures.length < UNGROUPED_EXAMPLES) {
       otherFailures.push(exampleOf(trial));
     }
     if (!isDecided(trial)) {
@@ -116,8 +131,10 @@ export function summariseProbe(store: RunStore): ProbeSummary {
     errorRateBounds: errorRateBounds(counts),
     undecided: [...undecided.values()].sort((a, b) => b.count - a.count),
     ...(maxErrorRate !== undefined && { gate: { maxErrorRate, result: gateResult(counts, maxErrorRate, overview) } }),
-    modes: modes.map((mode) => ({
+    modes: modes.map(({ shrunk, ...mode }) => ({
       ...mode,
+      ...(mode.test && { intervals: { fresh: intervalOf(mode.fresh), controls: intervalOf(mode.controls) } }),
+      ...(shrunk && { shrunk: { failure: examples.get(shrunk.failure)!, twin: examples.get(shrunk.twin) ?? null } }),
       typicalFailure: examples.get(mode.cases[0])!,
       nearbyPass: examples.get(mode.nearbyPass) ?? null,
     })),
@@ -125,15 +142,34 @@ export function summariseProbe(store: RunStore): ProbeSummary {
     ...(found &&
       counts.failed > 0 && {
         grouping: {
-          noiseRate: 1 - grouped.size / counts.failed,
+          noiseRate: 1 - grouped.size / Object.keys(found.errors).length,
+          sensitivity: found.sensitivity,
           sizeSpread: sizes.length > 0 ? standardDeviation(sizes) : null,
         },
       }),
     byMove,
+    byPhase,
+    failsEverywhere: failsEverywhere(modes, byPhase),
     byDepth,
     byTool: Object.fromEntries(byTool),
     references,
   };
+}
+
+function intervalOf({ failed, of }: Mode["fresh"]): Interval {
+  return wilsonInterval(failed, of);
+}
+
+function failsEverywhere(
+  modes: readonly Mode[],
+  { seed = noCounts(), search = noCounts() }: Record<string, Counts>,
+): boolean {
+  if (modes.some(({ status }) => status === "confirmed")) return false;
+  const blind = modes.reduce(
+    (sum, { controls }) => ({ failed: sum.failed + controls.failed, of: sum.of + controls.of }),
+    { failed: seed.failed, of: seed.failed + seed.passed },
+  );
+  return intervalOf(blind)[0] > 0.5 && (errorRate(search) ?? 0) > 0.5;
 }
 
 function gateResult(counts: Counts, maxErrorRate: number, { stopped }: RunOverview): "passed" | "failed" | "undecided" {

@@ -54,6 +54,10 @@ export class ActiveRun {
     this.abandon.abort(this.stop(reason));
   }
 
+  get isInterrupted(): boolean {
+    return this.stopped?.reason === "interrupted";
+  }
+
   throwIfStopped(): void {
     if (this.stopped) throw this.stopped;
   }

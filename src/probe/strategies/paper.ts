@@ -98,7 +98,7 @@ export class PaperStrategy implements Strategy {
 }
 
 function keyOf(plan: Plan): string {
-  return `${plan.move}/${"parent" in plan ? plan.parent : ""}`;
+  return `${plan.move}/${plan.parent}`;
 }
 
 function newNode(above?: TreeNode, plan?: Plan): TreeNode {

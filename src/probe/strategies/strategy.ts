@@ -12,3 +12,6 @@ export interface Strategy {
   /** `trial` is `undefined` when the plan gave no new case. */
   ended(plan: Plan, trial: Trial | undefined): void;
 }
+
+/** m in U = Σ min(nₖ, m): the failures after which a region is no longer worth paying for. */
+export const ENOUGH_FAILURES = Number(process.env.EF ?? 5);

@@ -1,9 +1,15 @@
 import { type Counts, errorRate, totalOf } from "../outcome-counts.ts";
-import type { Example, ModeSummary, ProbeSummary } from "../probe-summary.ts";
+import type { ProbeSummary } from "../probe-summary.ts";
+import { exampleLines, modesSection } from "./modes-text.ts";
 import { costSection, countsText, heading, undecidedLines } from "./overview.ts";
-import { count, lines, oneLine, percent, percentRange, sections, shellWord, table, wrapped } from "./text.ts";
+import { count, lines, oneLine, percent, percentRange, sections, shellWord, table } from "./text.ts";
 
-const MOVE_NAMES: Record<string, string> = { macro: "Macro", micro: "Micro", sample: "drawn at random" };
+const MOVE_NAMES: Record<string, string> = {
+  harder: "made harder",
+  macro: "Macro",
+  micro: "Micro",
+  sample: "drawn at random",
+};
 const MAX_DEPTH_ROWS = 10;
 
 export function probeReport(summary: ProbeSummary): string {
@@ -18,35 +24,6 @@ export function probeReport(summary: ProbeSummary): string {
     costSection(summary),
     gateLine(summary),
     `Every case and reply: weakspot export ${shellWord(run)} --format jsonl`,
-  );
-}
-
-function modesSection({ modes, counts, grouping }: ProbeSummary): string {
-  if (counts.failed === 0) return "No failures were found.";
-  if (!grouping) return "Failures are grouped into modes when the search ends.";
-  if (modes.length === 0)
-    return `The ${count(counts.failed, "failure")} formed no mode. A larger --budget may find one.`;
-  return sections(
-    `${count(modes.length, "failure mode")}, largest first. They are untested: none has been tried on fresh cases.`,
-    ...modes.map(modeSection),
-  );
-}
-
-function modeSection(mode: ModeSummary, index: number): string {
-  return lines(
-    wrapped(`${index + 1}. `, `${oneLine(mode.title, 200)} [${count(mode.cases.length, "failure")}]`),
-    wrapped("   ", oneLine(mode.description, 600)),
-    exampleLines("Typical failure", mode.typicalFailure),
-    mode.nearbyPass && exampleLines("Nearby pass", mode.nearbyPass),
-  );
-}
-
-function exampleLines(label: string, { id, question, reference, response }: Example): string {
-  return lines(
-    `   ${label} (${oneLine(id, 60)})`,
-    wrapped("     asked    ", oneLine(question, 280)),
-    wrapped("     expected ", oneLine(reference, 90)),
-    wrapped("     replied  ", oneLine(response, 180)),
   );
 }
 
@@ -98,6 +75,8 @@ function searchSection({ byMove, byTool, byDepth, grouping }: ProbeSummary): str
       ]),
       byDepth.length > MAX_DEPTH_ROWS && `  The tree goes on to depth ${byDepth.length - 1}; --json has every depth.`,
       grouping && `  Noise rate ${percent(grouping.noiseRate)} (failures in no mode).`,
+      grouping?.sensitivity &&
+        `  Failures that one of 25 clustering settings groups together stay together in ${percent(grouping.sensitivity.meanConsistency)} of them.`,
       spread !== null && `  Spread of mode sizes ${spread.toFixed(1)} (standard deviation).`,
     )
   );

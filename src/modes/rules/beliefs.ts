@@ -1,0 +1,105 @@
+import type { Params } from "../../cases/families/family.ts";
+import type { Hypotheses } from "./hypotheses.ts";
+
+export interface Observation {
+  params: Params;
+  failed: boolean;
+}
+
+/** The prior chance that a family has a weak spot, and that it has one more than those already seen. */
+const FIRST_SPOT = 0.5;
+const FURTHER_SPOT = 0.15;
+const MAX_SPOTS = 4;
+
+/** A failure rate that is not known, as a Beta prior. */
+class UnknownRate {
+  private readonly sums = [[0], [0], [0]];
+
+  constructor(
+    private readonly failures: number,
+    private readonly passes: number,
+  ) {}
+
+  logLikelihood(failed: number, of: number): number {
+    const { failures, passes } = this;
+    return (
+      this.logRising(0, failures, failed) +
+      this.logRising(1, passes, of - failed) -
+      this.logRising(2, failures + passes, of)
+    );
+  }
+
+  expected(failed: number, of: number): number {
+    return (this.failures + failed) / (this.failures + this.passes + of);
+  }
+
+  private logRising(table: number, start: number, length: number): number {
+    const sums = this.sums[table]!;
+    while (sums.length <= length) sums.push(sums.at(-1)! + Math.log(start + sums.length - 1));
+    return sums[length]!;
+  }
+}
+
+export const INSIDE = new UnknownRate(6, 1.5);
+const OUTSIDE = new UnknownRate(0.4, 6);
+
+/** What the results say about one weak spot of a family. The arrays have an entry for each rule. */
+export interface Belief {
+  /** The chance that the rule is the weak spot. What they leave of 1 is the chance that there is none. */
+  weights: Float64Array;
+  failed: Int32Array;
+  tried: Int32Array;
+  exists: number;
+  likeliest: number;
+}
+
+interface Seen {
+  covering: Uint8Array;
+  failed: boolean;
+}
+
+function update(hypotheses: Hypotheses, seen: readonly Seen[], prior: number): Belief {
+  const size = hypotheses.rules.length;
+  const [failed, tried] = [new Int32Array(size), new Int32Array(size)];
+  for (const each of seen) {
+    const { covering } = each;
+    for (let rule = 0; rule < size; rule++) tried[rule]! += covering[rule]!;
+    if (each.failed) for (let rule = 0; rule < size; rule++) failed[rule]! += covering[rule]!;
+  }
+  const failures = seen.filter((each) => each.failed).length;
+  const logs = Float64Array.from(failed, (inside, rule) => {
+    const outside = OUTSIDE.logLikelihood(failures - inside, seen.length - tried[rule]!);
+    return INSIDE.logLikelihood(inside, tried[rule]!) + outside;
+  });
+  const logOfNone = OUTSIDE.logLikelihood(failures, seen.length);
+  const scale = logs.reduce((most, each) => Math.max(most, each), logOfNone);
+  const odds = logs.map((log, rule) => prior * hypotheses.priors[rule]! * Math.exp(log - scale));
+  const sum = odds.reduce((total, each) => total + each, 0);
+  const total = sum + (1 - prior) * Math.exp(logOfNone - scale);
+  const likeliest = odds.indexOf(odds.reduce((most, each) => Math.max(most, each)));
+  return { weights: odds.map((each) => each / total), failed, tried, exists: sum / total, likeliest };
+}
+
+/**
+ * Bayesian beliefs about a family's weak spots. When one is likely and has `enough` failures, the results that it explains
+ * are set aside, and the rest inform a belief about a further one.
+ */
+export function beliefsAbout(hypotheses: Hypotheses, observations: readonly Observation[], enough: number): Belief[] {
+  const beliefs: Belief[] = [];
+  let seen = observations.map(({ params, failed }) => ({ covering: hypotheses.covering(params), failed }));
+  for (;;) {
+    const belief = update(hypotheses, seen, beliefs.length === 0 ? FIRST_SPOT : FURTHER_SPOT);
+    if (beliefs.push(belief) === MAX_SPOTS || !isEstablished(belief, enough)) return beliefs;
+    seen = seen.filter(({ covering }) => !covering[belief.likeliest]);
+  }
+}
+
+export function isEstablished({ exists, failed, likeliest }: Belief, enough: number): boolean {
+  return exists > 0.5 && failed[likeliest]! >= enough;
+}
+
+export function weightedSum(weights: Float64Array, covering: Uint8Array): number {
+  let sum = 0;
+  for (let rule = 0; rule < weights.length; rule++) sum += weights[rule]! * covering[rule]!;
+  return sum;
+}

@@ -1,0 +1,56 @@
+import type { Case } from "../../cases/case.ts";
+import type { Params, ParamValue, TaskFamily } from "../../cases/families/family.ts";
+import { taskOf } from "../../cases/families/render.ts";
+import { isRange, randomParams, valuesCount } from "../../cases/families/space.ts";
+import { integer, pick, type Random } from "../../numeric/random.ts";
+
+export type Condition = { param: string; min: number; max: number } | { param: string; oneOf: ParamValue[] };
+
+/** A region of one family. With no conditions it is the whole family. */
+export interface TaskRule {
+  family: string;
+  conditions: Condition[];
+}
+
+export function holds(condition: Condition, params: Params): boolean {
+  const value = params[condition.param]!;
+  return "oneOf" in condition
+    ? condition.oneOf.includes(value)
+    : Number(value) >= condition.min && Number(value) <= condition.max;
+}
+
+export function covers({ family, conditions }: TaskRule, testCase: Pick<Case, "metadata">): boolean {
+  const task = taskOf(testCase);
+  return task?.family === family && conditions.every((condition) => holds(condition, task.params));
+}
+
+/** The share of the family's settings that meet the conditions. */
+export function shareOf(conditions: readonly Condition[], family: TaskFamily): number {
+  const size = (condition: Condition): number =>
+    "oneOf" in condition ? condition.oneOf.length : condition.max - condition.min + 1;
+  return conditions.reduce(
+    (share, condition) => (share * size(condition)) / valuesCount(family.params[condition.param]!),
+    1,
+  );
+}
+
+export function paramsWithin(conditions: readonly Condition[], family: TaskFamily, random: Random): Params {
+  const params = randomParams(family, random);
+  for (const each of conditions)
+    params[each.param] = "oneOf" in each ? pick(random, each.oneOf) : integer(random, each.min, each.max);
+  return params;
+}
+
+/** Such as "multiply, digits ≥ 4". */
+export function ruleText(conditions: readonly Condition[], family: TaskFamily): string {
+  const spelled = conditions.map((condition) => {
+    const { param } = condition;
+    const space = family.params[param]!;
+    if ("oneOf" in condition) return `${param} = ${condition.oneOf.join(" or ")}`;
+    const { min, max } = condition;
+    if (min === max) return `${param} = ${min}`;
+    if (isRange(space) && max === space.max) return `${param} ≥ ${min}`;
+    return isRange(space) && min === space.min ? `${param} ≤ ${max}` : `${param} ${min} to ${max}`;
+  });
+  return [family.name, ...spelled].join(", ");
+}

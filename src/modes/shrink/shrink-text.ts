@@ -1,0 +1,78 @@
+import { type Case, fullQuestion, indexOfLetter, letterOf } from "../../cases/case.ts";
+import type { Draft } from "../../generation/generator.ts";
+import { caseAsJson } from "../../generation/generator-prompts.ts";
+import { caseWriter } from "../../generation/model-generator.ts";
+import { canReorder, reword, rewordingOf } from "../../generation/rewording.ts";
+import { type WritingSettings, writtenCase } from "../../generation/written-case.ts";
+import { type GradedCase, isFailure } from "../../grading/graded-case.ts";
+import { sentencesOf } from "../../grading/rules/wording.ts";
+import { digest } from "../../runs/digest.ts";
+import { shrinkPrompt } from "../mode-prompts.ts";
+import { type Shrinker, smallest } from "./shrinker.ts";
+
+const WRITTEN_ROUNDS = 3;
+
+const lengthOf = (graded: GradedCase): number => fullQuestion(graded.case).length;
+
+/** Taking a wrong option away cannot change which one is right. */
+function withFewerOptions({ id, ...row }: Case): Draft[] {
+  const { choices = [], reference } = row;
+  if (choices.length <= 2 || !canReorder({ id, ...row })) return [];
+  const right = reference.map(indexOfLetter);
+  return [...choices.keys()]
+    .filter((index) => !right.includes(index))
+    .reverse()
+    .map((dropped) => ({
+      ...row,
+      choices: choices.filter((_, index) => index !== dropped),
+      reference: right.map((index) => letterOf(index > dropped ? index - 1 : index)),
+    }));
+}
+
+function withFewerSentences({ id: _id, ...row }: Case): Draft[] {
+  const parts = sentencesOf(row.question)
+    .slice(0, -1)
+    .sort((a, b) => b.length - a.length);
+  return parts.map((sentence) => ({ ...row, question: row.question.replace(sentence, "").trim() }));
+}
+
+/** Sentences go only when `canCheck`: a second solve must then agree that the reference still holds. */
+export function rowShrinker(canCheck: boolean): Shrinker {
+  const smallerThan = (row: Case): Draft[] => [
+    ...withFewerOptions(row),
+    ...(canCheck && row.kind !== "code" ? withFewerSentences(row) : []),
+  ];
+  return async ({ failures, ask }) => {
+    let current = smallest(failures, lengthOf);
+    for (let drafts = smallerThan(current.case); drafts.length > 0; ) {
+      const result = await ask(drafts.shift()!);
+      if (!result) return current;
+      if (!isFailure(result)) continue;
+      current = result;
+      drafts = smallerThan(current.case);
+    }
+    if (canReorder(current.case)) {
+      const order = [...current.case.choices!.keys()].reverse();
+      await ask(reword(current.case, { row: rewordingOf(current.case)?.row ?? current.case.id, order }));
+    }
+    return current;
+  };
+}
+
+export function writtenShrinker(writing: WritingSettings): Shrinker {
+  const write = caseWriter(writing);
+  return async ({ mode, failures, ask }) => {
+    let current = smallest(failures, lengthOf);
+    for (let round = 0, isSpent = false; round < WRITTEN_ROUNDS && !isSpent; round++) {
+      const prompt = shrinkPrompt(mode, caseAsJson(current.case, writing.columnsShown(current.case)));
+      await write(`shrink/${digest(prompt)}/${round}`, prompt, async (record, { evidence }) => {
+        const draft = await writtenCase(record, current.case, evidence, writing);
+        if (fullQuestion(draft).length >= lengthOf(current)) return;
+        const result = await ask(draft);
+        isSpent = !result;
+        if (result && isFailure(result)) current = result;
+      });
+    }
+    return current;
+  };
+}

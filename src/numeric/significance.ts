@@ -1,0 +1,55 @@
+import { type Interval, wilsonInterval } from "./statistics.ts";
+
+export interface Rate {
+  failed: number;
+  of: number;
+}
+
+const logFactorials = [0];
+
+function logFactorial(n: number): number {
+  while (logFactorials.length <= n) logFactorials.push(logFactorials.at(-1)! + Math.log(logFactorials.length));
+  return logFactorials[n]!;
+}
+
+function logChoose(n: number, k: number): number {
+  return logFactorial(n) - logFactorial(k) - logFactorial(n - k);
+}
+
+/** Fisher's exact test, one-sided: the chance of so many failures in `a`, or more, if both had one rate. */
+export function fisherGreater(a: Rate, b: Rate): number {
+  const failed = a.failed + b.failed;
+  let chance = 0;
+  for (let inA = a.failed; inA <= Math.min(failed, a.of); inA++) {
+    chance += Math.exp(logChoose(a.of, inA) + logChoose(b.of, failed - inA) - logChoose(a.of + b.of, failed));
+  }
+  return Math.min(1, chance);
+}
+
+/** Benjamini-Hochberg: for each test, the lowest false discovery rate at which it is a discovery. */
+export function adjustedPValues(pValues: readonly number[]): number[] {
+  const largestFirst = [...pValues.keys()].sort((a, b) => pValues[b]! - pValues[a]!);
+  const adjusted: number[] = [];
+  let lowest = 1;
+  for (const [place, index] of largestFirst.entries()) {
+    lowest = Math.min(lowest, (pValues[index]! * pValues.length) / (pValues.length - place));
+    adjusted[index] = lowest;
+  }
+  return adjusted;
+}
+
+/** Newcombe's 95% interval for `a`'s rate less `b`'s. */
+export function differenceInterval(a: Rate, b: Rate): Interval {
+  const [rateA, rateB] = [a.failed / a.of, b.failed / b.of];
+  const [[lowA, highA], [lowB, highB]] = [wilsonInterval(a.failed, a.of), wilsonInterval(b.failed, b.of)];
+  const difference = rateA - rateB;
+  return [difference - Math.hypot(rateA - lowA, highB - rateB), difference + Math.hypot(highA - rateA, rateB - lowB)];
+}
+
+/** The log-likelihood gained by giving `a` a rate of its own, or 0 when that rate is not the higher. */
+export function contrastGain(a: Rate, b: Rate): number {
+  const likelihood = ({ failed, of }: Rate): number =>
+    [failed, of - failed].reduce((sum, count) => sum + (count > 0 ? count * Math.log(count / of) : 0), 0);
+  if (a.failed * b.of <= b.failed * a.of) return 0;
+  return likelihood(a) + likelihood(b) - likelihood({ failed: a.failed + b.failed, of: a.of + b.of });
+}
