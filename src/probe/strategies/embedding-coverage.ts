@@ -8,7 +8,7 @@ import { ENOUGH_FAILURES, type Strategy } from "./strategy.ts";
 /** A lead is dropped when a case near it is less likely than this to fail: after two passes, if none has failed. */
 const MIN_PROMISE = 0.3;
 /** A failure joins a lead when it is within this share of the usual squared distance between two cases. */
-const SAME_REGION = Number(process.env.SR ?? 0.5);
+const SAME_REGION = 0.5;
 /** Regions named in a plan, so that a generator's prompt stays short. */
 const MAX_AVOIDED = 24;
 const MAX_DISCARDS = 12;

@@ -14,4 +14,4 @@ export interface Strategy {
 }
 
 /** m in U = Σ min(nₖ, m): the failures after which a region is no longer worth paying for. */
-export const ENOUGH_FAILURES = Number(process.env.EF ?? 5);
+export const ENOUGH_FAILURES = 5;

@@ -12,8 +12,8 @@ import { ENOUGH_FAILURES, type Strategy } from "./strategy.ts";
 const RANDOM_POINTS = 40;
 const NEIGHBOUR_POINTS = 24;
 /** The worth of a setting on a weak spot's edge, which sharpens its rule, while the spot is open and once it has enough. */
-const EDGE_WORTH = { open: Number(process.env.EO ?? 0.5), settled: Number(process.env.ES ?? 0.1) };
-const REPEAT_DISCOUNT = Number(process.env.RD ?? 0.85);
+const EDGE_WORTH = { open: 0.5, settled: 0.1 };
+const REPEAT_DISCOUNT = 0.85;
 /** Beliefs are updated after every result at first, and later each time the results have grown by this share. */
 const REFRESH_GROWTH = 0.08;
 const MAX_DISCARDS = 12;
