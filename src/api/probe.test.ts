@@ -69,8 +69,10 @@ describe("with a generator model", () => {
 
   async function scriptedRun() {
     let written = 100;
+    let induced = 0;
     const generator = await serving(({ messages }) => {
       const prompt = messages.at(-1)!.content;
+      if (prompt.includes("grouped together") && induced++ > 0) return `Unlike the first: ${TOPICS[induced % 6]}.`;
       if (prompt.includes("grouped together"))
         return '```json\n{"title": "Even sums", "description": "Adds one."}\n```';
       if (prompt.includes("Describe the error")) return "It is one too high.";

@@ -42,6 +42,9 @@ class UnknownRate {
 
 export const INSIDE = new UnknownRate(6, 1.5);
 const OUTSIDE = new UnknownRate(0.4, 6);
+const ANY = new UnknownRate(1, 1);
+/** Passes inside a rule, from which it may really be two rules with a gap between them. */
+const PASSES_TO_SPLIT = 3;
 
 /** What the results say about one weak spot of a family. The arrays have an entry for each rule. */
 export interface Belief {
@@ -58,7 +61,7 @@ interface Seen {
   failed: boolean;
 }
 
-function update(hypotheses: Hypotheses, seen: readonly Seen[], prior: number): Belief {
+function update(hypotheses: Hypotheses, seen: readonly Seen[], prior: number, elsewhere = OUTSIDE): Belief {
   const size = hypotheses.rules.length;
   const [failed, tried] = [new Int32Array(size), new Int32Array(size)];
   for (const each of seen) {
@@ -67,9 +70,12 @@ function update(hypotheses: Hypotheses, seen: readonly Seen[], prior: number): B
     if (each.failed) for (let rule = 0; rule < size; rule++) failed[rule]! += covering[rule]!;
   }
   const failures = seen.filter((each) => each.failed).length;
-  const logs = Float64Array.from(failed, (inside, rule) => {
-    const outside = OUTSIDE.logLikelihood(failures - inside, seen.length - tried[rule]!);
-    return INSIDE.logLikelihood(inside, tried[rule]!) + outside;
+  const logs = new Float64Array(size).map((_, rule) => {
+    const inside = failed[rule]!;
+    const [rest, restTried] = [failures - inside, seen.length - tried[rule]!];
+    // Otherwise the one strong region of a weak family would fit as well as a weak spot does.
+    if (INSIDE.expected(inside, tried[rule]!) < elsewhere.expected(rest, restTried)) return -Infinity;
+    return INSIDE.logLikelihood(inside, tried[rule]!) + elsewhere.logLikelihood(rest, restTried);
   });
   const logOfNone = OUTSIDE.logLikelihood(failures, seen.length);
   const scale = logs.reduce((most, each) => Math.max(most, each), logOfNone);
@@ -80,6 +86,32 @@ function update(hypotheses: Hypotheses, seen: readonly Seen[], prior: number): B
   return { weights: odds.map((each) => each / total), failed, tried, exists: sum / total, likeliest };
 }
 
+const outsideOf = (rule: number, seen: readonly Seen[]): Seen[] => seen.filter(({ covering }) => !covering[rule]);
+
+/** The log of the chance of these rules and these results, up to a constant. */
+function jointLog(hypotheses: Hypotheses, rules: readonly number[], seen: readonly Seen[]): number {
+  const failuresIn = (some: readonly Seen[]): number => some.filter(({ failed }) => failed).length;
+  const [rule, ...others] = rules;
+  if (rule === undefined) return OUTSIDE.logLikelihood(failuresIn(seen), seen.length);
+  const inside = seen.filter(({ covering }) => covering[rule]);
+  const own =
+    Math.log(FURTHER_SPOT * hypotheses.priors[rule]!) + INSIDE.logLikelihood(failuresIn(inside), inside.length);
+  return own + jointLog(hypotheses, others, outsideOf(rule, seen));
+}
+
+/** One wide rule explains two weak spots better than either does alone. So a pair of narrow rules gets its own hearing. */
+function nextBelief(hypotheses: Hypotheses, seen: readonly Seen[], prior: number): Belief {
+  const single = update(hypotheses, seen, prior);
+  if (single.exists < 0.5 || single.tried[single.likeliest]! - single.failed[single.likeliest]! < PASSES_TO_SPLIT)
+    return single;
+  const narrow = update(hypotheses, seen, prior, ANY).likeliest;
+  const other = update(hypotheses, outsideOf(narrow, seen), FURTHER_SPOT).likeliest;
+  const first = update(hypotheses, outsideOf(other, seen), prior);
+  return jointLog(hypotheses, [first.likeliest, other], seen) > jointLog(hypotheses, [single.likeliest], seen)
+    ? first
+    : single;
+}
+
 /**
  * Bayesian beliefs about a family's weak spots. When one is likely and has `enough` failures, the results that it explains
  * are set aside, and the rest inform a belief about a further one.
@@ -88,9 +120,9 @@ export function beliefsAbout(hypotheses: Hypotheses, observations: readonly Obse
   const beliefs: Belief[] = [];
   let seen = observations.map(({ params, failed }) => ({ covering: hypotheses.covering(params), failed }));
   for (;;) {
-    const belief = update(hypotheses, seen, beliefs.length === 0 ? FIRST_SPOT : FURTHER_SPOT);
+    const belief = nextBelief(hypotheses, seen, beliefs.length === 0 ? FIRST_SPOT : FURTHER_SPOT);
     if (beliefs.push(belief) === MAX_SPOTS || !isEstablished(belief, enough)) return beliefs;
-    seen = seen.filter(({ covering }) => !covering[belief.likeliest]);
+    seen = outsideOf(belief.likeliest, seen);
   }
 }
 

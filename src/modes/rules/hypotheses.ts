@@ -112,7 +112,8 @@ export class Hypotheses {
   /** For each rule, 1 when it covers `params`. */
   covering(params: Params): Uint8Array {
     const { places } = this;
-    const truth = Uint8Array.from([1, ...this.conditions.map((condition) => Number(holds(condition, params)))]);
+    const truth = new Uint8Array(this.conditions.length + 1).fill(1);
+    for (const [index, condition] of this.conditions.entries()) if (!holds(condition, params)) truth[index + 1] = 0;
     const covered = new Uint8Array(this.rules.length);
     for (let rule = 0, at = 0; rule < covered.length; rule++, at += 3) {
       covered[rule] = truth[places[at]!]! & truth[places[at + 1]!]! & truth[places[at + 2]!]!;
