@@ -1,7 +1,7 @@
 import { type Case, fullQuestion } from "../cases/case.ts";
 import type { Embed } from "../models/recorded-embedder.ts";
 import { randomStream, shuffled } from "../numeric/random.ts";
-import { squaredDistance } from "../numeric/vectors.ts";
+import { centroid, squaredDistance } from "../numeric/vectors.ts";
 import type { CaseGenerator, Slot } from "./generator.ts";
 import { medoidFinder } from "./medoids.ts";
 import { changeRewording, reword, rewordingOf } from "./rewording.ts";
@@ -9,9 +9,10 @@ import { changeRewording, reword, rewordingOf } from "./rewording.ts";
 const REWORDING_ATTEMPTS = 12;
 
 /** Rows are chosen from a shortlist, so that a large dataset is not embedded whole. */
-const LONGEST_SHORTLIST = 512;
+const LONGEST_SHORTLIST = 1024;
 const REMOTE_SHORTLIST = 24;
 const REMEMBERED = 100;
+const PASS_WEIGHT = 0.5;
 
 export interface DatasetSettings {
   embed: Embed;
@@ -43,9 +44,14 @@ export function datasetGenerator(rows: readonly Case[], { embed, seed, mayAddWor
       .some(({ row }) => slot.offer(row));
   }
 
+  /** What the failures share with the passes, such as a sentence's frame, is not what makes them fail. */
   async function offerSimilar(slot: Slot, parent: Case): Promise<void> {
-    const [parentVector] = await embed([fullQuestion(parent)]);
-    await offerBest(slot, (vector) => -squaredDistance(vector, parentVector!), nextUnused(slot, LONGEST_SHORTLIST));
+    const { failures = [parent.id], passes = [] } = slot.near ?? {};
+    const centreOf = async (ids: string[]): Promise<Float32Array> =>
+      centroid(await embed(ids.map((id) => fullQuestion(slot.graded(id).case))));
+    const [like, unlike] = [await centreOf(failures), await centreOf(passes)];
+    const aim = like.map((value, index) => value - PASS_WEIGHT * (unlike[index] ?? 0));
+    await offerBest(slot, (vector) => -squaredDistance(vector, aim), nextUnused(slot, LONGEST_SHORTLIST));
   }
 
   /** Of the next few rows, the one farthest from the latest cases, and farther still from the regions to avoid. */
@@ -79,11 +85,11 @@ export function datasetGenerator(rows: readonly Case[], { embed, seed, mayAddWor
       const medoids = await medoidsOf(slot.explored);
       const remoteness = (vector: Float32Array): number =>
         Math.min(...medoids.map((each) => squaredDistance(vector, each.vector)));
-      await offerBest(slot, remoteness, nextUnused(slot, Math.min(LONGEST_SHORTLIST, 48 + slot.explored.length)));
+      await offerBest(slot, remoteness, nextUnused(slot, Math.min(LONGEST_SHORTLIST / 2, 48 + slot.explored.length)));
     },
     async micro(slot, parent) {
       // With no safe rewording left, the closest variant is the most similar unused row.
-      if (slot.distinct || !offerRewording(slot, parent)) await offerSimilar(slot, parent);
+      if (slot.near || !offerRewording(slot, parent)) await offerSimilar(slot, parent);
     },
     // A dataset cannot make a question harder, only offer one like it.
     harder: offerSimilar,

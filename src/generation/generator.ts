@@ -12,8 +12,8 @@ export interface Wishes {
   task?: { family: string; params: Params };
   /** For Macro: cases whose regions have enough evidence. With it, a case should be unlike all so far. */
   avoid?: string[];
-  /** For Micro: another question that is similar, and not a rewording. */
-  distinct?: boolean;
+  /** For Micro: another question that is similar, and not a rewording: like these failures, and unlike these passes. */
+  near?: { failures: string[]; passes: string[] };
   /** For a harder case: which of the topics of these failures it is on. */
   topic?: { failures: string[]; index: number };
 }

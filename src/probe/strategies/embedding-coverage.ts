@@ -9,9 +9,14 @@ import { ENOUGH_FAILURES, type Strategy } from "./strategy.ts";
 const MIN_PROMISE = 0.3;
 /** A failure joins a lead when it is within this share of the usual squared distance between two cases. */
 const SAME_REGION = 0.5;
+const NEARER_THAN_A_PASS = 0.7;
 /** Regions named in a plan, so that a generator's prompt stays short. */
 const MAX_AVOIDED = 24;
 const MAX_DISCARDS = 12;
+const PASSES_SEARCHED = 300;
+const PASSES_NAMED = 4;
+
+const idOf = (trial: Trial): string => trial.case.id;
 
 /** A region in which a failure was found. */
 interface Lead {
@@ -29,6 +34,7 @@ export class EmbeddingCoverage implements Strategy {
   private readonly leads: Lead[] = [];
   private readonly leadOf = new Map<string, Lead>();
   private readonly explored: Trial[] = [];
+  private readonly passes: Trial[] = [];
   private distances = { sum: 0, count: 0 };
   /** In a row. */
   private readonly discards = { exploring: 0, rewording: 0 };
@@ -48,7 +54,10 @@ export class EmbeddingCoverage implements Strategy {
     const [lead] = this.leads
       .filter((each) => each.failures.length + each.pending < ENOUGH_FAILURES && promise(each) >= MIN_PROMISE)
       .sort((a, b) => promise(b) - promise(a));
-    if (lead) return { move: "micro", parent: pick(random, lead.failures).case.id, distinct: true };
+    if (lead) {
+      const near = { failures: lead.failures.map(idOf), passes: this.passesAround(lead.centre).map(idOf) };
+      return { move: "micro", parent: pick(random, near.failures), near };
+    }
 
     if (this.discards.exploring < MAX_DISCARDS) {
       const settled = this.leads.filter(({ failures }) => failures.length >= ENOUGH_FAILURES).slice(-MAX_AVOIDED);
@@ -59,23 +68,33 @@ export class EmbeddingCoverage implements Strategy {
     return { move: "micro", parent: this.explored[this.reworded % this.explored.length]!.case.id };
   }
 
-  started({ move, parent, distinct }: Plan): void {
-    if (distinct) this.leadOf.get(parent!)!.pending++;
+  started({ move, parent, near }: Plan): void {
+    if (near) this.leadOf.get(parent!)!.pending++;
     else if (move === "micro") this.reworded++;
   }
 
-  ended({ move, parent, distinct }: Plan, trial: Trial | undefined): void {
-    if (distinct) {
+  ended({ move, parent, near }: Plan, trial: Trial | undefined): void {
+    if (near) {
       const lead = this.leadOf.get(parent!)!;
       lead.pending--;
       if (trial && isFailure(trial)) this.join(lead, trial);
       else lead.misses++;
+      if (trial?.outcome === "passed") this.passes.push(trial);
     } else if (move === "micro") {
       this.discards.rewording = trial ? 0 : this.discards.rewording + 1;
     } else {
       this.discards.exploring = trial ? 0 : this.discards.exploring + 1;
       if (trial && isDecided(trial)) this.explore(trial);
     }
+  }
+
+  private passesAround(centre: Float32Array): Trial[] {
+    return this.passes
+      .slice(-PASSES_SEARCHED)
+      .map((pass) => ({ pass, distance: squaredDistance(this.vectorOf(pass.case), centre) }))
+      .sort((a, b) => a.distance - b.distance)
+      .slice(0, PASSES_NAMED)
+      .map(({ pass }) => pass);
   }
 
   private explore(trial: Trial): void {
@@ -87,8 +106,14 @@ export class EmbeddingCoverage implements Strategy {
       };
     }
     this.explored.push(trial);
-    if (!isFailure(trial)) return;
-    const reach = (SAME_REGION * this.distances.sum) / this.distances.count;
+    if (!isFailure(trial)) {
+      this.passes.push(trial);
+      return;
+    }
+    // A pass that is nearly as close shows that being close to a lead does not make it the same weakness.
+    const [pass] = this.passesAround(vector);
+    const toPass = pass ? squaredDistance(vector, this.vectorOf(pass.case)) : Infinity;
+    const reach = Math.min((SAME_REGION * this.distances.sum) / this.distances.count, NEARER_THAN_A_PASS * toPass);
     const [near] = this.leads
       .map((lead) => ({ lead, distance: squaredDistance(vector, lead.centre) }))
       .filter(({ distance }) => distance <= reach)
