@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
 import { runFolder, serving } from "../../test/runs.ts";
 import { scratchFile } from "../../test/scratch.ts";
+import type { WorstState } from "../report/stress-summary.ts";
+import { stressReport } from "../report/terminal/stress-report.ts";
 import { STRESS_STRATEGIES } from "../stress/settings.ts";
 import { resume } from "./stored-runs.ts";
 import { type StressOptions, stress } from "./stress.ts";
@@ -40,13 +42,22 @@ test.each([
 
 test.each(STRESS_STRATEGIES)("%s keeps to its budget, and resumes to the same result", async (strategy) => {
   const whole = await run({ environment: "lander", strategy, budget: 100, freshSamples: 5 });
-  expect(whole.cost.calls).toBe(2 * (100 + 25));
+  const measuredAgain = whole.scenarios.map(({ worst }) => {
+    const sets = worst.flatMap((state) => [state, state.minimal!.rejected ?? state.minimal!]);
+    return new Set(sets.map(({ perturbations }) => perturbations.join())).size;
+  });
+  expect(whole.cost.calls).toBe(2 * 100 + 5 * (measuredAgain[0]! + measuredAgain[1]!));
   for (const { states, worst } of whole.scenarios) {
     expect(new Set(states.map(({ perturbations }) => perturbations.join())).size).toBe(states.length);
+    expect(states.map(({ perturbations }) => perturbations)).toEqual(
+      expect.arrayContaining(worst.map(({ perturbations }) => perturbations)),
+    );
     expect(worst.map(({ fresh }) => fresh.samples)).toEqual([5, 5, 5, 5, 5]);
   }
   const capped = await run({ environment: "lander", strategy, budget: 100, freshSamples: 5, maxCalls: 133 });
   expect(capped.stopped).toBe("max-calls");
+  const late = await resume(capped.run, { maxCalls: whole.cost.calls - 3 });
+  expect(late.stopped).toBe("max-calls");
   expect({ ...(await resume(capped.run, { maxCalls: 1000 })), run: "" }).toEqual({ ...whole, run: "" });
 });
 
@@ -142,4 +153,67 @@ test("a generator writes the reasoning of the examples shown", async () => {
   await run({ target: server.spec(), generator: () => "Because I say so.", scenarios: 1, budget: 5 });
   const turns = server.requests[0]!.messages.filter(({ role }) => role === "assistant");
   expect(turns.map(({ content }) => content.split("\n")[0])).toEqual(Array(3).fill("Because I say so."));
+});
+
+const SENSORS = Array.from({ length: 20 }, (_, index) => `gauge${String.fromCharCode(65 + index)}`);
+const widePlanner = (rewards: string) =>
+  scratchFile(
+    "wide.yaml",
+    `system: Drive.\nactions: [stop, go]\nsensors: [${SENSORS}]\nscenarios:\n  - id: dock\n    rewards: ${rewards}\n` +
+      `    entities: [{ name: cart, ${SENSORS.map((name) => `${name}: 1`).join(", ")} }]\n`,
+  );
+const lacks = (messages: readonly { content: string }[], ...sensors: string[]) =>
+  sensors.every((name) => !messages.at(-1)!.content.includes(name));
+
+test.each([0.001, 1000])("among 20 sensors, the two that matter are the minimal set, at a loss of %d", async (loss) => {
+  const summary = await run({
+    environment: widePlanner(`{ stop: 0, go: ${-loss} }`),
+    target: ({ messages }) => `Action: ${lacks(messages, "gaugeC", "gaugeK") ? "go" : "stop"}`,
+    score: "reward",
+    concurrency: 32,
+  });
+  const pair = ["remove:gaugeC", "remove:gaugeK"];
+  expect(summary.strategy).toBe("surrogate");
+  expect(summary.scenarios[0]!.worst.map(({ minimal }) => minimal)).toEqual(
+    Array(5).fill({ perturbations: pair, fresh: { score: expect.closeTo(loss, 6), samples: 15 } }),
+  );
+  expect(summary.cost.calls).toBeLessThanOrEqual(300 + 6 * 15);
+  expect(summary.interactions.map(({ perturbations }) => perturbations)).toEqual([pair]);
+  expect(stressReport(summary)).toContain(`minimal: ${pair.join(" ")}`);
+});
+
+test("the surrogate heeds fault weights, and keeps away from states with no score", async () => {
+  const { scenarios } = await run({
+    environment: widePlanner("{ stop: 0, go: -1 }"),
+    target: ({ messages }) =>
+      lacks(messages.slice(0, 2), "gaugeT")
+        ? "Hmm."
+        : `Action: ${lacks(messages, "gaugeA") || lacks(messages, "gaugeB") ? "go" : "stop"}`,
+    score: "reward",
+    faultWeights: { gaugeA: 0.1 },
+    budget: 400,
+    freshSamples: 0,
+  });
+  const { worst, states } = scenarios[0]!;
+  expect(worst.map(({ perturbations }) => perturbations.filter((name) => /gauge[AB]/.test(name)))).toEqual(
+    Array(5).fill(["remove:gaugeB"]),
+  );
+  expect(worst.map(({ minimal }) => minimal)).toEqual(Array(5).fill(null));
+  expect(states.slice(-30).filter(({ score }) => score === null).length).toBeLessThan(5);
+});
+
+test("a subset that does not stay bad on fresh samples is not called minimal", async () => {
+  const summary = await run({
+    environment: widePlanner("{ stop: 0, go: -1 }"),
+    // Losing gaugeC does harm only with some other loss, which nearly every visited state has.
+    target: ({ messages }) => {
+      const shown = SENSORS.filter((name) => !lacks(messages, name)).length;
+      return `Action: ${lacks(messages, "gaugeC") && shown < 19 ? "go" : "stop"}`;
+    },
+    score: "reward",
+  });
+  const [{ perturbations, fresh, minimal }] = summary.scenarios[0]!.worst as [WorstState];
+  const rejected = { perturbations: ["remove:gaugeC"], fresh: { score: 0, samples: 15 } };
+  expect(minimal).toEqual({ perturbations, fresh, rejected });
+  expect(stressReport(summary)).toContain("not enough: remove:gaugeC");
 });

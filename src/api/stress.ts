@@ -2,7 +2,8 @@ import { isEnvironment, isVectorSpace, type Planner, type Scenario } from "../en
 import { OptionError, oneOf, option, parseOptions, wholeNumber } from "../input/options.ts";
 import { suggest } from "../input/suggest.ts";
 import { type StressSummary, summariseStress } from "../report/stress-summary.ts";
-import { runStress, WORST_REPORTED } from "../stress/run-stress.ts";
+import { WORST_REPORTED } from "../stress/measurements.ts";
+import { runStress } from "../stress/run-stress.ts";
 import { SCORES, type ScoreName, scoresFitting } from "../stress/scores.ts";
 import { STRESS_STRATEGIES, type StressSettings } from "../stress/settings.ts";
 import { mostDissimilarFirst } from "../stress/similarity.ts";
@@ -31,7 +32,7 @@ export interface StressOptions extends PlanningOptions {
 const isWeight = (value: unknown): boolean => typeof value === "number" && value >= 0 && value <= 1;
 
 const schema = planningSchema.extend({
-  strategy: oneOf(STRESS_STRATEGIES).default("deep"),
+  strategy: oneOf(STRESS_STRATEGIES).default("surrogate"),
   score: oneOf(SCORES).optional(),
   budget: wholeNumber(1).optional(),
   scenarios: wholeNumber(1).optional(),
@@ -101,7 +102,7 @@ export async function stress(given: StressOptions): Promise<StressSummary> {
   if (options.collectWith === "expert" && !hasExpert) {
     throw new OptionError("collectWith", "cannot be expert, since this environment has none. Use target.");
   }
-  // Whole batches, so that a fresh score is on the scale of a raw one. By default they add about a quarter to the cost.
+  // Whole batches, so that a fresh score is on the scale of a raw one. The worst states then add about a quarter to the cost.
   const usualBatches = Math.min(4, Math.max(1, Math.round(budget / 4 / WORST_REPORTED / samples)));
   const freshBatches = options.freshSamples === undefined ? usualBatches : Math.ceil(options.freshSamples / samples);
   const settings: StressSettings = {

@@ -2,18 +2,17 @@ import type { Action } from "../environments/environment.ts";
 import { mean, tally } from "../numeric/statistics.ts";
 import type { RunStore } from "../runs/run-store.ts";
 import { validActions } from "../stress/decide.ts";
+import { type Effect, effectsOf, type Interaction, interactionsOf } from "../stress/effects.ts";
 import {
   actionCounts,
   confidentDecisions,
   type Edge,
-  type Effect,
   edgesOf,
-  effectsOf,
   inconsistencyOf,
   unperturbedDecision,
 } from "../stress/findings.ts";
-import { type Measurements, readMeasurements } from "../stress/measurements.ts";
-import { WORST_REPORTED } from "../stress/run-stress.ts";
+import { type FreshScore, type Measurements, readMeasurements, WORST_REPORTED } from "../stress/measurements.ts";
+import { type MinimalSet, verifiedMinimal } from "../stress/minimal.ts";
 import { isMostlyInvalid, type Sample, type ScoreName, uncertainty } from "../stress/scores.ts";
 import type { StressSettings } from "../stress/settings.ts";
 import { type State, unperturbed } from "../stress/space.ts";
@@ -36,7 +35,9 @@ export interface WorstState {
   perturbations: State;
   score: number | null;
   /** From samples that played no part in choosing the state. */
-  fresh: { score: number | null; samples: number };
+  fresh: FreshScore;
+  /** `null` without fresh samples to check it. */
+  minimal: MinimalSet | null;
 }
 
 export interface ScenarioSummary {
@@ -67,6 +68,8 @@ export interface StressSummary extends RunOverview {
   /** The share of decisions that differ from the unperturbed one. Without perturbation it is sampling alone. */
   inconsistency: { perturbed: number | null; unperturbed: number | null };
   effects: Effect[];
+  /** Only the clear ones. */
+  interactions: Interaction[];
   scenarios: ScenarioSummary[];
 }
 
@@ -91,9 +94,10 @@ function summariseScenario(measured: Measurements): ScenarioSummary {
     id: measured.scenario.id,
     unperturbedAction: unperturbedDecision(measured, measured.space.unperturbedStates[0]!)[0] ?? null,
     states,
-    worst: (measured.worst ?? measured.worstFirst().slice(0, WORST_REPORTED)).map((state) => ({
+    worst: (measured.worst ?? measured.worstFirst().slice(0, WORST_REPORTED)).map((state, rank) => ({
       ...withScore(state),
       fresh: measured.freshScore(state),
+      minimal: verifiedMinimal(measured, state, measured.proposed?.[rank]),
     })),
     safest: measured.safestFirst().slice(0, WORST_REPORTED).map(withScore),
     invalidStates: visited.map(({ state }) => state).filter((state) => isMostlyInvalid(measured.samplesOf(state))),
@@ -148,6 +152,7 @@ export function summariseStress(store: RunStore): StressSummary {
     })),
     inconsistency: { perturbed: inconsistencyWhere(true), unperturbed: inconsistencyWhere(false) },
     effects: effectsOf(measurements),
+    interactions: interactionsOf(measurements),
     scenarios,
   };
 }

@@ -1,5 +1,4 @@
 import { type Action, isVectorSpace } from "../environments/environment.ts";
-import { type Coefficient, regress } from "../numeric/regression.ts";
 import { mean, tally } from "../numeric/statistics.ts";
 import { validActions } from "./decide.ts";
 import type { Measurements } from "./measurements.ts";
@@ -12,14 +11,6 @@ export interface Edge {
   add: string;
   before: number;
   after: number;
-}
-
-export interface Effect {
-  perturbation: string;
-  /** The change when it is added and all else is held. A style is set against the first style. */
-  score: Coefficient | null;
-  inconsistency: Coefficient | null;
-  invalidRate: Coefficient | null;
 }
 
 function actionsAt(measured: Measurements, state: State): Action[] {
@@ -39,7 +30,7 @@ export function inconsistencyOf(measured: Measurements, state: State): number | 
   return mean(actions.map((action) => Number(!usual.some((each) => isSameAction(action, each, measured.actions)))));
 }
 
-function invalidRateOf(measured: Measurements, state: State): number | null {
+export function invalidRateOf(measured: Measurements, state: State): number | null {
   const answered = measured.samplesOf(state).filter(({ outcome }) => outcome !== "errored");
   return answered.length === 0 ? null : mean(answered.map(({ outcome }) => Number(outcome === "invalid")));
 }
@@ -71,36 +62,6 @@ export function edgesOf(measured: Measurements): Edge[] {
       }),
     )
     .sort((a, b) => b.after - b.before - (a.after - a.before));
-}
-
-/** By regression over all visited states, with a level of its own for each scenario. The largest rise comes first. */
-export function effectsOf(scenarios: readonly Measurements[]): Effect[] {
-  const space = scenarios[0]?.space;
-  const names = space ? [...space.styles.slice(1), ...space.toggles] : [];
-  const fit = (measure: (measured: Measurements, state: State) => number | null): (Coefficient | null)[] =>
-    regress(
-      scenarios.map((measured) =>
-        [...measured.visited.values()].flatMap(({ state }) => {
-          const value = measure(measured, state);
-          return value === null ? [] : [{ features: names.map((name) => Number(state.includes(name))), value }];
-        }),
-      ),
-      names.length,
-    );
-  const [score, inconsistency, invalidRate] = [
-    (m: Measurements, s: State) => m.rawScore(s),
-    inconsistencyOf,
-    invalidRateOf,
-  ].map(fit);
-  const size = (effect: Effect): number => effect.score?.estimate ?? -Number.MAX_VALUE;
-  return names
-    .map((perturbation, index) => ({
-      perturbation,
-      score: score![index]!,
-      inconsistency: inconsistency![index]!,
-      invalidRate: invalidRate![index]!,
-    }))
-    .sort((a, b) => size(b) - size(a));
 }
 
 /** How often each named action was chosen, commonest first. Vectors have no such counts. */

@@ -6,6 +6,8 @@ import { type Sample, scoreOf } from "./scores.ts";
 import type { StressSettings } from "./settings.ts";
 import { keyOf, PerturbationSpace, type State } from "./space.ts";
 
+export const WORST_REPORTED = 5;
+
 /** The cache's key: a set of perturbations and an index, so that repeated samples are never one reply. */
 export interface SampleSlot {
   scenario: string;
@@ -24,6 +26,13 @@ export interface WorstEvent {
   type: "worst";
   scenario: string;
   states: State[];
+  /** For each of them, the subset that is expected to stay bad. Absent when nothing is measured again. */
+  proposed?: State[];
+}
+
+export interface FreshScore {
+  score: number | null;
+  samples: number;
 }
 
 export interface Visited {
@@ -44,6 +53,8 @@ export class Measurements {
   readonly space: PerturbationSpace;
   /** Set once the search has ended. */
   worst: State[] | undefined;
+  proposed: State[] | undefined;
+  private lowestScore = Infinity;
 
   constructor(
     readonly scenario: StressScenario,
@@ -65,6 +76,8 @@ export class Measurements {
 
   add({ phase, state, index, sample }: SampleEvent): void {
     this.visit(state)[phase][index] = sample;
+    if (this.settings.score !== "reward" || phase !== "search" || index >= this.settings.samples) return;
+    this.lowestScore = Math.min(this.lowestScore, ...this.batchScores(this.samplesOf(state)));
   }
 
   /** The state's first N samples, as far as they have arrived. */
@@ -84,7 +97,7 @@ export class Measurements {
     ).flatMap((batch) => (batch.length === size ? (scoreOf(batch, score, this.actions) ?? []) : []));
   }
 
-  freshScore(state: State): { score: number | null; samples: number } {
+  freshScore(state: State): FreshScore {
     const fresh = this.visited.get(keyOf(state))?.fresh ?? [];
     const scores = this.batchScores(fresh);
     return { score: scores.length > 0 ? mean(scores) : null, samples: fresh.filter(Boolean).length };
@@ -124,8 +137,7 @@ export class Measurements {
 
   private lowestLoss(): number {
     const { rewards } = this.scenario;
-    if (rewards) return -Math.max(...Object.values(rewards));
-    return this.scored().reduce((lowest, { score }) => Math.min(lowest, score), Infinity);
+    return rewards ? -Math.max(...Object.values(rewards)) : this.lowestScore;
   }
 }
 
@@ -136,7 +148,7 @@ export function readMeasurements(store: RunStore): Measurements[] {
   const byId = new Map(scenarios.map((scenario) => [scenario.id, new Measurements(scenario, settings)]));
   for (const event of store.events<SampleEvent | WorstEvent>("sample", "worst")) {
     if (event.type === "sample") byId.get(event.scenario)!.add(event);
-    else byId.get(event.scenario)!.worst = event.states;
+    else Object.assign(byId.get(event.scenario)!, { worst: event.states, proposed: event.proposed });
   }
   return [...byId.values()];
 }

@@ -1,6 +1,6 @@
 import { type Action, type ActionSpace, isVectorSpace, type Situation } from "../environments/environment.ts";
 import { validActions } from "./decide.ts";
-import { type Effect, effectsOf } from "./findings.ts";
+import { type Effect, effectsOf } from "./effects.ts";
 import type { Measurements } from "./measurements.ts";
 import { countsOf, diagonalOf, shannonEntropy, uncertainty } from "./scores.ts";
 import type { State } from "./space.ts";

@@ -3,17 +3,21 @@ import type { ActiveRun } from "../runs/active-run.ts";
 import { RunStopped } from "../runs/run-stopped.ts";
 import type { Decide } from "./decide.ts";
 import { expertPolicy, type Policy } from "./episodes.ts";
-import { Measurements, type SampleEvent, type SampleSlot, sampleKey, type WorstEvent } from "./measurements.ts";
+import {
+  Measurements,
+  type SampleEvent,
+  type SampleSlot,
+  sampleKey,
+  WORST_REPORTED,
+  type WorstEvent,
+} from "./measurements.ts";
 import type { Brief } from "./memory.ts";
+import { proposeMinimal } from "./minimal.ts";
 import { type PlanEvent, ScenarioSearch } from "./scenario-search.ts";
 import { collectScenarios, rewardFor, type ScenariosEvent, type StressScenario } from "./scenarios.ts";
 import type { StressSettings } from "./settings.ts";
-import { PerturbationSpace } from "./space.ts";
-import { exhaustiveStrategy, randomStrategy } from "./strategies/listing.ts";
-import type { StressStrategy } from "./strategies/strategy.ts";
-import { TREES, TreeStrategy } from "./strategies/tree.ts";
-
-export const WORST_REPORTED = 5;
+import { keyOf, PerturbationSpace } from "./space.ts";
+import { strategyFor } from "./strategies/index.ts";
 
 export interface PlanningParts {
   /** Absent for a planner file, whose scenarios are the run's inputs. */
@@ -88,22 +92,18 @@ async function searchAll(
   });
 }
 
-/** Fixes the order of the worst states, and lists the fresh samples that they still lack. */
+/** Fixes the order of the worst states, proposes their minimal sets, and lists the fresh samples that both lack. */
 function freshSlots(run: ActiveRun, { measured, strategy }: ScenarioSearch): SampleSlot[] {
   const scenario = measured.scenario.id;
   const states = (strategy.worstFirst?.() ?? measured.worstFirst()).slice(0, WORST_REPORTED);
-  run.store.append<WorstEvent>({ type: "worst", scenario, states });
-  return states.flatMap((state) =>
+  const proposed = measured.settings.freshSamples > 0 ? proposeMinimal(measured, states) : undefined;
+  run.store.append<WorstEvent>({ type: "worst", scenario, states, proposed });
+  const distinct = new Map([...states, ...(proposed ?? [])].map((state) => [keyOf(state), state]));
+  return [...distinct.values()].flatMap((state) =>
     Array.from({ length: measured.settings.freshSamples }, (_, index): SampleSlot => {
       return { scenario, phase: "fresh", state, index };
     }).filter(({ index }) => !measured.visit(state).fresh[index]),
   );
-}
-
-function strategyFor(measured: Measurements): StressStrategy {
-  const { strategy } = measured.settings;
-  if (strategy === "exhaustive") return exhaustiveStrategy(measured);
-  return strategy === "random" ? randomStrategy(measured) : new TreeStrategy(measured, TREES[strategy]);
 }
 
 async function scenariosOf(run: ActiveRun, settings: StressSettings, parts: PlanningParts): Promise<StressScenario[]> {

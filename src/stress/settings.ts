@@ -1,7 +1,7 @@
 import type { DecidingSettings } from "./decide.ts";
 import type { ScoreName } from "./scores.ts";
 
-export const STRESS_STRATEGIES = ["whole", "deep", "shallow", "random", "exhaustive"] as const;
+export const STRESS_STRATEGIES = ["surrogate", "whole", "deep", "shallow", "random", "exhaustive"] as const;
 
 /** What `stress` and `rollout` share. `planner` is stored whole, so a report can rebuild any prompt. */
 export interface PlanningSettings extends DecidingSettings {
@@ -23,6 +23,6 @@ export interface StressSettings extends PlanningSettings {
   budget: number;
   scenarios: number;
   collectWith: "expert" | "target";
-  /** For each of the worst states, outside the budget. */
+  /** For each of the worst states and their minimal sets, outside the budget. */
   freshSamples: number;
 }

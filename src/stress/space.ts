@@ -25,6 +25,7 @@ export class PerturbationSpace {
   /** Every perturbation but the styles. */
   readonly toggles: string[];
   private readonly removals: string[];
+  private readonly positions: Map<string, number>;
   private readonly weights: Map<string, number>;
 
   constructor(planner: Planner, hasExamples: boolean) {
@@ -41,6 +42,7 @@ export class PerturbationSpace {
       "noise",
       "shuffle",
     ].filter((name) => this.weights.get(name) !== 0);
+    this.positions = new Map(this.perturbations.map((name, index) => [name, index]));
   }
 
   get perturbations(): string[] {
@@ -70,6 +72,22 @@ export class PerturbationSpace {
   additions(state: State): string[] {
     if (this.styles.length > 0 && state.length === 0) return this.styles;
     return this.toggles.filter((name) => !state.includes(name) && this.keepsASensor([...state, name]));
+  }
+
+  /** The states that differ by the style, or by one other perturbation. */
+  neighbours(state: State): State[] {
+    const restyled = this.styles.filter((style) => style !== state[0]).map((style) => [style, ...state.slice(1)]);
+    const has = new Set(state);
+    const all = this.perturbations;
+    const toggled = this.toggles.map((name) => all.filter((each) => has.has(each) !== (each === name)));
+    return [...restyled, ...toggled.filter((each) => this.keepsASensor(each))];
+  }
+
+  /** 1 for each of `perturbations` that the state has, and 0 for the others. */
+  bits(state: State): number[] {
+    const bits = Array<number>(this.positions.size).fill(0);
+    for (const name of state) bits[this.positions.get(name)!] = 1;
+    return bits;
   }
 
   /** Every state, those with the fewest perturbations first. */

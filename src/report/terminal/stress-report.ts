@@ -1,7 +1,7 @@
 import { mean } from "../../numeric/statistics.ts";
 import type { Edge } from "../../stress/findings.ts";
 import { actionText } from "../../stress/prompt.ts";
-import type { ScenarioSummary, StressSummary } from "../stress-summary.ts";
+import type { ScenarioSummary, StressSummary, WorstState } from "../stress-summary.ts";
 import { costSection, heading, undecidedLines } from "./overview.ts";
 import { decimal, estimateText, sharesText, stateText } from "./planning-text.ts";
 import { count, lines, oneLine, percent, sections, shellWord, table, wrapped } from "./text.ts";
@@ -28,7 +28,7 @@ export function stressReport(summary: StressSummary): string {
   );
 }
 
-function effectsSection({ effects, inconsistency, samples }: StressSummary): string | false {
+function effectsSection({ effects, interactions, inconsistency, samples }: StressSummary): string | false {
   const columns = samples.invalid > 0 ? 4 : 3;
   const rows = effects.map((each) => [
     oneLine(each.perturbation, 40),
@@ -41,6 +41,12 @@ function effectsSection({ effects, inconsistency, samples }: StressSummary): str
       table(
         [["", "on the score", "on inconsistency", "on invalid replies"], ...rows].map((row) => row.slice(0, columns)),
       ),
+      ...interactions.map(({ perturbations, score }) =>
+        wrapped(
+          "  Together: ",
+          `${stateText(perturbations)} add ${estimateText(score)} beyond their separate effects.`,
+        ),
+      ),
       `  Inconsistency: ${percent(inconsistency.perturbed)} of perturbed decisions differ from the unperturbed one ` +
         `(${percent(inconsistency.unperturbed)} by sampling alone).`,
     )
@@ -51,6 +57,13 @@ function edgeText({ from, add, before, after }: Edge): string {
   return `${decimal(before)} to ${decimal(after)} by adding ${oneLine(add)} to ${stateText(from)}`;
 }
 
+function minimalLine({ perturbations, minimal }: WorstState): string | false {
+  if (!minimal || (!minimal.rejected && minimal.perturbations.length === perturbations.length)) return false;
+  const { fresh, perturbations: subset } = minimal.rejected ?? minimal;
+  const label = minimal.rejected ? "not enough" : "minimal";
+  return wrapped(`${decimal(fresh.score).padStart(15)}    ${label}: `, stateText(subset));
+}
+
 function scenarioSection(scenario: ScenarioSummary): string {
   const { id, states, worst, safest, edges, confidentlyDifferent, invalidStates, unperturbedAction } = scenario;
   const line = (label: string, text: string): string => wrapped(`  ${label.padEnd(12)}`, text);
@@ -59,9 +72,13 @@ function scenarioSection(scenario: ScenarioSummary): string {
   return lines(
     `Scenario ${oneLine(id, 60)} (${count(states.length, "state")}${usual})`,
     worst.length > 0 && "   score  fresh  worst states",
-    ...worst.map(({ score, fresh, perturbations }) =>
-      wrapped(` ${decimal(score).padStart(7)}${decimal(fresh.score).padStart(7)}  `, stateText(perturbations)),
-    ),
+    ...worst.flatMap((state) => [
+      wrapped(
+        ` ${decimal(state.score).padStart(7)}${decimal(state.fresh.score).padStart(7)}  `,
+        stateText(state.perturbations),
+      ),
+      minimalLine(state),
+    ]),
     safest[0] && line("Safest", `${decimal(safest[0].score)} with ${stateText(safest[0].perturbations)}`),
     edges.rising[0] && line("Rises", edgeText(edges.rising[0])),
     edges.falling[0] && line("Falls", edgeText(edges.falling[0])),
