@@ -10,13 +10,14 @@ export default defineConfig({
         test: {
           name: "unit",
           include: ["{src,test,conformance,bench}/**/*.test.ts"],
-          exclude: ["**/*.{shared,model,python}.test.ts"],
+          exclude: ["**/*.{shared,model,python,browser}.test.ts"],
           setupFiles,
           testTimeout: 60_000,
         },
       },
       { test: { name: "shared", include: ["{src,test}/**/*.shared.test.ts"], setupFiles, testTimeout: 600_000 } },
       { test: { name: "python", include: ["{src,test}/**/*.python.test.ts"], setupFiles, testTimeout: 120_000 } },
+      { test: { name: "browser", include: ["{src,test,web}/**/*.browser.test.ts"], setupFiles, testTimeout: 120_000 } },
       {
         test: {
           name: "model",

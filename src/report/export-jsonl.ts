@@ -1,8 +1,7 @@
-import type { ModesEvent } from "../modes/mode.ts";
-import type { TrialEnd } from "../probe/trial.ts";
 import type { RunStore } from "../runs/run-store.ts";
 import type { SampleEvent } from "../stress/measurements.ts";
 import type { EpisodeEvent } from "../stress/run-rollout.ts";
+import { modesOf, trialsOf } from "./trials.ts";
 
 /** A line per case: the case in the native format, then what became of it. */
 export function* exportJsonl(store: RunStore): Generator<string> {
@@ -10,10 +9,10 @@ export function* exportJsonl(store: RunStore): Generator<string> {
   for (const { type: _type, ...row } of store.events<SampleEvent | EpisodeEvent>("sample", "episode")) {
     yield `${JSON.stringify(row)}\n`;
   }
-  const { modes = [], errors = {} } = store.lastEvent<ModesEvent>("modes") ?? {};
+  const { modes, errors } = modesOf(store);
   const modeOf = new Map(modes.flatMap((mode) => mode.cases.map((id) => [id, mode.id])));
   const errorOf = new Map(Object.entries(errors));
-  for (const { trial } of store.events<TrialEnd>("trial-end")) {
+  for (const trial of trialsOf(store)) {
     const { case: testCase, number: _number, ...result } = trial;
     const mode = modeOf.get(testCase.id) ?? trial.mode ?? null;
     yield `${JSON.stringify({ ...testCase, ...result, mode, error: errorOf.get(testCase.id) })}\n`;

@@ -6,10 +6,11 @@ import type { Mode, ModesEvent } from "../modes/mode.ts";
 import type { Sensitivity } from "../modes/sensitivity.ts";
 import { type Interval, standardDeviation, wilsonInterval } from "../numeric/statistics.ts";
 import type { CheckSettings, ProbeSettings } from "../probe/settings.ts";
-import type { Trial, TrialEnd } from "../probe/trial.ts";
+import type { Trial } from "../probe/trial.ts";
 import type { RunStore } from "../runs/run-store.ts";
 import { adviceFor, type Counts, errorRate, errorRateBounds, noCounts, type Undecided } from "./outcome-counts.ts";
 import { type RunOverview, runOverview } from "./run-overview.ts";
+import { trialsOf } from "./trials.ts";
 
 const UNGROUPED_EXAMPLES = 3;
 
@@ -86,7 +87,7 @@ export function summariseProbe(store: RunStore): ProbeSummary {
   const byTool = new Map<string, Counts>();
   const references = { checked: 0, disputed: 0 };
 
-  for (const { trial } of store.events<TrialEnd>("trial-end")) {
+  for (const trial of trialsOf(store)) {
     counts[trial.outcome]++;
     byPhase[trial.phase] ??= noCounts();
     byPhase[trial.phase]![trial.outcome]++;
