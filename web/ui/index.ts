@@ -1,0 +1,5 @@
+export { Badge, Banner, Card, IntervalBar, Stat, type Tone } from "./blocks.tsx";
+export { Diff } from "./diff.tsx";
+export { count, percent, plural, SERIES } from "./format.ts";
+export { Plot } from "./plot.tsx";
+export { href, navigate, type Route, Tabs, useRoute, viewHref } from "./router.tsx";
