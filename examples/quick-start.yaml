@@ -1,4 +1,7 @@
-# What `npm start` runs: a small real model, on the built-in task families.
+# What `npm start` runs: a small real model, on a few of the built-in task families.
 target: local:HuggingFaceTB/SmolLM2-360M-Instruct
-budget: 100
-max-tokens: 64
+families: [multiply, add, round, edit-string]
+budget: 60
+confirm-budget: 110
+shrink-budget: 12
+max-tokens: 48

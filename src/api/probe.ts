@@ -13,6 +13,7 @@ import {
   trueOrFalse,
   wholeNumber,
 } from "../input/options.ts";
+import { suggest } from "../input/suggest.ts";
 import { recordedEmbedder } from "../models/recorded-embedder.ts";
 import { randomStream } from "../numeric/random.ts";
 import { runProbe } from "../probe/run-probe.ts";
@@ -22,7 +23,7 @@ import type { Tool } from "../tools/tool.ts";
 import { type AskingOptions, askingSchema, askingSettings, prepareAsking } from "./asking.ts";
 import { type Job, startRun } from "./execute.ts";
 import { storedAs } from "./resources.ts";
-import { embedder, type ModelOption, model, paths } from "./run-options.ts";
+import { embedder, type ModelOption, model, names, paths } from "./run-options.ts";
 import { prepareWriting } from "./writing.ts";
 
 export interface ProbeOptions extends AskingOptions {
@@ -30,6 +31,8 @@ export interface ProbeOptions extends AskingOptions {
   seeds?: string | string[];
   /** Replaces the built-in task families: a list, or a file that exports one. */
   tasks?: string | TaskFamily[];
+  /** Keeps only these of the built-in families. It has no effect with `seeds` or `tasks`. */
+  families?: string[];
   /** A model that writes new cases and describes the modes. */
   generator?: ModelOption;
   /** MCP servers whose tools the generator may call: commands, URLs or `mcpServers` files. */
@@ -63,6 +66,7 @@ const tasksOption = option<string | TaskFamily[]>("a path", (value) => isText(va
 const schema = askingSchema.extend({
   seeds: paths.optional(),
   tasks: tasksOption.optional(),
+  families: names.optional(),
   generator: model.optional(),
   mcp: paths.optional(),
   tools: option<Tool[]>(
@@ -83,11 +87,22 @@ const schema = askingSchema.extend({
   minClusterSize: wholeNumber(2).optional(),
 });
 
+async function builtInFamilies(wanted?: string[]): Promise<TaskFamily[]> {
+  const all = await loadFamilies();
+  const known = all.map(({ name }) => name);
+  const unknown = wanted?.find((name) => !known.includes(name));
+  if (unknown !== undefined)
+    throw new OptionError("families", `has no family "${unknown}". ${suggest(unknown, known)}`);
+  return all.filter(({ name }) => wanted?.includes(name) ?? true);
+}
+
 export const probeJob: Job<ProbeSettings, ProbeSummary> = {
   kind: "probe",
   async prepare(settings, resources) {
     const { tasks } = settings;
-    const families = await (tasks === undefined ? loadFamilies() : resources.value("tasks", tasks, loadFamilies));
+    const families = await (tasks === undefined
+      ? builtInFamilies(settings.families)
+      : resources.value("tasks", tasks, loadFamilies));
     const writingFor = await prepareWriting(settings, resources);
     const askingFor = await prepareAsking(settings, resources);
     const opened = await resources.embedder(settings.embedder);
@@ -110,13 +125,16 @@ export async function probe(given: ProbeOptions): Promise<ProbeSummary> {
     throw new OptionError(toolOption, "needs a --generator or --judge to use the tools.");
 
   const rows = seeds ? await readCases(seeds, options) : [];
-  const families = Array.isArray(tasks) ? checkFamilies(tasks, "tasks") : await loadFamilies(tasks);
+  const families = Array.isArray(tasks)
+    ? checkFamilies(tasks, "tasks")
+    : await (tasks ? loadFamilies(tasks) : builtInFamilies(options.families));
   const random = randomStream("template");
   const examples = seeds ? rows : families.map((family) => renderCase(family, randomParams(family, random), random));
   const settings: ProbeSettings = {
     ...askingSettings(options, examples),
     seeds,
     tasks: storedAs(tasks),
+    families: options.families,
     generator: storedAs(options.generator),
     mcp: options.mcp,
     tools: storedAs(options.tools),

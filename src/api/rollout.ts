@@ -1,5 +1,5 @@
 import { InputError } from "../input/input-error.ts";
-import { isText, OptionError, oneOf, option, parseOptions, wholeNumber } from "../input/options.ts";
+import { OptionError, oneOf, parseOptions, wholeNumber } from "../input/options.ts";
 import { type RolloutSummary, summariseRollout } from "../report/rollout-summary.ts";
 import { type Arm, type RolloutSettings, runRollout } from "../stress/run-rollout.ts";
 import type { PlanningSettings } from "../stress/settings.ts";
@@ -13,7 +13,7 @@ import {
   prepareSimulator,
   resolvePlanning,
 } from "./planning.ts";
-import { path } from "./run-options.ts";
+import { names, path } from "./run-options.ts";
 
 export interface RolloutOptions extends PlanningOptions {
   episodes?: number;
@@ -30,9 +30,7 @@ export interface RolloutOptions extends PlanningOptions {
 const schema = planningSchema.extend({
   episodes: wholeNumber(1).default(5),
   maxSteps: wholeNumber(1).default(1000),
-  perturbations: option<string | string[]>("a list of perturbations", (value) => [value].flat().every(isText))
-    .transform((value) => [value].flat().flatMap((each) => each.split(",").map((name) => name.trim())))
-    .optional(),
+  perturbations: names.optional(),
   steer: path.optional(),
   towards: oneOf(["best", "worst", "both"]).optional(),
   monitor: path.optional(),

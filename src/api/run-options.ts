@@ -38,6 +38,11 @@ export const paths = option<string | string[]>("one or more paths", (value) =>
   Array.isArray(value) ? value.length > 0 && value.every(isText) : isText(value),
 ).transform((value) => [value].flat());
 
+/** A list, or one text with commas. */
+export const names = option<string | string[]>("a list of names", (value) => [value].flat().every(isText)).transform(
+  (value) => [value].flat().flatMap((each) => each.split(",").map((name) => name.trim())),
+);
+
 export const model = option<ModelOption>(
   "a model, such as openai:gpt-4o-mini, local:HuggingFaceTB/SmolLM2-135M-Instruct or planted",
   (value) => isText(value) || isFunction(value),

@@ -8,9 +8,12 @@ export interface ModeText {
   description: string;
 }
 
-/** Which cases belong to a mode. `reach` is a squared distance from the centre of the cases `around`. */
+/**
+ * Which cases belong to a mode. A rule that `isBroad` is set against other families. `reach` is a squared distance from
+ * the centre of the cases `around`.
+ */
 export type ModeRule =
-  | ({ kind: "task" } & TaskRule)
+  | ({ kind: "task"; isBroad: boolean } & TaskRule)
   | { kind: "trait"; trait: string }
   | { kind: "neighbourhood"; around: string[]; reach: number };
 

@@ -13,8 +13,8 @@ const POINTS_COMPARED = 200;
 /** A setting belongs in a rule when it is this likely to lie in the weak spot. */
 const SURE_ENOUGH = 0.5;
 
-/** Past this share of its family, a rule takes its controls from other families. */
-export const MOST_OF_A_FAMILY = 0.75;
+/** Past this share of its family, a rule takes its controls from other families, unless the rest was seen to be sound. */
+const MOST_OF_A_FAMILY = 0.75;
 
 /** Of the likeliest rules, the one expected to misplace the fewest settings. */
 function bestRule(hypotheses: Hypotheses, { weights, exists, failed }: Belief, minFailures: number): number {
@@ -65,11 +65,13 @@ export function taskCandidates(
     const members = inside.filter((each) => isFailure(each) && !taken.has(each));
     if (members.length < Math.max(minFailures, inside.filter(isFailure).length / 2)) return [];
     for (const member of members) taken.add(member);
-    const isBroad = shareOf(rule.conditions, family) > MOST_OF_A_FAMILY;
+    const rest = rateOf(byFamily.get(family.name)!.filter((each) => !covers(rule, each.case)));
+    const isBroad =
+      shareOf(rule.conditions, family) > MOST_OF_A_FAMILY && rest.of - rest.failed < Math.max(2, rest.failed);
     const outside = unexplained.filter((each) => isBroad || taskOf(each.case)!.family === family.name);
     return [
       {
-        rule: { kind: "task", ...rule },
+        rule: { kind: "task", ...rule, isBroad },
         label: ruleText(rule.conditions, family),
         members,
         inside: rateOf(inside),

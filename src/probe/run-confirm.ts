@@ -23,7 +23,12 @@ export async function planTests(
   makeArms: MakeArms,
   budget: number,
 ): Promise<Pick<ConfirmPlan, "modes" | "tests">> {
-  const sizes = armSizes(suspects, budget);
+  const trials = [...log.trials.values()];
+  const seeds = rateOf(trials.filter(({ phase }) => phase === "seed"));
+  const sizes = armSizes(suspects, budget, {
+    gradedShare: rateOf(trials).of / trials.length,
+    usualRate: seeds.failed / (seeds.of + 1),
+  });
   const served = suspects.filter(({ id }) => sizes.get(id)! > 0);
   const made = await run.map("fresh cases", served, (suspect) => makeArms(suspect, sizes.get(suspect.id)!));
   let number = 0;

@@ -23,6 +23,7 @@ export interface CheckSettings extends AskingSettings {
 export interface ProbeSettings extends AskingSettings, TreeSettings {
   seeds?: string[];
   tasks?: string;
+  families?: string[];
   generator?: string;
   mcp?: string[];
   tools?: string;

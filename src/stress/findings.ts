@@ -2,8 +2,7 @@ import { type Action, isVectorSpace } from "../environments/environment.ts";
 import { mean, tally } from "../numeric/statistics.ts";
 import { validActions } from "./decide.ts";
 import type { Measurements } from "./measurements.ts";
-import { isUncertain } from "./profile.ts";
-import { isSameAction, usualActions } from "./scores.ts";
+import { isSameAction, isUncertain, usualActions } from "./scores.ts";
 import { keyOf, type State, unperturbed } from "./space.ts";
 
 export interface Edge {

@@ -2,13 +2,11 @@ import { type Action, type ActionSpace, isVectorSpace, type Situation } from "..
 import { validActions } from "./decide.ts";
 import { type Effect, effectsOf } from "./effects.ts";
 import type { Measurements } from "./measurements.ts";
-import { countsOf, diagonalOf, shannonEntropy, uncertainty } from "./scores.ts";
+import { countsOf, isUncertain, shannonEntropy, uncertainty } from "./scores.ts";
 import type { State } from "./space.ts";
 
 /** Appendix E.3 judges a scenario by its five most desirable states. */
 const SAFEST_USED = 5;
-/** Vectors are uncertain when their spread passes this share of the action space's diagonal. */
-const UNCERTAIN_SPREAD = 0.15;
 /** The alert is raised when actions agree less than four to one. */
 const ALERT_ENTROPY = shannonEntropy([4, 1]);
 const ROUNDING = 1e-9;
@@ -22,12 +20,6 @@ export interface ScenarioProfile extends Situation {
   /** The uncertainty of the safest states' actions taken together. */
   risk: number;
   alert: boolean;
-}
-
-/** The paper's label: three or more different actions. */
-export function isUncertain(actions: readonly Action[], space: ActionSpace): boolean {
-  if (isVectorSpace(space)) return (uncertainty(actions, space) ?? 0) > UNCERTAIN_SPREAD * diagonalOf(space);
-  return new Set(actions).size >= (space.length > 2 ? 3 : 2);
 }
 
 function raisesAlert(actions: readonly Action[], space: ActionSpace): boolean {

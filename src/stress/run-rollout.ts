@@ -3,9 +3,9 @@ import type { ActiveRun } from "../runs/active-run.ts";
 import { type Decision, validActions } from "./decide.ts";
 import { episodeSeed, expertPolicy, type Policy, play } from "./episodes.ts";
 import { ScenarioIndex } from "./monitor.ts";
-import { isUncertain, type ScenarioProfile } from "./profile.ts";
+import type { ScenarioProfile } from "./profile.ts";
 import type { PlanningParts } from "./run-stress.ts";
-import { uncertainty } from "./scores.ts";
+import { isUncertain, uncertainty } from "./scores.ts";
 import type { PlanningSettings } from "./settings.ts";
 import type { State } from "./space.ts";
 

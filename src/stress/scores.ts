@@ -12,6 +12,8 @@ export type Sample = Decision & { reward?: number };
 
 /** Two vectors are the same decision when they are within this share of the action space's diagonal. */
 const SAME_VECTOR = 0.1;
+/** Vectors are uncertain when their spread passes this share of the action space's diagonal. */
+const UNCERTAIN_SPREAD = 0.15;
 
 export function scoresFitting(space: ActionSpace): ScoreName[] {
   return isVectorSpace(space) ? ["spread", "reward"] : ["entropy", "diversity", "reward"];
@@ -83,4 +85,10 @@ export function usualActions(actions: readonly Action[], space: ActionSpace): Ac
 export function isSameAction(a: Action, b: Action, space: ActionSpace): boolean {
   if (!isVectorSpace(space)) return a === b;
   return Math.sqrt(squaredDistance(a as number[], b as number[])) <= SAME_VECTOR * diagonalOf(space);
+}
+
+/** The paper's label: three or more different actions. */
+export function isUncertain(actions: readonly Action[], space: ActionSpace): boolean {
+  if (isVectorSpace(space)) return (uncertainty(actions, space) ?? 0) > UNCERTAIN_SPREAD * diagonalOf(space);
+  return new Set(actions).size >= (space.length > 2 ? 3 : 2);
 }

@@ -8,6 +8,7 @@ export const probeCommand: Command = {
     TARGET_FLAG,
     flag("--seeds <files...>", "path", "datasets to start from (default: the built-in task families)"),
     flag("--tasks <file>", "path", "module that exports your own task families"),
+    flag("--families <names...>", "text", "keep only these built-in families; no effect with --seeds or --tasks"),
     flag("--generator <model>", "model", "a model that writes new cases and describes the modes"),
     flag("--mcp <servers...>", "text", "MCP servers with tools for the generator: commands, URLs or JSON files"),
     flag("--web-search", "switch", "let the generator use its provider's web search, which is billed"),

@@ -4,8 +4,7 @@ import { randomParams } from "../../cases/families/space.ts";
 import type { Draft } from "../../generation/generator.ts";
 import { pick, type Random, randomStream } from "../../numeric/random.ts";
 import type { Mode } from "../mode.ts";
-import { holds, paramsWithin, shareOf, type TaskRule } from "../rules/task-rule.ts";
-import { MOST_OF_A_FAMILY } from "../task-candidates.ts";
+import { holds, paramsWithin, type TaskRule } from "../rules/task-rule.ts";
 import type { Claim, MakeArms } from "./arms.ts";
 
 const DRAWS = 60;
@@ -41,7 +40,7 @@ export function taskArms(
     const rule = mode.rule as TaskRule;
     const family = families.find(({ name }) => name === rule.family)!;
     const others = families.filter((each) => each !== family);
-    const isBroad = shareOf(rule.conditions, family) > MOST_OF_A_FAMILY && others.length > 0;
+    const isBroad = mode.rule.kind === "task" && mode.rule.isBroad && others.length > 0;
     const random = randomStream(seed, "confirm", mode.id);
 
     function controlFor(fresh: Draft): Draft | undefined {

@@ -11,8 +11,14 @@ import { ENOUGH_FAILURES, type Strategy } from "./strategy.ts";
 
 const RANDOM_POINTS = 40;
 const NEIGHBOUR_POINTS = 24;
-/** The worth of a setting on a weak spot's edge, which sharpens its rule, while the spot is open and once it has enough. */
-const EDGE_WORTH = { open: 0.5, settled: 0.1 };
+/**
+ * The worth of a setting on a weak spot's edge, which sharpens its rule: while the spot lacks failures, once it has
+ * enough, and when it has enough but its family has shown too few passes to say where it ends.
+ */
+const EDGE_WORTH = { open: 0.5, settled: 0.1, unbounded: 2 };
+const PASSES_TO_BOUND = 2;
+/** A family that has failed this often without those passes is weak as a whole. */
+const FAILURES_TO_GIVE_UP = 9;
 const REPEAT_DISCOUNT = 0.85;
 /** Beliefs are updated after every result at first, and later each time the results have grown by this share. */
 const REFRESH_GROWTH = 0.08;
@@ -65,6 +71,9 @@ class FamilySearch {
 
   private optionsAfter(observations: readonly Observation[]): Option[] {
     const hypotheses = hypothesesFor(this.family);
+    const failures = observations.filter(({ failed }) => failed).length;
+    const isUnbounded = observations.length - failures < PASSES_TO_BOUND && failures < FAILURES_TO_GIVE_UP;
+    const settledWorth = isUnbounded ? EDGE_WORTH.unbounded : EDGE_WORTH.settled;
     const beliefs = beliefsAbout(hypotheses, observations, ENOUGH_FAILURES).map(
       ({ weights, failed, tried, exists }) => {
         const open = weights.map((weight, rule) =>
@@ -74,7 +83,7 @@ class FamilySearch {
         return {
           weights,
           open,
-          edgeWorth: settled * EDGE_WORTH.settled + Math.max(0, 2 * (exists - settled) - 1) * EDGE_WORTH.open,
+          edgeWorth: settled * settledWorth + Math.max(0, 2 * (exists - settled) - 1) * EDGE_WORTH.open,
         };
       },
     );
