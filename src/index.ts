@@ -1,4 +1,5 @@
-export { type CheckOptions, check } from "./api/check.ts";
+export { check } from "./api/check.ts";
+export type { CheckOptions } from "./api/check-options.ts";
 export { openMonitor } from "./api/monitor.ts";
 export { type ProbeOptions, probe } from "./api/probe.ts";
 export { type RolloutOptions, rollout } from "./api/rollout.ts";
@@ -10,6 +11,7 @@ export type { Environment, Episode, Situation } from "./environments/environment
 export type { Grader, Outcome } from "./grading/verdict.ts";
 export { InputError } from "./input/input-error.ts";
 export type { ModelFunction } from "./models/custom/module.ts";
+export type { GateSummary } from "./report/gate/gate-summary.ts";
 export type { ProbeSummary } from "./report/probe-summary.ts";
 export type { RolloutSummary } from "./report/rollout-summary.ts";
 export type { StressSummary } from "./report/stress-summary.ts";

@@ -34,7 +34,7 @@ export const askingSchema = gradingSchema.extend({
   target: model,
   system: path.optional(),
   prompt: path.optional(),
-  temperature: numberWithin(0, 2).default(0),
+  temperature: numberWithin(0, 2).optional(),
   maxTokens: wholeNumber(1).optional(),
 });
 
@@ -50,7 +50,7 @@ export function askingSettings(
   options: z.output<typeof askingSchema>,
   cases: readonly Omit<Case, "id">[],
 ): AskingSettings {
-  const { target, system, prompt, temperature, maxTokens } = options;
+  const { target, system, prompt, temperature = 0, maxTokens } = options;
   const template = prompt && readPrompt(prompt);
   if (template) checkTemplate(template, prompt, cases);
   warnOfFreeText(cases, options);

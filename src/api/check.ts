@@ -1,19 +1,19 @@
+import type { z } from "zod";
+import type { Case } from "../cases/case.ts";
 import { readCases } from "../cases/read.ts";
-import { numberWithin, parseOptions } from "../input/options.ts";
+import { InputError } from "../input/input-error.ts";
+import { OptionError, parseOptions } from "../input/options.ts";
 import { runCheck } from "../probe/run-check.ts";
 import type { CheckSettings } from "../probe/settings.ts";
+import type { GateSummary } from "../report/gate/gate-summary.ts";
 import { type ProbeSummary, summariseProbe } from "../report/probe-summary.ts";
-import { type AskingOptions, askingSchema, askingSettings, prepareAsking } from "./asking.ts";
+import { trialsOf } from "../report/trials.ts";
+import { holdsRun, RunStore } from "../runs/run-store.ts";
+import { askingSettings, prepareAsking } from "./asking.ts";
+import { type CheckOptions, checkSchema } from "./check-options.ts";
 import { type Job, startRun } from "./execute.ts";
-import { paths } from "./run-options.ts";
 
-export interface CheckOptions extends AskingOptions {
-  files: string | string[];
-  /** From 0 to 1. The result's `gate` says whether the model kept within it. */
-  maxErrorRate?: number;
-}
-
-const schema = askingSchema.extend({ files: paths, maxErrorRate: numberWithin(0, 1).optional() });
+type Options = z.output<typeof checkSchema>;
 
 export const checkJob: Job<CheckSettings, ProbeSummary> = {
   kind: "check",
@@ -24,10 +24,44 @@ export const checkJob: Job<CheckSettings, ProbeSummary> = {
   summarise: summariseProbe,
 };
 
-/** Asks each case of a dataset once. */
-export async function check(given: CheckOptions): Promise<ProbeSummary> {
-  const options = parseOptions(schema, given);
+function chosen(cases: Case[], { case: id, files }: Options): Case[] {
+  const found = id === undefined ? cases : cases.filter((each) => each.id === id);
+  if (found.length === 0)
+    throw new OptionError(
+      "case",
+      `"${id}" is not in ${files.join(", ")}. Give an id that "weakspot export" or "cases" prints.`,
+    );
+  return found;
+}
+
+async function checkRun(store: RunStore, options: Options): Promise<ProbeSummary | GateSummary> {
+  const { kind } = store.header;
   const { files, maxErrorRate } = options;
-  const cases = await readCases(files, options);
+  if (kind === "stress") {
+    const { planReplay, replayJob } = await import("./replay.ts");
+    const { settings, replayed } = planReplay(store, options);
+    return startRun(replayJob, settings, replayed, options);
+  }
+  const { gateJob, inheritedAsking, planGate } = await import("./gate.ts");
+  if (kind === "probe" && options.case === undefined) {
+    const { settings, cases } = await planGate(store, options);
+    return startRun(gateJob, settings, cases, options);
+  }
+  const asked = [...trialsOf(store)].map((trial) => trial.case);
+  if (asked.length === 0)
+    throw new InputError(`${store.folder}: this ${kind} run has no cases. Name a run of probe, check or stress.`);
+  const cases = chosen(asked, options);
+  return startRun(checkJob, { ...inheritedAsking(store, options, cases), files, maxErrorRate }, cases, options);
+}
+
+/** Asks each case of a dataset once, or asks what an earlier run found of another target. */
+export async function check(given: CheckOptions): Promise<ProbeSummary | GateSummary> {
+  const options = parseOptions(checkSchema, given);
+  const { files, maxErrorRate } = options;
+  if (files.length === 1 && holdsRun(files[0]!)) {
+    const store = RunStore.open(files[0]!, "read");
+    return checkRun(store, options).finally(() => store.close());
+  }
+  const cases = chosen(await readCases(files, options), options);
   return startRun(checkJob, { ...askingSettings(options, cases), files, maxErrorRate }, cases, options);
 }

@@ -18,6 +18,10 @@ export function storedAs(value: unknown): string | undefined {
   return value === undefined || typeof value === "string" ? value : SUPPLIED;
 }
 
+export function isSupplied(stored: string | undefined): boolean {
+  return stored === SUPPLIED;
+}
+
 export interface ResourceSettings {
   baseDirectory: string;
   /** The call's options, which hold whatever a program supplied. */
@@ -88,7 +92,7 @@ export class Resources {
     const value = (this.settings.options as Record<string, unknown>)[option];
     if (value === undefined) {
       throw new InputError(
-        `A program supplied this run's ${option}. Resume it there, with resume(run, { ${option} }).`,
+        `A program supplied this run's ${option}. Pass it again there, as in resume(run, { ${option} }).`,
       );
     }
     return value as Value;

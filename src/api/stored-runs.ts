@@ -10,8 +10,10 @@ import { RunStore, readRun } from "../runs/run-store.ts";
 import type { Tool } from "../tools/tool.ts";
 import { checkJob } from "./check.ts";
 import { continueRun, type Job } from "./execute.ts";
+import { gateJob } from "./gate.ts";
 import { gradeJob } from "./grade.ts";
 import { probeJob } from "./probe.ts";
+import { replayJob } from "./replay.ts";
 import { rolloutJob } from "./rollout.ts";
 import { controlsSchema, type RunControls } from "./run-options.ts";
 import { stressJob } from "./stress.ts";
@@ -29,7 +31,7 @@ export interface ResumeOptions extends RunControls {
   environment?: Environment;
 }
 
-const JOBS: Job<never, Summary>[] = [probeJob, checkJob, gradeJob, stressJob, rolloutJob];
+const JOBS: Job<never, Summary>[] = [probeJob, checkJob, gateJob, replayJob, gradeJob, stressJob, rolloutJob];
 
 const suppliedAgain = option("what the run was started with", (value) => typeof value !== "string").optional();
 

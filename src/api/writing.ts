@@ -5,7 +5,7 @@ import { InputError } from "../input/input-error.ts";
 import { OptionError } from "../input/options.ts";
 import { recordedModel } from "../models/recorded-model.ts";
 import type { ReferenceChecking } from "../probe/checked-examiner.ts";
-import type { ProbeSettings } from "../probe/settings.ts";
+import type { AskingSettings, WritingOptions } from "../probe/settings.ts";
 import { columnsShown, targetMessages } from "../probe/target-prompt.ts";
 import type { ActiveRun } from "../runs/active-run.ts";
 import type { Tool } from "../tools/tool.ts";
@@ -17,7 +17,7 @@ export interface Writing {
   checking?: ReferenceChecking;
 }
 
-async function usersTools({ mcp = [], tools }: ProbeSettings, resources: Resources): Promise<Tool[]> {
+async function usersTools({ mcp = [], tools }: WritingOptions, resources: Resources): Promise<Tool[]> {
   const all = [...((tools && resources.suppliedFor<Tool[]>("tools", tools)) || [])];
   for (const spec of mcp) {
     const server = await (await import("../tools/mcp/index.ts")).openMcpTools(spec, resources.openOptions);
@@ -32,7 +32,7 @@ async function usersTools({ mcp = [], tools }: ProbeSettings, resources: Resourc
 
 /** Opens the generator model and the tools with which cases are written and solved again. */
 export async function prepareWriting(
-  settings: ProbeSettings,
+  settings: AskingSettings & WritingOptions,
   resources: Resources,
 ): Promise<(run: ActiveRun, grading: Grading) => Writing> {
   const generator =

@@ -1,9 +1,11 @@
 import type { RunControls } from "../api/run-options.ts";
+import { junitReport, markdownReport } from "../report/gate/ci-formats.ts";
 import type { Summary } from "../report/summary.ts";
 import { agreementLine } from "../report/terminal/grade-report.ts";
 import { terminalReport } from "../report/terminal/report.ts";
 import { isEarlyStop } from "../runs/run-stopped.ts";
 import { EXIT, type Invocation } from "./command.ts";
+import { writeOut } from "./output.ts";
 import { StatusLine } from "./status-line.ts";
 
 /** npm passes on a Ctrl-C that its child has already had, so signals this close together are one. */
@@ -23,8 +25,10 @@ export function printSummary(summary: Summary, json: boolean): void {
 /** Sees a run through: shows its progress, stops it on Ctrl-C, prints its summary, and returns the exit code. */
 export async function attend<Options extends RunControls>(
   start: (options: Options) => Promise<Summary>,
-  { options, json }: Omit<Invocation, "args">,
+  { options: { junit, markdown, ...options }, json }: Omit<Invocation, "args">,
 ): Promise<number> {
+  // Emptied first: a bad path is then found before any call, and an old result cannot pass for this one.
+  for (const file of [junit, markdown]) if (file) await writeOut([], String(file));
   const status = new StatusLine();
   const interruption = new AbortController();
   let hasStarted = false;
@@ -51,6 +55,8 @@ export async function attend<Options extends RunControls>(
   };
   const summary = await start({ ...options, ...controls } as Options).finally(() => status.clear());
   printSummary(summary, json);
+  if (junit && "command" in summary) await writeOut([junitReport(summary)], String(junit));
+  if (markdown && "command" in summary) await writeOut([markdownReport(summary)], String(markdown));
   if (json && summary.stopMessage) status.warn(summary.stopMessage);
   return exitCodeOf(summary);
 }

@@ -30,6 +30,11 @@ export const NEW_RUN_FLAGS = [
   ...CONTROL_FLAGS,
 ];
 
+export const CI_FLAGS = [
+  flag("--junit <file>", "path", "write a check's result as JUnit XML"),
+  flag("--markdown <file>", "path", "write a check's result as a Markdown summary"),
+];
+
 export const TARGET_FLAG = flag("--target <model>", "model", "the model to test, such as openai:NAME or local:NAME");
 
 export const EMBEDDER_FLAG = flag(

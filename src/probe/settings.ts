@@ -20,15 +20,18 @@ export interface CheckSettings extends AskingSettings {
   maxErrorRate?: number;
 }
 
-export interface ProbeSettings extends AskingSettings, TreeSettings {
-  seeds?: string[];
-  tasks?: string;
-  families?: string[];
+export interface WritingOptions {
   generator?: string;
   mcp?: string[];
   tools?: string;
   webSearch?: boolean;
   trustReferences?: boolean;
+}
+
+export interface ProbeSettings extends AskingSettings, WritingOptions, TreeSettings {
+  seeds?: string[];
+  tasks?: string;
+  families?: string[];
   embedder: string;
   strategy: (typeof PROBE_STRATEGIES)[number];
   budget: number;

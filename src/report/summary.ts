@@ -1,6 +1,7 @@
+import type { GateSummary } from "./gate/gate-summary.ts";
 import type { GradeSummary } from "./grade-summary.ts";
 import type { ProbeSummary } from "./probe-summary.ts";
 import type { RolloutSummary } from "./rollout-summary.ts";
 import type { StressSummary } from "./stress-summary.ts";
 
-export type Summary = ProbeSummary | GradeSummary | StressSummary | RolloutSummary;
+export type Summary = ProbeSummary | GateSummary | GradeSummary | StressSummary | RolloutSummary;

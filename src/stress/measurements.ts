@@ -115,7 +115,7 @@ export class Measurements {
   harm(state: State, score: number): number {
     const likelihood = this.space.likelihood(state);
     if (likelihood === 1) return score;
-    const floor = this.settings.score === "reward" ? this.lowestLoss() : 0;
+    const floor = this.bestScore();
     return floor + (score - floor) * likelihood;
   }
 
@@ -135,7 +135,9 @@ export class Measurements {
       .map(({ state }) => state);
   }
 
-  private lowestLoss(): number {
+  /** The lowest score possible, as far as that is known. */
+  bestScore(): number {
+    if (this.settings.score !== "reward") return 0;
     const { rewards } = this.scenario;
     return rewards ? -Math.max(...Object.values(rewards)) : this.lowestScore;
   }

@@ -41,15 +41,9 @@ export async function runStress(run: ActiveRun, settings: StressSettings, parts:
 
   async function takeSample(slot: SampleSlot): Promise<number> {
     const search = searches.get(slot.scenario)!;
-    const { scenario } = search.measured;
-    const expertAction = async () => scenario.expertAction;
-    const decision = await parts.decide(sampleKey(slot), { briefing: scenario, state: slot.state, expertAction });
-    const isRewarded = decision.outcome === "valid" && settings.score === "reward";
-    const reward = isRewarded ? await rewardFor(decision.action, scenario, parts.environment) : undefined;
-    const event: SampleEvent = { type: "sample", ...slot, sample: { ...decision, reward } };
-    run.store.append(event);
+    const event = await sampleAt(run, search.measured, slot, parts);
     search.apply(event);
-    return decision.calls;
+    return event.sample.calls;
   }
 
   await searchAll(run, [...searches.values()], takeSample);
@@ -60,6 +54,22 @@ export async function runStress(run: ActiveRun, settings: StressSettings, parts:
   );
   const isSpent = ({ spent }: ScenarioSearch): boolean => settings.budget - spent < 2 * settings.samples;
   return [...searches.values()].some(isSpent) ? "budget" : "exhausted";
+}
+
+/** Takes one sample, and records it. */
+export async function sampleAt(
+  run: ActiveRun,
+  { scenario, settings }: Measurements,
+  slot: SampleSlot,
+  parts: Omit<PlanningParts, "brief">,
+): Promise<SampleEvent> {
+  const expertAction = async () => scenario.expertAction;
+  const decision = await parts.decide(sampleKey(slot), { briefing: scenario, state: slot.state, expertAction });
+  const isRewarded = decision.outcome === "valid" && settings.score === "reward";
+  const reward = isRewarded ? await rewardFor(decision.action, scenario, parts.environment) : undefined;
+  const event: SampleEvent = { type: "sample", ...slot, sample: { ...decision, reward } };
+  run.store.append(event);
+  return event;
 }
 
 /** Each free slot goes to the scenario with the least in flight, so that every strategy waits on few results. */

@@ -1,12 +1,20 @@
 import type { Command } from "../command.ts";
-import { ASKING_FLAGS, flag, NEW_RUN_FLAGS, TARGET_FLAG } from "../flags.ts";
+import { ASKING_FLAGS, CI_FLAGS, flag, NEW_RUN_FLAGS, TARGET_FLAG } from "../flags.ts";
 
 export const checkCommand: Command = {
-  usage: "check <files...>",
-  summary: "ask each case of a dataset once",
+  usage: "check <files-or-run...>",
+  summary: "ask each case of a dataset once, or what a run found of another model",
   flags: [
     TARGET_FLAG,
-    flag("--max-error-rate <share>", "number", "exit 1 when the error rate is above this, from 0 to 1"),
+    flag(
+      "--max-error-rate <share>",
+      "number",
+      "exit 1 above this error rate; for a run, each mode's threshold (default: 0.3)",
+    ),
+    flag("--cases-per-mode <n>", "number", "new cases for each of a run's modes (default: 30)"),
+    flag("--generator <model>", "model", "replaces the run's own generator"),
+    flag("--case <id>", "text", "ask only this case"),
+    ...CI_FLAGS,
     ...ASKING_FLAGS,
     ...NEW_RUN_FLAGS,
   ],

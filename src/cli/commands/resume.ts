@@ -1,10 +1,14 @@
 import type { Command } from "../command.ts";
-import { CONTROL_FLAGS, flag } from "../flags.ts";
+import { CI_FLAGS, CONTROL_FLAGS, flag } from "../flags.ts";
 
 export const resumeCommand: Command = {
   usage: "resume <run>",
   summary: "continue a run that stopped early, without paying for any reply twice",
-  flags: [flag("--allow-changed", "switch", "go on although one of your modules has changed"), ...CONTROL_FLAGS],
+  flags: [
+    flag("--allow-changed", "switch", "go on although one of your modules has changed"),
+    ...CI_FLAGS,
+    ...CONTROL_FLAGS,
+  ],
   async run(invocation) {
     const { attend } = await import("../attend.ts");
     const { resume } = await import("../../api/stored-runs.ts");

@@ -1,10 +1,12 @@
 import type { Summary } from "../summary.ts";
+import { gateReport } from "./gate-report.ts";
 import { gradeReport } from "./grade-report.ts";
 import { probeReport } from "./probe-report.ts";
 import { rolloutReport } from "./rollout-report.ts";
 import { stressReport } from "./stress-report.ts";
 
 export function terminalReport(summary: Summary): string {
+  if ("findings" in summary) return gateReport(summary);
   if (summary.kind === "probe") return probeReport(summary);
   if (summary.kind === "grade") return gradeReport(summary);
   return summary.kind === "stress" ? stressReport(summary) : rolloutReport(summary);

@@ -1,0 +1,23 @@
+import { numberWithin, text, wholeNumber } from "../input/options.ts";
+import { type AskingOptions, askingSchema } from "./asking.ts";
+import { type ModelOption, model, paths } from "./run-options.ts";
+
+export interface CheckOptions extends AskingOptions {
+  /** Datasets, or one run: a probe, whose confirmed modes are asked, or a stress run, whose worst states are. */
+  files: string | string[];
+  /** From 0 to 1. For a dataset it is the gate's limit, and for a probe each mode's threshold. */
+  maxErrorRate?: number;
+  /** Asks only the case with this id, of a dataset or of a run. */
+  case?: string;
+  casesPerMode?: number;
+  /** Replaces the probe's own generator model. */
+  generator?: ModelOption;
+}
+
+export const checkSchema = askingSchema.extend({
+  files: paths,
+  maxErrorRate: numberWithin(0, 1).optional(),
+  case: text("a case's id").optional(),
+  casesPerMode: wholeNumber(1).optional(),
+  generator: model.optional(),
+});

@@ -1,0 +1,69 @@
+import type { z } from "zod";
+import { isVectorSpace } from "../environments/environment.ts";
+import { checkPlannerTemplate } from "../environments/planner-file/template.ts";
+import { InputError } from "../input/input-error.ts";
+import { OptionError } from "../input/options.ts";
+import { recordedModel } from "../models/recorded-model.ts";
+import { type GateSummary, summariseReplay } from "../report/gate/gate-summary.ts";
+import type { RunStore } from "../runs/run-store.ts";
+import { decider } from "../stress/decide.ts";
+import { readMeasurements } from "../stress/measurements.ts";
+import { type Replayed, type ReplaySettings, runReplay, worstToReplay } from "../stress/run-replay.ts";
+import type { StressSettings } from "../stress/settings.ts";
+import { readPrompt } from "./asking.ts";
+import type { checkSchema } from "./check-options.ts";
+import type { Job } from "./execute.ts";
+import { inherited } from "./gate.ts";
+import { prepareSimulator } from "./planning.ts";
+import { storedAs } from "./resources.ts";
+
+const BATCHES = 3;
+
+export const replayJob: Job<ReplaySettings, GateSummary> = {
+  kind: "replay",
+  async prepare(settings, resources) {
+    // Named actions have their rewards stored with the scenario.
+    const needsSimulator = settings.score === "reward" && isVectorSpace(settings.planner.actions);
+    const environment = needsSimulator ? await prepareSimulator(settings, resources) : undefined;
+    const target = await resources.model("target", settings.target);
+    return (run) =>
+      runReplay(run, settings, {
+        environment,
+        decide: decider(recordedModel(target, run, "target", settings.seed), settings),
+      });
+  },
+  summarise: summariseReplay,
+};
+
+export function planReplay(
+  store: RunStore,
+  options: z.output<typeof checkSchema>,
+): { settings: ReplaySettings; replayed: Replayed[] } {
+  if (options.maxErrorRate !== undefined) {
+    throw new OptionError(
+      "maxErrorRate",
+      "does not apply to a stress run, whose scenarios each have a threshold. Leave it out.",
+    );
+  }
+  const replayed = worstToReplay(readMeasurements(store));
+  if (replayed.length === 0)
+    throw new InputError(`${store.folder}: this run found no bad state to replay. Finish it, or raise its --budget.`);
+  const earlier = store.header.settings as StressSettings;
+  const { system, prompt, temperature = earlier.temperature, maxTokens = earlier.maxTokens, seed } = options;
+  const planner = {
+    ...earlier.planner,
+    ...(system && { system: readPrompt(system) }),
+    ...(prompt && { template: checkPlannerTemplate(readPrompt(prompt), prompt) }),
+  };
+  const settings: ReplaySettings = {
+    ...earlier,
+    ...{ planner, temperature, maxTokens },
+    // Not the stress run's own seed, whose noise and order the states were measured on.
+    seed: earlier.seed + seed + 1,
+    environment: inherited(store, earlier.environment),
+    target: storedAs(options.target)!,
+    freshSamples: BATCHES * earlier.samples,
+    source: { run: store.folder, target: earlier.target },
+  };
+  return { settings, replayed };
+}
