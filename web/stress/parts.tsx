@@ -1,0 +1,139 @@
+import type { ComponentChildren, JSX } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import type { Action } from "../../src/environments/environment.ts";
+import type { Difference } from "../../src/report/rollout-summary.ts";
+import { keyOf, type State } from "../../src/stress/space.ts";
+import { Badge, href, IntervalBar, type Tone } from "../ui/index.ts";
+
+export function decimal(value: number | null | undefined): string {
+  if (value === null || value === undefined) return "–";
+  return value
+    .toFixed(2)
+    .replace(/^-(?=0\.00$)/, "")
+    .replace("-", "−");
+}
+
+export function signed(value: number): string {
+  return decimal(value).replace(/^(?!−)/, "+");
+}
+
+export function actionLabel(action: Action | null | undefined): string {
+  return Array.isArray(action) ? `[${action.map(decimal).join(", ")}]` : (action ?? "–");
+}
+
+export function stateLabel(state: State): string {
+  return state.join(" + ") || "no perturbation";
+}
+
+export function stateHref(state: State): string {
+  return href({ state: keyOf(state) });
+}
+
+export function Perturbations({ state }: { state: State }): JSX.Element {
+  return (
+    <span class="perturbations">
+      {(state.length > 0 ? state : ["no perturbation"]).map((name) => (
+        <Badge key={name} tone={name.startsWith("style:") ? "neutral" : "accent"}>
+          {name}
+        </Badge>
+      ))}
+    </span>
+  );
+}
+
+export function StateLink({ state }: { state: State }): JSX.Element {
+  return (
+    <a class="state-link" href={stateHref(state)} aria-label={stateLabel(state)}>
+      <Perturbations state={state} />
+    </a>
+  );
+}
+
+/** Takes the focus, so that keyboard and screen reader start from the top of a level that has just opened. */
+export function LevelHeading(props: { back: string; backLabel: string; children: ComponentChildren }): JSX.Element {
+  const heading = useRef<HTMLHeadingElement>(null);
+  useEffect(() => {
+    heading.current!.focus({ preventScroll: true });
+    scrollTo(0, 0);
+  }, []);
+  return (
+    <header class="stack tight level">
+      <a class="small" href={props.back}>
+        ← {props.backLabel}
+      </a>
+      <h2 tabIndex={-1} ref={heading}>
+        {props.children}
+      </h2>
+    </header>
+  );
+}
+
+/** A range around zero that holds every interval. */
+export function domainOf(changes: readonly (Difference | null)[]): [number, number] {
+  const ends = changes.flatMap((change) => (change ? (change.interval ?? [change.estimate]) : []));
+  const [low, high] = [Math.min(0, ...ends), Math.max(0, ...ends)];
+  const margin = (high - low) / 20 || 1;
+  return [low - margin, high + margin];
+}
+
+/** Only a change whose interval, as printed, leaves out zero gets a colour. */
+export function toneOf(change: Difference | null, higherIsBetter = false): Tone {
+  const [low, high] = change?.interval ?? [0, 0];
+  if (low < 0.005 && high > -0.005) return "neutral";
+  return low > 0 === higherIsBetter ? "pass" : "fail";
+}
+
+export function Change(props: {
+  change: Difference | null;
+  domain: [number, number];
+  higherIsBetter?: boolean;
+}): JSX.Element {
+  if (!props.change) return <span class="muted">–</span>;
+  const { estimate, interval } = props.change;
+  const tone = toneOf(props.change, props.higherIsBetter);
+  return (
+    <div class="change">
+      <IntervalBar
+        value={estimate}
+        interval={interval ?? [estimate, estimate]}
+        domain={props.domain}
+        tone={tone}
+        format={signed}
+      />
+      <span>
+        <b>{signed(estimate)}</b> <span class="muted small">{interval?.map(signed).join(" to ") ?? "no interval"}</span>
+      </span>
+    </div>
+  );
+}
+
+/** The first column names a row. With `isNumeric`, the others are set as numbers. */
+export function Table(props: { head: string[]; rows: ComponentChildren[][]; isNumeric?: boolean }): JSX.Element {
+  const kind = (column: number): string | undefined => (props.isNumeric && column > 0 ? "number" : undefined);
+  return (
+    <div class="scroll">
+      <table class="stress-table">
+        <thead>
+          <tr>
+            {props.head.map((name, column) => (
+              <th key={name} class={kind(column)}>
+                {name}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {props.rows.map((cells, row) => (
+            <tr key={row}>
+              {cells.map((cell, column) => (
+                <td key={column} class={kind(column)}>
+                  {cell}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}

@@ -1,0 +1,106 @@
+import type { JSX } from "preact";
+import type { PageScenario } from "../../src/report/page/stress-data.ts";
+import type { MinimalSet } from "../../src/stress/minimal.ts";
+import { keyOf, type State } from "../../src/stress/space.ts";
+import { Card, href, plural } from "../ui/index.ts";
+import { ActionDistribution } from "./actions.tsx";
+import { actionLabel, decimal, LevelHeading, Perturbations, StateLink, Table } from "./parts.tsx";
+import { Situation } from "./situation.tsx";
+import { PerturbationTree } from "./tree.tsx";
+
+function Minimal(props: { scenario: PageScenario; state: State; minimal: MinimalSet | null }): JSX.Element {
+  const { scenario, state, minimal } = props;
+  if (!minimal) return <span class="muted">not checked</span>;
+  const { perturbations, fresh, rejected } = minimal;
+  if (perturbations.length === state.length) {
+    return (
+      <span class="muted">
+        the whole state
+        {rejected &&
+          `; ${rejected.perturbations.join(" + ") || "none"} was not enough (${decimal(rejected.fresh.score)})`}
+      </span>
+    );
+  }
+  // A minimal set may have fresh samples only, and so no page of its own.
+  const isVisited = scenario.states.some((each) => keyOf(each.perturbations) === keyOf(perturbations));
+  return (
+    <>
+      {isVisited ? <StateLink state={perturbations} /> : <Perturbations state={perturbations} />}{" "}
+      <span class="muted">{decimal(fresh.score)}</span>
+    </>
+  );
+}
+
+function ofTotal(shown: number, total: number): string {
+  return shown < total ? ` Shown: ${shown} of ${total}.` : "";
+}
+
+export function ScenarioView({ scenario }: { scenario: PageScenario }): JSX.Element {
+  const { id, states, worst, invalidStates, confidentlyDifferent, totals, unperturbedAction } = scenario;
+  const usual = unperturbedAction === null ? "" : ` Unperturbed, it usually chooses ${actionLabel(unperturbedAction)}.`;
+  return (
+    <div class="stack">
+      <LevelHeading back={href({ scenario: undefined, state: undefined })} backLabel="All findings">
+        Scenario {id}
+      </LevelHeading>
+      <div class="columns">
+        <Card title="The situation">
+          <Situation scenario={scenario} />
+        </Card>
+        <Card title="What the planner chose" note={`Over ${plural(states.length, "state")}.${usual}`}>
+          <ActionDistribution
+            actions={states.flatMap(({ actions }) => actions)}
+            space={scenario.actions}
+            usual={unperturbedAction}
+          />
+        </Card>
+      </div>
+      {worst.length > 0 && (
+        <Card
+          title="Worst states"
+          note="A raw score is partly luck. The fresh one comes from samples that played no part in the choice. Open a state for its prompts and replies."
+        >
+          <Table
+            head={["State", "Raw", "Fresh", "Minimal set, and its fresh score"]}
+            rows={worst.map(({ perturbations, score, fresh, minimal }) => [
+              <StateLink key="state" state={perturbations} />,
+              decimal(score),
+              <b key="fresh">{decimal(fresh.score)}</b>,
+              <Minimal key="minimal" scenario={scenario} state={perturbations} minimal={minimal} />,
+            ])}
+          />
+        </Card>
+      )}
+      {states.length > 0 && (
+        <Card
+          title="Perturbation tree"
+          note={`Each state has its raw score, redder when worse. A link adds one perturbation; a dashed one adds several. Arrow keys move, and Enter opens a state.${ofTotal(states.length, totals.states)}`}
+        >
+          <PerturbationTree states={states} />
+        </Card>
+      )}
+      {confidentlyDifferent.length > 0 && (
+        <Card
+          title="Confident, but different"
+          note={`Most samples agree, on another decision than the unperturbed one.${ofTotal(confidentlyDifferent.length, totals.confidentlyDifferent)}`}
+        >
+          <Table
+            head={["State", "Decision"]}
+            rows={confidentlyDifferent.map(({ perturbations, action }) => [
+              <StateLink key="state" state={perturbations} />,
+              actionLabel(action),
+            ])}
+          />
+        </Card>
+      )}
+      {invalidStates.length > 0 && (
+        <Card
+          title="Invalid states"
+          note={`Most replies held no valid action, even when asked again.${ofTotal(invalidStates.length, totals.invalidStates)}`}
+        >
+          <Table head={["State"]} rows={invalidStates.map((state) => [<StateLink key="state" state={state} />])} />
+        </Card>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,126 @@
+import type { JSX } from "preact";
+import type { PageScenario, StressPageData } from "../../src/report/page/stress-data.ts";
+import type { ScoreName } from "../../src/stress/scores.ts";
+import { keyOf } from "../../src/stress/space.ts";
+import { Badge, Banner, Card, count, href, percent, plural, Stat, useRoute } from "../ui/index.ts";
+import { Change, decimal, domainOf, Perturbations, signed, Table, toneOf } from "./parts.tsx";
+import { ScenarioView } from "./scenario-view.tsx";
+import { Situation } from "./situation.tsx";
+import { StateView } from "./state-view.tsx";
+
+const MEANINGS: Record<ScoreName, string> = {
+  entropy: "the entropy of the planner's actions",
+  diversity: "the diversity of the planner's actions",
+  reward: "the negative mean reward of the planner's actions",
+  spread: "the mean distance between two of the planner's actions",
+};
+
+function Effects({ data: { effects, interactions, samples, score } }: { data: StressPageData }): JSX.Element {
+  const measures = (["score", "inconsistency", "invalidRate"] as const).slice(0, samples.invalid > 0 ? 3 : 2);
+  const head = ["Perturbation", "On the score", "On inconsistency", "On invalid replies"].slice(0, measures.length + 1);
+  const ranked = effects.toSorted((a, b) => (b.score?.estimate ?? -Infinity) - (a.score?.estimate ?? -Infinity));
+  const pairDomain = domainOf(interactions.map((each) => each.score));
+  return (
+    <Card
+      title="What each perturbation does"
+      note={`The score is ${MEANINGS[score]}, and higher is worse. Bars are 95% intervals over all scenarios, and grey ones include zero. A style is set against the first style.`}
+    >
+      {effects.length === 0 ? (
+        <p class="muted">Too few states have been measured to tell.</p>
+      ) : (
+        <Table
+          head={head}
+          rows={ranked.map((effect) => [
+            <code key="name">{effect.perturbation}</code>,
+            ...measures.map((name) => (
+              <Change key={name} change={effect[name]} domain={domainOf(effects.map((each) => each[name]))} />
+            )),
+          ])}
+        />
+      )}
+      {interactions.length > 0 && (
+        <Table
+          head={["Together", "On the score, beyond their separate effects"]}
+          rows={interactions.map((pair) => [
+            <Perturbations key="pair" state={pair.perturbations} />,
+            <Change key="score" change={pair.score} domain={pairDomain} />,
+          ])}
+        />
+      )}
+    </Card>
+  );
+}
+
+function ScenarioTile({ scenario }: { scenario: PageScenario }): JSX.Element {
+  const { id, severity, worst, totals } = scenario;
+  return (
+    <a class="scenario-tile stack tight" href={href({ scenario: id, state: undefined })}>
+      <div class="row">
+        <h3>{id}</h3>
+        <Badge tone={severity === null ? "warn" : "neutral"}>
+          {severity === null ? "no score" : `score ${decimal(severity)}`}
+        </Badge>
+        {totals.invalidStates > 0 && <Badge tone="warn">{plural(totals.invalidStates, "invalid state")}</Badge>}
+      </div>
+      <Situation scenario={scenario} isThumbnail />
+      {worst[0] && <Perturbations state={worst[0].minimal?.perturbations ?? worst[0].perturbations} />}
+    </a>
+  );
+}
+
+function Findings({ data }: { data: StressPageData }): JSX.Element {
+  const { effects, inconsistency, samples, scenarios, scenarioCount, errors } = data;
+  const [strongest] = effects
+    .filter(({ score }) => toneOf(score) === "fail")
+    .sort((a, b) => b.score!.estimate - a.score!.estimate);
+  const cut = scenarioCount > scenarios.length ? ` These are the worst ${scenarios.length} of ${scenarioCount}.` : "";
+  return (
+    <div class="stack">
+      <div class="stats stress-stats">
+        <Stat
+          label="Most harmful perturbation"
+          value={strongest?.perturbation ?? "None is clear"}
+          note={strongest ? `${signed(strongest.score!.estimate)} on the score` : "no interval lies above zero"}
+          tone={strongest && "fail"}
+        />
+        <Stat
+          label="Perturbed decisions that change"
+          value={percent(inconsistency.perturbed)}
+          note={`${percent(inconsistency.unperturbed)} by sampling alone`}
+        />
+        <Stat
+          label="Samples with no valid action"
+          value={count(samples.invalid)}
+          note={`${count(samples.valid)} valid, ${count(samples.errored)} errored`}
+          tone={samples.invalid > 0 ? "warn" : undefined}
+        />
+        <Stat label="Scenarios" value={count(scenarioCount)} note={`${data.environment}, by ${data.strategy} search`} />
+      </div>
+      {errors.map(({ reason, count: times, advice }) => (
+        <Banner key={reason}>
+          {plural(times, "sample")} errored ({reason}). {advice}
+        </Banner>
+      ))}
+      <Effects data={data} />
+      <Card
+        title="Scenarios, worst first"
+        note={`Each has the mean score of its worst states, and the fewest perturbations found to keep its worst one bad.${cut}`}
+      >
+        <div class="scenario-tiles">
+          {scenarios.map((scenario) => (
+            <ScenarioTile key={scenario.id} scenario={scenario} />
+          ))}
+        </div>
+      </Card>
+    </div>
+  );
+}
+
+export function StressView({ data }: { data: StressPageData }): JSX.Element {
+  const route = useRoute();
+  const scenario = data.scenarios.find(({ id }) => id === route.scenario);
+  if (!scenario) return <Findings data={data} />;
+  const state = scenario.states.find(({ perturbations }) => keyOf(perturbations) === route.state);
+  if (state) return <StateView key={route.state} scenario={scenario} state={state} />;
+  return <ScenarioView key={scenario.id} scenario={scenario} />;
+}
