@@ -2,15 +2,16 @@ import { fullQuestion, readableReference } from "../cases/case.ts";
 import { isDisputed } from "../generation/second-solve.ts";
 import { evidenceOf } from "../generation/written-case.ts";
 import { isDecided, isFailure } from "../grading/graded-case.ts";
-import type { Mode, ModesEvent } from "../modes/mode.ts";
+import type { Mode } from "../modes/mode.ts";
 import type { Sensitivity } from "../modes/sensitivity.ts";
 import { type Interval, standardDeviation, wilsonInterval } from "../numeric/statistics.ts";
 import type { CheckSettings, ProbeSettings } from "../probe/settings.ts";
 import type { Trial } from "../probe/trial.ts";
 import type { RunStore } from "../runs/run-store.ts";
 import { adviceFor, type Counts, errorRate, errorRateBounds, noCounts, type Undecided } from "./outcome-counts.ts";
+import { type ReviewResults, reviewResults } from "./review/results.ts";
 import { type RunOverview, runOverview } from "./run-overview.ts";
-import { trialsOf } from "./trials.ts";
+import { modesOf, trialsOf } from "./trials.ts";
 
 const UNGROUPED_EXAMPLES = 3;
 
@@ -58,6 +59,8 @@ export interface ProbeSummary extends RunOverview {
   /** Model-written cases by the tools behind their references, or `none`. A case counts under each that it used. */
   byTool: Record<string, Counts>;
   references: { checked: number; disputed: number };
+  /** Present once somebody has reviewed the run. Every figure above follows the corrections. */
+  review?: ReviewResults;
 }
 
 function exampleOf({ case: testCase, response }: Trial): Example {
@@ -71,8 +74,8 @@ function exampleOf({ case: testCase, response }: Trial): Example {
 
 /** Reads the run's trials once, and keeps only counts and examples. */
 export function summariseProbe(store: RunStore): ProbeSummary {
-  const found = store.lastEvent<ModesEvent>("modes");
-  const modes = found?.modes ?? [];
+  const found = modesOf(store);
+  const { modes } = found;
   const grouped = new Set(modes.flatMap((mode) => mode.cases));
   const wanted = new Set(
     modes.flatMap((mode) => [mode.cases[0], mode.nearbyPass, mode.shrunk?.failure, mode.shrunk?.twin]),
@@ -119,6 +122,7 @@ export function summariseProbe(store: RunStore): ProbeSummary {
   const command = store.header.kind as ProbeSummary["command"];
   const { strategy, maxErrorRate } = store.header.settings as Partial<ProbeSettings & CheckSettings>;
   const overview = runOverview(store);
+  const review = reviewResults(store);
   const sizes = modes.map((mode) => mode.cases.length);
   const decided = counts.passed + counts.failed;
   return {
@@ -140,20 +144,20 @@ export function summariseProbe(store: RunStore): ProbeSummary {
       nearbyPass: examples.get(mode.nearbyPass) ?? null,
     })),
     otherFailures,
-    ...(found &&
-      counts.failed > 0 && {
-        grouping: {
-          noiseRate: 1 - grouped.size / Object.keys(found.errors).length,
-          sensitivity: found.sensitivity,
-          sizeSpread: sizes.length > 0 ? standardDeviation(sizes) : null,
-        },
-      }),
+    ...(Object.keys(found.errors).length > 0 && {
+      grouping: {
+        noiseRate: 1 - grouped.size / Object.keys(found.errors).length,
+        sensitivity: found.sensitivity,
+        sizeSpread: sizes.length > 0 ? standardDeviation(sizes) : null,
+      },
+    }),
     byMove,
     byPhase,
     failsEverywhere: failsEverywhere(modes, byPhase),
     byDepth,
     byTool: Object.fromEntries(byTool),
     references,
+    ...(review.reviewers.length > 0 && { review }),
   };
 }
 

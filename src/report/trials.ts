@@ -1,14 +1,21 @@
 import type { FoundModes, ModesEvent } from "../modes/mode.ts";
-import type { Trial, TrialEnd } from "../probe/trial.ts";
+import type { ConfirmPlan } from "../probe/run-confirm.ts";
+import type { TrialEnd } from "../probe/trial.ts";
 import type { RunStore } from "../runs/run-store.ts";
+import { correctedModes } from "./review/corrected-modes.ts";
+import { correctionsOf, type ReviewedTrial, withCorrection } from "./review/corrections.ts";
 
-// Every report and export reads a run's cases and modes through these.
+// Every report and export reads a run's cases and modes through these, so that all follow the reviewers' corrections.
 
 /** In the order they ended, read as they are needed. */
-export function* trialsOf(store: RunStore): Generator<Trial> {
-  for (const { trial } of store.events<TrialEnd>("trial-end")) yield trial;
+export function* trialsOf(store: RunStore): Generator<ReviewedTrial> {
+  const corrections = correctionsOf(store.reviews());
+  for (const { trial } of store.events<TrialEnd>("trial-end")) yield withCorrection(trial, corrections);
 }
 
 export function modesOf(store: RunStore): FoundModes {
-  return store.lastEvent<ModesEvent>("modes") ?? { modes: [], errors: {} };
+  const found = store.lastEvent<ModesEvent>("modes");
+  if (!found) return { modes: [], errors: {} };
+  if (correctionsOf(store.reviews()).size === 0) return found;
+  return correctedModes(found, store.lastEvent<ConfirmPlan>("confirm-plan")?.tests ?? [], trialsOf(store));
 }

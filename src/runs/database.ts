@@ -22,6 +22,9 @@ const SCHEMA = `
   CREATE TABLE results (key TEXT PRIMARY KEY, data TEXT NOT NULL);
   PRAGMA user_version = ${FORMAT_VERSION};`;
 
+/** Made when the first review is stored, so that a run nobody reviews is never written by a reader. */
+export const REVIEWS_SCHEMA = "CREATE TABLE IF NOT EXISTS reviews (key TEXT PRIMARY KEY, data TEXT NOT NULL)";
+
 function connect(path: string): Connection {
   const connection = new Database(path);
   connection.exec("PRAGMA busy_timeout = 5000");

@@ -2,7 +2,14 @@ import { existsSync, mkdirSync, readdirSync, rmdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { InputError, messageOf } from "../input/input-error.ts";
 import { CallLedger } from "./call-ledger.ts";
-import { type Connection, createDatabase, lockForWriting, openDatabase, type Statement } from "./database.ts";
+import {
+  type Connection,
+  createDatabase,
+  lockForWriting,
+  openDatabase,
+  REVIEWS_SCHEMA,
+  type Statement,
+} from "./database.ts";
 
 const DATABASE_FILE = "run.sqlite";
 const LOCK_FILE = "run.lock";
@@ -127,6 +134,19 @@ export class RunStore {
     this.connection
       .prepare("INSERT OR REPLACE INTO results VALUES (?, ?)")
       .run([JSON.stringify(key), JSON.stringify(result)]);
+  }
+
+  reviews<Review>(): Review[] {
+    const hasTable = this.connection.prepare("SELECT 1 FROM sqlite_master WHERE name = 'reviews'").raw().get();
+    return hasTable ? [...this.parsedRows<Review>("SELECT data FROM reviews ORDER BY key", [])] : [];
+  }
+
+  /** Needs no writer's lock, since the run itself never touches this table. */
+  saveReview(key: readonly string[], review: unknown): void {
+    this.connection.exec(REVIEWS_SCHEMA);
+    this.connection
+      .prepare("INSERT OR REPLACE INTO reviews VALUES (?, ?)")
+      .run([JSON.stringify(key), JSON.stringify(review)]);
   }
 
   close(): void {

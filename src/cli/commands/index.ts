@@ -1,6 +1,7 @@
 import type { Command } from "../command.ts";
 import { casesCommand } from "./cases.ts";
 import { checkCommand } from "./check.ts";
+import { compareCommand } from "./compare.ts";
 import { exportCommand } from "./export.ts";
 import { gradeCommand } from "./grade.ts";
 import { probeCommand } from "./probe.ts";
@@ -8,6 +9,7 @@ import { reportCommand } from "./report.ts";
 import { resumeCommand } from "./resume.ts";
 import { rolloutCommand } from "./rollout.ts";
 import { stressCommand } from "./stress.ts";
+import { viewCommand } from "./view.ts";
 
 export const COMMANDS: Command[] = [
   probeCommand,
@@ -18,5 +20,7 @@ export const COMMANDS: Command[] = [
   gradeCommand,
   resumeCommand,
   reportCommand,
+  viewCommand,
+  compareCommand,
   exportCommand,
 ];

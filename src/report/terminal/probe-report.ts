@@ -2,6 +2,7 @@ import { type Counts, errorRate, totalOf } from "../outcome-counts.ts";
 import type { ProbeSummary } from "../probe-summary.ts";
 import { exampleLines, modesSection } from "./modes-text.ts";
 import { costSection, countsText, heading, undecidedLines } from "./overview.ts";
+import { reviewSection } from "./review-text.ts";
 import { count, lines, oneLine, percent, percentRange, sections, shellWord, table } from "./text.ts";
 
 const MOVE_NAMES: Record<string, string> = {
@@ -21,6 +22,7 @@ export function probeReport(summary: ProbeSummary): string {
     summary.modes.length === 0 && failuresSection(summary),
     outcomesSection(summary),
     command === "probe" && searchSection(summary),
+    summary.review && reviewSection(summary.review),
     costSection(summary),
     gateLine(summary),
     `Every case and reply: weakspot export ${shellWord(run)} --format jsonl`,

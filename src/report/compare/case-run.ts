@@ -1,0 +1,83 @@
+import { type Case, fullQuestion } from "../../cases/case.ts";
+import type { Outcome } from "../../grading/verdict.ts";
+import { lexicalEmbedder } from "../../models/lexical-embedder.ts";
+import type { Mode } from "../../modes/mode.ts";
+import { randomStream, shuffled } from "../../numeric/random.ts";
+import type { ProbeSettings } from "../../probe/settings.ts";
+import type { Trial } from "../../probe/trial.ts";
+import { digest } from "../../runs/digest.ts";
+import type { RunStore } from "../../runs/run-store.ts";
+import { modesOf, trialsOf } from "../trials.ts";
+
+export type Result = Pick<Trial, "case" | "outcome" | "reason" | "phase" | "mode" | "arm">;
+
+/** A probe, a check or a gate, without its replies. */
+export interface CaseRun {
+  index: number;
+  kind: string;
+  store: RunStore;
+  /** `modes`, `source` and `threshold` are a gate's. */
+  settings: ProbeSettings & { modes?: Mode[]; source?: { run: string }; threshold?: number };
+  results: Result[];
+  confirmed: Mode[];
+}
+
+export function readCaseRun(store: RunStore, index: number): CaseRun {
+  const results = Array.from(trialsOf(store), (trial): Result => {
+    const { outcome, reason, phase, mode, arm } = trial;
+    return { case: trial.case, outcome, reason, phase, mode, arm };
+  });
+  const confirmed = modesOf(store).modes.filter(({ status }) => status === "confirmed");
+  return {
+    index,
+    kind: store.header.kind,
+    store,
+    settings: store.header.settings as CaseRun["settings"],
+    results,
+    confirmed,
+  };
+}
+
+/** One model under another prompt is another subject. */
+export function haveOneSubject(a: CaseRun, b: CaseRun): boolean {
+  const subject = ({ settings: { target, system, prompt, temperature, maxTokens } }: CaseRun): string =>
+    JSON.stringify([target, system, prompt, temperature, maxTokens]);
+  return subject(a) === subject(b);
+}
+
+/** The same for one case in two runs. Ids are not, since they may be row numbers. */
+export function caseKey(testCase: Case): string {
+  return digest(JSON.stringify([testCase.messages, fullQuestion(testCase), testCase.reference, testCase.tests]));
+}
+
+/** Leaves out the cases that confirmed or shrank a mode, which are not the search's finds. */
+export function casesWith({ results }: CaseRun, outcome: Outcome): Case[] {
+  return results.filter((each) => each.outcome === outcome && each.mode === undefined).map((each) => each.case);
+}
+
+export function sampleOf(cases: readonly Case[], size: number): Case[] {
+  return shuffled(
+    randomStream(0, "compare"),
+    [...cases].sort((a, b) => (a.id < b.id ? -1 : 1)),
+  ).slice(0, size);
+}
+
+export function storedVector({ store }: CaseRun, testCase: Case): Float32Array | undefined {
+  return store.vector(digest(fullQuestion(testCase)));
+}
+
+export interface Space {
+  embedder: string;
+  embed(run: CaseRun, cases: readonly Case[]): Promise<Float32Array[]>;
+}
+
+/** Vectors of two embedders cannot be set side by side, and new ones may cost money. */
+export function sharedSpace(runs: readonly CaseRun[]): Space {
+  const embedder = runs[0]?.settings.embedder;
+  const hasVectors = (run: CaseRun): boolean =>
+    run.settings.embedder === embedder &&
+    [...casesWith(run, "failed"), ...casesWith(run, "passed")].every((each) => storedVector(run, each));
+  const lexical: Space["embed"] = async (_, cases) => (await lexicalEmbedder().embed(cases.map(fullQuestion))).vectors;
+  if (!embedder || !runs.every(hasVectors)) return { embedder: "lexical", embed: lexical };
+  return { embedder, embed: async (run, cases) => cases.map((each) => storedVector(run, each)!) };
+}

@@ -1,0 +1,82 @@
+import { z } from "zod";
+import { InputError } from "../../input/input-error.ts";
+import type { TrialEnd } from "../../probe/trial.ts";
+import { type RunStore, readRun } from "../../runs/run-store.ts";
+import {
+  INTRUDER_LETTERS,
+  MAX_NAME_LENGTH,
+  MAX_NOTE_LENGTH,
+  objects,
+  type Review,
+  type ReviewTask,
+  type StoredReview,
+} from "./review.ts";
+import { caseSample, caseTask, modeSample, type Sampled } from "./samples.ts";
+
+export { type ReviewResults, reviewResults } from "./results.ts";
+export type { Review, ReviewTask } from "./review.ts";
+
+const check = z.enum(["yes", "no", "unsure"]);
+const scale = z.int().min(1).max(5);
+const form = <Name extends string, Shape extends z.ZodRawShape>(protocol: Name, answers: Shape) =>
+  z.strictObject({
+    protocol: z.literal(protocol),
+    item: z.string(),
+    reviewer: z.string().trim().min(1).max(MAX_NAME_LENGTH),
+    answers: z.strictObject(answers),
+    note: z.string().trim().max(MAX_NOTE_LENGTH).optional(),
+  });
+const reviewSchema: z.ZodType<Review> = z.discriminatedUnion("protocol", [
+  form("E1", { answerable: check, unambiguous: check, referenceCorrect: check, relevance: scale }),
+  form("E2", { reply: z.enum(["correct", "incorrect"]) }),
+  form("E3", { intruder: z.enum(INTRUDER_LETTERS), coherence: scale }),
+  form("E4", { faithfulness: scale, specificity: scale, usefulness: scale }),
+]);
+
+/** "Ana" and "ana " are one person, who must not get two votes. */
+const plainName = (name: string): string => name.normalize("NFKC").trim().replace(/\s+/g, " ").toLowerCase();
+
+/** The same forms for every reviewer, with nothing of the verdicts, the intruders or other reviewers' answers. */
+export function reviewTasks(store: RunStore, reviewer: string): ReviewTask[] {
+  const own = store.reviews<StoredReview>().filter((review) => plainName(review.reviewer) === plainName(reviewer));
+  return [...caseSample(store, "E1"), ...caseSample(store, "E2"), ...modeSample(store)].map(({ task }) => {
+    const given = own.find(({ protocol, item }) => protocol === task.protocol && item === task.item);
+    return given ? { ...task, given: { answers: given.answers, note: given.note } } : task;
+  });
+}
+
+/** Any case is taken, not only the sampled ones: the sample of a run that is going can change under an open form. */
+function subjectOf(store: RunStore, { protocol, item }: Review): Sampled | undefined {
+  if (protocol === "E3" || protocol === "E4") {
+    return modeSample(store).find(({ task }) => task.protocol === protocol && task.item === item);
+  }
+  // Read to the end, since an unfinished query would hold its snapshot and block the write that follows.
+  let subject: Sampled | undefined;
+  for (const { trial } of store.events<TrialEnd>("trial-end")) {
+    if (trial.case.id === item) subject = caseTask(protocol, trial);
+  }
+  return subject;
+}
+
+/** Stores a review, in place of that reviewer's earlier one. It works while the run is going. */
+export function submitReview(folder: string, body: unknown): void {
+  const parsed = reviewSchema.safeParse(body);
+  if (!parsed.success) {
+    const { path, message } = parsed.error.issues[0]!;
+    throw new InputError(
+      `The review's ${path.join(".") || "form"} cannot be used (${message}). Mend it and send it again.`,
+    );
+  }
+  const review = parsed.data;
+  if (review.protocol === "E1" && objects(review.answers) && !review.note) {
+    throw new InputError('An answer of "no" needs a reason. Say in the note what is wrong with the case.');
+  }
+  readRun(folder, (store) => {
+    const subject = subjectOf(store, review);
+    if (!subject) throw new InputError(`${folder}: this run has no such ${review.protocol} item. Reload the page.`);
+    const name = plainName(review.reviewer);
+    const reviewer =
+      store.reviews<StoredReview>().find((each) => plainName(each.reviewer) === name)?.reviewer ?? review.reviewer;
+    store.saveReview([review.protocol, review.item, name], { ...review, reviewer, original: subject.original });
+  });
+}

@@ -1,0 +1,42 @@
+import type { JSX } from "preact";
+import type { Comparison } from "../../src/report/compare/comparison.ts";
+import { Badge, Banner, Card } from "../ui/index.ts";
+import { SharedMap } from "./map.tsx";
+import { OverlapCard, PairedCard, PlannerCard } from "./measures.tsx";
+import { ModeChangesView } from "./modes.tsx";
+import "./compare.css";
+
+export function CompareView({ data }: { data: Comparison }): JSX.Element {
+  return (
+    <div class="stack compare">
+      <Card title="Runs compared">
+        <ul class="stack tight plain">
+          {data.runs.map(({ run, kind, target, synthetic }, index) => (
+            <li key={run} class="row">
+              <strong>
+                #{index + 1} {target}
+              </strong>
+              <Badge>{kind}</Badge>
+              {synthetic && <Badge tone="warn">synthetic</Badge>}
+              <code class="muted">{run}</code>
+            </li>
+          ))}
+        </ul>
+      </Card>
+      {data.notes.map((note) => (
+        <Banner key={note}>{note}</Banner>
+      ))}
+      {data.modes && <ModeChangesView data={data} modes={data.modes} />}
+      {data.overlaps.map((overlap) => (
+        <OverlapCard key={overlap.benchmark} overlap={overlap} />
+      ))}
+      {data.paired.map((pair) => (
+        <PairedCard key={pair.later} pair={pair} />
+      ))}
+      {data.map.length > 0 && <SharedMap data={data} />}
+      {data.planners.map((table) => (
+        <PlannerCard key={table.title} data={data} table={table} />
+      ))}
+    </div>
+  );
+}

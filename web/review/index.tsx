@@ -1,0 +1,140 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import type { ReviewResults } from "../../src/report/review/results.ts";
+import {
+  MAX_NAME_LENGTH,
+  PROTOCOLS,
+  type Protocol,
+  type Review,
+  type ReviewTask,
+} from "../../src/report/review/review.ts";
+import { Banner, Card } from "../ui/index.ts";
+import { FORMS } from "./forms.ts";
+import { Results } from "./results.tsx";
+import { type Given, TaskForm } from "./task-form.tsx";
+import "./review.css";
+
+interface ReviewProps {
+  load(reviewer: string): Promise<ReviewTask[]>;
+  submit(review: Review): Promise<unknown>;
+  results: ReviewResults;
+  readOnly: boolean;
+}
+
+interface Sitting {
+  reviewer: string;
+  tasks: ReviewTask[];
+}
+
+/** The results are out of sight while a form is open, since they would tell a reviewer what the form hides. */
+export function ReviewView({ load, submit, results, readOnly }: ReviewProps): JSX.Element {
+  const [sitting, setSitting] = useState<Sitting>();
+  const [error, setError] = useState("");
+  if (sitting) return <Forms sitting={sitting} submit={submit} leave={() => setSitting(undefined)} />;
+  const start = (event: JSX.TargetedEvent<HTMLFormElement>): void => {
+    event.preventDefault();
+    const reviewer = String(new FormData(event.currentTarget).get("reviewer")).trim();
+    load(reviewer).then(
+      (tasks) => (tasks.length > 0 ? setSitting({ reviewer, tasks }) : setError("This run has no case to review yet.")),
+      (failure: Error) => setError(failure.message),
+    );
+  };
+  return (
+    <div class="stack">
+      {readOnly ? (
+        <Banner tone="neutral">
+          A file cannot store reviews. To add one, open the run with <code>weakspot view</code>.
+        </Banner>
+      ) : (
+        <Card
+          title="Review this run"
+          note="Every reviewer gets the same sample. When most reviewers overturn a verdict or reject a case, the figures follow."
+        >
+          <form class="row" onSubmit={start}>
+            <label class="row">
+              Your name
+              <input name="reviewer" required pattern=".*\S.*" maxLength={MAX_NAME_LENGTH} />
+            </label>
+            <button type="submit" class="primary">
+              Start
+            </button>
+          </form>
+          {error && <Banner tone="fail">{error}</Banner>}
+        </Card>
+      )}
+      <Results results={results} />
+    </div>
+  );
+}
+
+function Forms({
+  sitting,
+  submit,
+  leave,
+}: {
+  sitting: Sitting;
+  submit: ReviewProps["submit"];
+  leave(): void;
+}): JSX.Element {
+  const { reviewer } = sitting;
+  const [tasks, setTasks] = useState(sitting.tasks);
+  const [at, setAt] = useState(tasks.findIndex(({ given }) => !given));
+  const [takesFocus, setTakesFocus] = useState(true);
+  const task = tasks[at];
+  const under = (protocol: Protocol): ReviewTask[] => tasks.filter((each) => each.protocol === protocol);
+  const go = (index: number, focus = false): void => {
+    setTakesFocus(focus);
+    setAt(index);
+  };
+  const save = async (given: Given): Promise<void> => {
+    await submit({ protocol: task!.protocol, item: task!.item, reviewer, ...given } as Review);
+    setTasks((before) => before.map((each, index) => (index === at ? { ...each, given } : each)));
+    const open = [...tasks.keys()].filter((index) => index !== at && !tasks[index]!.given);
+    go(open.find((index) => index > at) ?? open[0] ?? -1, true);
+  };
+
+  return (
+    <div class="stack review">
+      <nav class="row" aria-label="Review forms">
+        {PROTOCOLS.map((protocol) => {
+          const own = under(protocol);
+          const first = own.find(({ given }) => !given) ?? own[0];
+          return (
+            <button
+              key={protocol}
+              type="button"
+              disabled={!first}
+              aria-pressed={task?.protocol === protocol}
+              onClick={() => go(tasks.indexOf(first!))}
+            >
+              {protocol} {FORMS[protocol].name} {own.filter(({ given }) => given).length}/{own.length}
+            </button>
+          );
+        })}
+      </nav>
+      {task ? (
+        <TaskForm
+          key={at}
+          task={task}
+          position={`${under(task.protocol).indexOf(task) + 1} of ${under(task.protocol).length}`}
+          takesFocus={takesFocus}
+          save={save}
+        />
+      ) : (
+        <Banner tone="pass">You have answered every form. Choose one above to change an answer.</Banner>
+      )}
+      <div class="row">
+        <button type="button" disabled={at <= 0} onClick={() => go(at - 1)}>
+          Previous
+        </button>
+        <button type="button" disabled={!task || at === tasks.length - 1} onClick={() => go(at + 1)}>
+          Skip
+        </button>
+        <button type="button" onClick={leave}>
+          Stop and see results
+        </button>
+        <span class="muted small">Reviewing as {reviewer}. Tab and the arrow keys choose, and Enter saves.</span>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,44 @@
+import type { JSX } from "preact";
+import type { ReviewResults } from "../../src/report/review/results.ts";
+import { Card, percent, plural } from "../ui/index.ts";
+
+export function Results({ results: { reviewers, corrected, figures } }: { results: ReviewResults }): JSX.Element {
+  const names = reviewers.map(({ name, answers }) => `${name} (${plural(answers, "answer")})`).join(", ");
+  if (reviewers.length === 0) return <Card title="Results" note="Nobody has reviewed this run yet." />;
+  return (
+    <Card
+      title="Results"
+      note={`By ${names}. ${plural(corrected, "verdict")} corrected. Agreement is Krippendorff's alpha: 1 is full, and 0 is chance.`}
+    >
+      <div class="scroll">
+        <table>
+          <thead>
+            <tr>
+              <th>Measure</th>
+              <th class="number">Items</th>
+              <th class="number">Result</th>
+              <th class="number">95% interval</th>
+              <th class="number">Agreement</th>
+            </tr>
+          </thead>
+          <tbody>
+            {figures.map(({ protocol, label, scale, value, interval, items, agreement }) => {
+              const shown = (amount: number): string => (scale === "share" ? percent(amount) : amount.toFixed(1));
+              return (
+                <tr key={label}>
+                  <td>
+                    <span class="muted">{protocol}</span> {label}
+                  </td>
+                  <td class="number">{items}</td>
+                  <td class="number">{scale === "share" ? shown(value) : `${shown(value)} of 5`}</td>
+                  <td class="number">{interval?.map(shown).join(" to ") ?? "–"}</td>
+                  <td class="number">{agreement?.toFixed(2) ?? "–"}</td>
+                </tr>
+              );
+            })}
+          </tbody>
+        </table>
+      </div>
+    </Card>
+  );
+}

@@ -1,0 +1,121 @@
+import type { JSX } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+import {
+  INTRUDER_LETTERS,
+  MAX_NOTE_LENGTH,
+  objects,
+  type ReviewTask,
+  type ShownCase,
+} from "../../src/report/review/review.ts";
+import { Banner } from "../ui/index.ts";
+import { FORMS, type Question } from "./forms.ts";
+
+export type Given = NonNullable<ReviewTask["given"]>;
+
+function Text({ label, text }: { label: string; text: string }): JSX.Element {
+  return (
+    <div class="stack tight">
+      <h4>{label}</h4>
+      <pre>{text}</pre>
+    </div>
+  );
+}
+
+function CaseTexts({
+  shown: { question, reference, response, evidence },
+  label,
+}: {
+  shown: ShownCase;
+  label: string;
+}): JSX.Element {
+  return (
+    <div class="stack tight review-case">
+      <Text label={label} text={question} />
+      <div class="review-answers">
+        <Text label="Reference" text={reference} />
+        {response !== undefined && <Text label="Reply" text={response} />}
+      </div>
+      {evidence && <Text label="Evidence for the reference" text={evidence.join("\n") || "None: no tool was used."} />}
+    </div>
+  );
+}
+
+interface TaskFormProps {
+  task: ReviewTask;
+  position: string;
+  /** After a save, so that the keyboard and a screen reader start at the next item. */
+  takesFocus: boolean;
+  save(given: Given): Promise<void>;
+}
+
+export function TaskForm({ task, position, takesFocus, save }: TaskFormProps): JSX.Element {
+  const form = FORMS[task.protocol];
+  const [answers, setAnswers] = useState<Record<string, string | number>>({ ...task.given?.answers });
+  const [note, setNote] = useState(task.given?.note ?? "");
+  const [error, setError] = useState("");
+  const heading = useRef<HTMLHeadingElement>(null);
+  useEffect(() => {
+    if (takesFocus) heading.current?.focus();
+  }, []);
+  const onSubmit = (event: Event): void => {
+    event.preventDefault();
+    save({ answers: answers as Given["answers"], note }).catch((failure: Error) => setError(failure.message));
+  };
+  const labelOf = (index: number): string =>
+    task.protocol === "E3" ? `Question ${INTRUDER_LETTERS[index]}` : "Question";
+
+  return (
+    <form class="card stack" onSubmit={onSubmit}>
+      <h2 ref={heading} tabIndex={-1}>
+        <span class="muted">{position}</span> {form.lead}
+      </h2>
+      <div class="review-body">
+        <div class="stack">
+          {task.mode && (
+            <Banner tone="accent">
+              <strong>{task.mode.title}.</strong> {task.mode.description}
+            </Banner>
+          )}
+          {task.cases.map((shown, index) => (
+            <CaseTexts key={index} shown={shown} label={labelOf(index)} />
+          ))}
+        </div>
+        <div class="stack review-questions">
+          {(form.questions as Question[]).map(({ name, text, options }) => (
+            <fieldset key={name}>
+              <legend>{text}</legend>
+              <div class="review-options">
+                {options.map((option) => (
+                  <label key={option}>
+                    <input
+                      type="radio"
+                      name={name}
+                      required
+                      checked={answers[name] === option}
+                      onChange={() => setAnswers((before) => ({ ...before, [name]: option }))}
+                    />
+                    {option}
+                  </label>
+                ))}
+              </div>
+            </fieldset>
+          ))}
+          <label class="stack tight">
+            {form.note}
+            <textarea
+              rows={2}
+              maxLength={MAX_NOTE_LENGTH}
+              required={objects(answers)}
+              value={note}
+              onInput={(event) => setNote(event.currentTarget.value)}
+            />
+          </label>
+          <button type="submit" class="primary">
+            {task.given ? "Replace my answer" : "Save and go on"}
+          </button>
+          <div role="alert">{error && <Banner tone="fail">{error}</Banner>}</div>
+        </div>
+      </div>
+    </form>
+  );
+}
