@@ -1,14 +1,28 @@
 import { type Command, EXIT } from "../command.ts";
-import { JSON_FLAG } from "../flags.ts";
+import { flag, JSON_FLAG } from "../flags.ts";
 
 export const reportCommand: Command = {
   usage: "report <run>",
   summary: "print a run's report again; calls no model",
-  flags: [JSON_FLAG],
-  async run({ args, json }) {
+  flags: [flag("--html <file>", "path", "also write the report page, as one file that works offline"), JSON_FLAG],
+  async run({ args, options, json }) {
+    const { z } = await import("zod");
+    const { parseOptions, text } = await import("../../input/options.ts");
     const { printSummary } = await import("../attend.ts");
     const { report } = await import("../../api/stored-runs.ts");
-    printSummary(await report(args[0]!), json);
+    const { html: file } = parseOptions(z.object({ html: text("a path").optional() }), options);
+    const summary = await report(args[0]!);
+    if (file !== undefined) await writePage(args[0]!, file);
+    printSummary(summary, json);
     return EXIT.done;
   },
 };
+
+async function writePage(run: string, file: string): Promise<void> {
+  const { runHtml } = await import("../../report/page/offline.ts");
+  const { count } = await import("../../report/terminal/text.ts");
+  const { warn, writeOut } = await import("../output.ts");
+  const { html, leftOut } = await runHtml(run);
+  await writeOut([html], file);
+  if (leftOut > 0) warn(`${file} leaves out ${count(leftOut, "case")}, to stay small. "weakspot view" shows them all.`);
+}

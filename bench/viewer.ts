@@ -1,0 +1,93 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { cpus, loadavg, tmpdir } from "node:os";
+import { join } from "node:path";
+import { text } from "node:stream/consumers";
+import { probe } from "../src/api/probe.ts";
+import type { ModesEvent } from "../src/modes/mode.ts";
+import type { TrialEnd } from "../src/probe/trial.ts";
+import { modesOf, trialsOf } from "../src/report/trials.ts";
+import { RunStore, readRun } from "../src/runs/run-store.ts";
+import { launch } from "../test/browser.ts";
+
+// How soon a run of 100,000 cases shows its overview in Chromium, and the server's peak memory over every view.
+
+const CASES = 100_000;
+const LIMITS = { seconds: 2, megabytes: 300 };
+const REPORT_USE = `process.on("exit", () => console.error(JSON.stringify(process.resourceUsage())))`;
+
+/** A probe of the planted model, copied under new ids until it is large. Its modes grow with it. */
+function writeLargeRun(folder: string, small: RunStore): void {
+  const trials = [...trialsOf(small)];
+  const { modes, errors } = modesOf(small);
+  const large = RunStore.create(folder, small.header, []);
+  const renamed = (id: string, copy: number): string => (copy === 0 ? id : `${id}.${copy}`);
+  for (let index = 0; index < CASES; index++) {
+    const [trial, copy] = [trials[index % trials.length]!, Math.floor(index / trials.length)];
+    const id = renamed(trial.case.id, copy);
+    const call = large.calls.begin({ key: id, role: "target", model: "planted", reservedUsd: 0 });
+    large.calls.finish(call, "replied", { inputTokens: 50, outputTokens: 5, usd: 0 }, { text: trial.response });
+    const parent = trial.parent && renamed(trial.parent, copy);
+    large.append<TrialEnd>({ type: "trial-end", trial: { ...trial, parent, case: { ...trial.case, id } } });
+  }
+  const copiesOf = (id: string): string[] =>
+    Array.from({ length: CASES / trials.length }, (_, copy) => renamed(id, copy));
+  large.append<ModesEvent>({
+    type: "modes",
+    modes: modes.map((mode) => ({ ...mode, cases: mode.cases.flatMap(copiesOf) })),
+    errors: Object.fromEntries(
+      Object.entries(errors).flatMap(([id, error]) => copiesOf(id).map((each) => [each, error])),
+    ),
+  });
+  large.append(small.lastEvent("run-end")!);
+  large.close();
+}
+
+async function measure(run: string): Promise<boolean> {
+  const preload = `--import=data:text/javascript,${encodeURIComponent(REPORT_USE)}`;
+  const server = spawn(process.execPath, [preload, "dist/cli/main.js", "view", run, "--json"]);
+  const use = text(server.stderr);
+  const { url } = JSON.parse(String(await once(server.stdout, "data")));
+  const browser = await launch();
+  const seconds: Record<string, number> = {};
+  try {
+    const page = await browser.newPage();
+    for (const [name, fragment, shown] of [
+      ["overview", "", ".mode-list"],
+      ["cases", "view=cases&page=2000", ".case-list"],
+      ["tree", "view=tree", ".search-tree"],
+      ["search", "view=cases&search=how+many&outcome=failed", ".case-list"],
+      ["map", "view=map", ".failure-map"],
+      ["case", "view=case&id=search-1.100", ".facts"],
+    ] as const) {
+      const start = performance.now();
+      await page.goto(`${url}#${fragment}`);
+      await page.locator(shown).first().waitFor({ timeout: 120_000 });
+      seconds[name] = (performance.now() - start) / 1000;
+    }
+    await page.request.get(`${url}api/runs/0/review-tasks?reviewer=a`, { failOnStatusCode: true });
+  } finally {
+    await browser.close();
+    server.kill("SIGINT");
+  }
+  const megabytes = JSON.parse(await use).maxRSS / 1024;
+  console.log(
+    `${CASES} synthetic cases; ${cpus()[0]?.model}, Node ${process.version}, load ${loadavg()[0]!.toFixed(1)}`,
+  );
+  for (const [name, taken] of Object.entries(seconds)) console.log(`${name.padEnd(10)}${taken.toFixed(2)} s`);
+  console.log(`The server's peak memory: ${megabytes.toFixed(0)} MB`);
+  return seconds.overview! <= LIMITS.seconds && megabytes < LIMITS.megabytes;
+}
+
+const scratch = mkdtempSync(join(tmpdir(), "weakspot-viewer-"));
+try {
+  const { run } = await probe({ target: "planted", embedder: "lexical", budget: 300, out: join(scratch, "small") });
+  readRun(run, (small) => writeLargeRun(join(scratch, "large"), small));
+  if (!(await measure(join(scratch, "large")))) {
+    console.log(`Over the limits: ${LIMITS.seconds} s for the overview, and ${LIMITS.megabytes} MB.`);
+    process.exitCode = 1;
+  }
+} finally {
+  rmSync(scratch, { recursive: true, force: true });
+}

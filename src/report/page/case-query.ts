@@ -1,0 +1,71 @@
+import type { ReferenceCheck } from "../../generation/second-solve.ts";
+import type { ToolUse } from "../../generation/tool-talk.ts";
+import type { Verdict } from "../../grading/verdict.ts";
+import type { Message } from "../../models/model.ts";
+import type { Trial } from "../../probe/trial.ts";
+
+// The server and the offline file both page their cases with this, so it imports nothing but types.
+
+export const CASES_PER_PAGE = 50;
+const EXCERPT_LENGTH = 200;
+
+export interface CaseRow extends Pick<Trial, "outcome" | "phase" | "arm"> {
+  id: string;
+  question: string;
+  reference: string;
+  response: string | null;
+  /** The modes that it belongs to, or was asked to test. */
+  modes: string[];
+}
+
+export interface CaseDetail extends CaseRow, Verdict, Pick<Trial, "reasoning" | "move" | "parent" | "depth"> {
+  /** Absent when the reply was recorded elsewhere, so that the run does not know its prompt. */
+  prompt?: Message[];
+  /** The run's own verdict, when reviewers have corrected it. */
+  original?: Verdict;
+  tests?: string[];
+  error?: string;
+  /** The task family that computed the reference. */
+  family?: string;
+  evidence?: ToolUse[];
+  secondSolve?: ReferenceCheck;
+  command: string;
+}
+
+export type CaseQuery = Partial<Record<"search" | "outcome" | "phase" | "mode" | "page", string>>;
+
+export interface CasePage {
+  rows: CaseRow[];
+  matches: number;
+  /** From 1. */
+  page: number;
+}
+
+export function pageOfCases(cases: Iterable<CaseRow>, query: CaseQuery): CasePage {
+  const page = Math.max(1, Math.floor(Number(query.page)) || 1);
+  const words = query.search?.toLowerCase().match(/\S+/g) ?? [];
+  const rows: CaseRow[] = [];
+  let matches = 0;
+  for (const row of cases) {
+    if (query.outcome && row.outcome !== query.outcome) continue;
+    if (query.phase && row.phase !== query.phase) continue;
+    if (query.mode && !row.modes.includes(query.mode)) continue;
+    if (words.length > 0 && !holdsAll(row, words)) continue;
+    if (Math.ceil(++matches / CASES_PER_PAGE) === page) rows.push(excerptOf(row));
+  }
+  return { rows, matches, page };
+}
+
+function holdsAll({ id, question, reference, response }: CaseRow, words: string[]): boolean {
+  const text = [id, question, reference, response].join("\n").toLowerCase();
+  return words.every((word) => text.includes(word));
+}
+
+export function excerpt(text: string): string {
+  return text.length > EXCERPT_LENGTH ? `${text.slice(0, EXCERPT_LENGTH).replace(/\p{Cs}$/u, "")}…` : text;
+}
+
+function excerptOf({ id, outcome, phase, arm, modes, question, reference, response }: CaseRow): CaseRow {
+  const texts = { question: excerpt(question), reference: excerpt(reference), response: response && excerpt(response) };
+  return { id, outcome, phase, arm, modes, ...texts };
+}

@@ -1,0 +1,81 @@
+import { isFailure } from "../../grading/graded-case.ts";
+import { RunStore } from "../../runs/run-store.ts";
+import type { Comparison } from "../compare/index.ts";
+import { reviewResults } from "../review/index.ts";
+import { trialsOf } from "../trials.ts";
+import type { CaseDetail } from "./case-query.ts";
+import { RunCases } from "./cases.ts";
+import { type FailureMap, failureMap } from "./failure-map.ts";
+import { type Findings, findingsOf, nameOf, type RunName } from "./findings.ts";
+import { pageHtml } from "./html.ts";
+import { type SearchHistory, searchHistory } from "./search-history.ts";
+
+/** They keep the file small enough to mail and to open. */
+const MAX_CASES = 5000;
+const MAX_CHARACTERS = 15_000_000;
+
+export interface OfflineRun {
+  name: RunName;
+  findings: Findings;
+  cases: CaseDetail[];
+  leftOut: number;
+  map: FailureMap;
+  history: SearchHistory;
+  reviews: ReturnType<typeof reviewResults>;
+}
+
+export interface OfflineData {
+  runs: OfflineRun[];
+  comparison?: Comparison;
+}
+
+/** A run's page as one file that needs no network. */
+export async function runHtml(folder: string): Promise<{ html: string; leftOut: number }> {
+  const store = RunStore.open(folder, "read");
+  try {
+    const run: OfflineRun = {
+      name: nameOf(store),
+      findings: await findingsOf(store),
+      ...casesToKeep(store),
+      map: await failureMap(folder),
+      history: searchHistory(store),
+      reviews: reviewResults(store),
+    };
+    return { html: pageHtml({ runs: [run] } satisfies OfflineData), leftOut: run.leftOut };
+  } finally {
+    store.close();
+  }
+}
+
+export function comparisonHtml(comparison: Comparison): string {
+  return pageHtml({ runs: [], comparison } satisfies OfflineData);
+}
+
+/** As many as fit, in the run's order: first the modes' examples, then failures, then the rest. */
+function casesToKeep(store: RunStore): Pick<OfflineRun, "cases" | "leftOut"> {
+  const reader = new RunCases(store);
+  const examples = new Set(
+    reader.found.modes.flatMap(({ cases, nearbyPass, shrunk }) => [
+      cases[0],
+      nearbyPass,
+      shrunk?.failure,
+      shrunk?.twin,
+    ]),
+  );
+  const kept: { position: number; detail: CaseDetail }[] = [];
+  let characters = 0;
+  let position = 0;
+  for (const rank of ["example", "failure", "other"]) {
+    position = 0;
+    for (const trial of trialsOf(store)) {
+      position++;
+      if (kept.length === MAX_CASES || characters > MAX_CHARACTERS) continue;
+      if (rank !== (examples.has(trial.case.id) ? "example" : isFailure(trial) ? "failure" : "other")) continue;
+      const detail = reader.detailOf(trial);
+      characters += JSON.stringify(detail).length;
+      kept.push({ position, detail });
+    }
+  }
+  const cases = kept.sort((a, b) => a.position - b.position).map(({ detail }) => detail);
+  return { cases, leftOut: position - cases.length };
+}

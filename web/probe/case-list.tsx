@@ -1,0 +1,122 @@
+import type { JSX } from "preact";
+import { OUTCOMES } from "../../src/grading/verdict.ts";
+import { CASES_PER_PAGE, type CasePage } from "../../src/report/page/case-query.ts";
+import type { CaseFindings } from "../../src/report/page/findings.ts";
+import { Loaded } from "../shell/loaded.tsx";
+import type { RunSource } from "../shell/source.ts";
+import { Card, count, href, navigate, plural, useRoute, viewHref } from "../ui/index.ts";
+import { OutcomeBadge } from "./evidence.tsx";
+
+/** Filters are kept in the address, without an entry in the history for each key press. */
+function setFilter(name: string, value: string): void {
+  location.replace(href({ [name]: value, page: undefined }));
+}
+
+function Filter({ label, options }: { label: string; options: { id: string; title?: string }[] }): JSX.Element {
+  const name = label.toLowerCase();
+  return (
+    <label class="label">
+      {label}
+      <select value={useRoute()[name] ?? ""} onChange={(event) => setFilter(name, event.currentTarget.value)}>
+        <option value="">all</option>
+        {options.map(({ id, title = id }) => (
+          <option key={id} value={id}>
+            {title}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+}
+
+export function CaseList({
+  run,
+  findings,
+  mode,
+}: {
+  run: RunSource;
+  findings: CaseFindings;
+  mode?: string;
+}): JSX.Element {
+  const route = useRoute();
+  const query = {
+    search: route.search,
+    outcome: route.outcome,
+    phase: route.phase,
+    page: route.page,
+    mode: mode ?? route.mode,
+  };
+  const phases = Object.keys(findings.byPhase);
+  return (
+    <Card title={mode && "Its failures, and the cases that tested it"}>
+      <search class="row filters">
+        <label class="label">
+          Search
+          <input
+            type="search"
+            placeholder="Words in a question, reply or id"
+            value={route.search ?? ""}
+            onInput={(event) => setFilter("search", event.currentTarget.value)}
+          />
+        </label>
+        <Filter label="Outcome" options={OUTCOMES.map((id) => ({ id }))} />
+        {phases.length > 1 && <Filter label="Phase" options={phases.map((id) => ({ id }))} />}
+        {!mode && findings.modes.length > 0 && <Filter label="Mode" options={findings.modes} />}
+      </search>
+      <Loaded load={() => run.cases(query)} watch={JSON.stringify(query)}>
+        {(page) => <Rows {...page} />}
+      </Loaded>
+    </Card>
+  );
+}
+
+function Rows({ rows, matches, page }: CasePage): JSX.Element {
+  const pages = Math.ceil(matches / CASES_PER_PAGE);
+  return (
+    <>
+      <div class="row">
+        <p class="muted small" role="status">
+          {matches === 0 ? "No case matches." : plural(matches, "case")}
+        </p>
+        {(pages > 1 || page > 1) && (
+          <div class="row pager">
+            <button type="button" disabled={page === 1} onClick={() => navigate({ page: `${page - 1}` })}>
+              Previous
+            </button>
+            <span class="muted small">
+              Page {count(page)} of {count(pages)}
+            </span>
+            <button type="button" disabled={page >= pages} onClick={() => navigate({ page: `${page + 1}` })}>
+              Next
+            </button>
+          </div>
+        )}
+      </div>
+      {rows.length > 0 && (
+        <table class="case-list">
+          <thead>
+            <tr>
+              {["Outcome", "Question", "Expected", "Replied"].map((name) => (
+                <th key={name}>{name}</th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {rows.map(({ id, outcome, arm, question, reference, response }) => (
+              <tr key={id}>
+                <td>
+                  <OutcomeBadge outcome={outcome} /> {arm && <span class="muted small">{arm}</span>}
+                </td>
+                <td>
+                  <a href={viewHref("case", { id })}>{question}</a>
+                </td>
+                <td data-label="Expected">{reference}</td>
+                <td data-label="Replied">{response ?? <span class="muted">no reply</span>}</td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      )}
+    </>
+  );
+}

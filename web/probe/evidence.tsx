@@ -1,0 +1,121 @@
+import type { JSX } from "preact";
+import type { Outcome } from "../../src/grading/verdict.ts";
+import type { Rate } from "../../src/numeric/significance.ts";
+import type { Interval } from "../../src/numeric/statistics.ts";
+import type { PageMode } from "../../src/report/page/findings.ts";
+import type { Example } from "../../src/report/probe-summary.ts";
+import { Badge, Diff, IntervalBar, percent, type Tone, viewHref } from "../ui/index.ts";
+
+const OUTCOME_TONES = { passed: "pass", failed: "fail", unverifiable: "neutral", errored: "warn" } as const;
+
+export function OutcomeBadge({ outcome }: { outcome: Outcome }): JSX.Element {
+  return <Badge tone={OUTCOME_TONES[outcome]}>{outcome}</Badge>;
+}
+
+export function CaseLink({ id }: { id: string }): JSX.Element {
+  return <a href={viewHref("case", { id })}>{id}</a>;
+}
+
+function Arm({
+  name,
+  rate,
+  interval,
+  tone,
+}: {
+  name: string;
+  rate: Rate;
+  interval: Interval;
+  tone: Tone;
+}): JSX.Element {
+  return (
+    <>
+      <span class="muted">{name}</span>
+      <IntervalBar value={rate.failed / rate.of} interval={interval} tone={tone} />
+      <span class="number">
+        <span class="muted">
+          {rate.failed} of {rate.of} ·
+        </span>{" "}
+        <strong>{percent(rate.failed / rate.of)}</strong>
+      </span>
+    </>
+  );
+}
+
+/** The failure rates of fresh cases and of controls, or why there are none. */
+export function Evidence({ mode: { test, intervals, fresh, controls, whyUntested } }: { mode: PageMode }): JSX.Element {
+  if (!test || !intervals) return <p class="muted small">{whyUntested ?? "It has not been tested on fresh cases."}</p>;
+  return (
+    <div class="arms">
+      <Arm name="Fresh" rate={fresh} interval={intervals.fresh} tone="fail" />
+      <Arm name="Controls" rate={controls} interval={intervals.controls} tone="neutral" />
+    </div>
+  );
+}
+
+export function TestLine({ mode: { test } }: { mode: PageMode }): JSX.Element | null {
+  if (!test) return null;
+  const p = test.adjustedPValue < 0.001 ? "< 0.001" : `= ${test.adjustedPValue.toPrecision(2)}`;
+  const points = test.difference.map((each) => Math.round(100 * each)).join(" to ");
+  return (
+    <p class="muted small">
+      Difference {points} points (95% interval), adjusted p {p}. Controls are from {test.controlsFrom}.
+    </p>
+  );
+}
+
+function Answers({ example }: { example: Example }): JSX.Element {
+  return (
+    <dl class="facts">
+      <dt>Expected</dt>
+      <dd class="clamped">{example.reference}</dd>
+      <dt>Replied</dt>
+      <dd class="clamped">{example.response}</dd>
+    </dl>
+  );
+}
+
+export function ExampleBlock({ label, example }: { label: string; example: Example }): JSX.Element {
+  return (
+    <div class="stack tight">
+      <h4>
+        {label} · <CaseLink id={example.id} />
+      </h4>
+      <pre>{example.question}</pre>
+      <Answers example={example} />
+    </div>
+  );
+}
+
+/** Only a twin has its difference marked: a nearby pass may differ in everything. */
+export function Contrast({ mode: { shrunk, typicalFailure, nearbyPass } }: { mode: PageMode }): JSX.Element {
+  if (!shrunk?.twin) {
+    return (
+      <div class="columns">
+        <ExampleBlock
+          label={shrunk ? "Smallest failure" : "Typical failure"}
+          example={shrunk?.failure ?? typicalFailure}
+        />
+        {nearbyPass && <ExampleBlock label="Nearest pass" example={nearbyPass} />}
+      </div>
+    );
+  }
+  const { failure, twin } = shrunk;
+  return (
+    <Diff
+      left={failure.question}
+      right={twin.question}
+      leftLabel={
+        <>
+          Smallest failure · <CaseLink id={failure.id} />
+        </>
+      }
+      rightLabel={
+        <>
+          Passing twin · <CaseLink id={twin.id} />
+        </>
+      }
+      leftFooter={<Answers example={failure} />}
+      rightFooter={<Answers example={twin} />}
+    />
+  );
+}

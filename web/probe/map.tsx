@@ -1,0 +1,83 @@
+import type { JSX } from "preact";
+import type { FailureMap } from "../../src/report/page/failure-map.ts";
+import type { PageMode } from "../../src/report/page/findings.ts";
+import { Loaded } from "../shell/loaded.tsx";
+import type { RunSource } from "../shell/source.ts";
+import { Card, count, navigate, plural, SERIES, useRoute, viewHref } from "../ui/index.ts";
+import { Legend } from "./legend.tsx";
+
+const OTHER = "var(--neutral)";
+
+export function MapView({ run, modes }: { run: RunSource; modes: PageMode[] }): JSX.Element {
+  return (
+    <Card
+      title="Map of failures"
+      note="Failures with like questions and errors lie together (UMAP). Distances between groups mean little. A point opens its case."
+    >
+      <Loaded load={run.map}>
+        {(map) => (map.failures > 0 ? <Points map={map} modes={modes} /> : <p>There are no failures to draw.</p>)}
+      </Loaded>
+    </Card>
+  );
+}
+
+/** Places a value between the least and the greatest, in per cent. */
+function scaleOver(values: number[]): (value: number) => string {
+  const [min, max] = [Math.min(...values), Math.max(...values)];
+  return (value) => `${max === min ? 50 : (100 * (value - min)) / (max - min)}%`;
+}
+
+function Points({ map: { points, failures, isLexical }, modes }: { map: FailureMap; modes: PageMode[] }): JSX.Element {
+  const { mode: chosen } = useRoute();
+  const coloured = modes.filter(({ id }) => !chosen || id === chosen).slice(0, SERIES.length);
+  const [xAt, yAt] = [scaleOver(points.map(({ x }) => x)), scaleOver(points.map(({ y }) => y))];
+  const drawn = points
+    .map((point) => ({ ...point, series: coloured.findIndex(({ id }) => point.modes.includes(id)) }))
+    .sort((a, b) => a.series - b.series);
+  const entries = coloured.map(({ id, title, status }, index) => ({
+    label: status === "confirmed" ? title : `${title} (${status})`,
+    colour: SERIES[index]!,
+    href: viewHref("mode", { id }),
+  }));
+  return (
+    <>
+      {modes.length > 1 && (
+        <label class="row small">
+          Colour
+          <select value={chosen ?? ""} onChange={(event) => navigate({ mode: event.currentTarget.value })}>
+            <option value="">{modes.length > SERIES.length ? `the first ${SERIES.length} modes` : "every mode"}</option>
+            {modes.map(({ id, title }) => (
+              <option key={id} value={id}>
+                {title}
+              </option>
+            ))}
+          </select>
+        </label>
+      )}
+      <svg class="failure-map" role="img" aria-label={`Map of ${plural(points.length, "failure")}`}>
+        {drawn.map(({ id, question, x, y, series }) => (
+          <a key={id} href={viewHref("case", { id })} tabindex={-1}>
+            <title>{question}</title>
+            <circle
+              cx={xAt(x)}
+              cy={yAt(y)}
+              r={series < 0 ? 3.5 : 5}
+              fill={SERIES[series] ?? "transparent"}
+              stroke={series < 0 ? OTHER : "var(--sunken)"}
+            />
+          </a>
+        ))}
+      </svg>
+      {entries.length > 0 && (
+        <Legend entries={[...entries, { label: "other failures", colour: OTHER, isHollow: true }]} />
+      )}
+      <p class="muted small">
+        {points.length < failures
+          ? `A random ${count(points.length)} of ${plural(failures, "failure")}`
+          : plural(failures, "failure")}
+        {modes.length > 0 ? ", without those asked to test a mode." : "."}
+        {isLexical && " They are placed by their words, since the run holds no embedding of some."}
+      </p>
+    </>
+  );
+}

@@ -1,0 +1,132 @@
+import { lineY, ruleY } from "@observablehq/plot";
+import type { JSX } from "preact";
+import type { Counts } from "../../src/report/outcome-counts.ts";
+import type { CaseFindings, PageMode } from "../../src/report/page/findings.ts";
+import type { SearchHistory } from "../../src/report/page/search-history.ts";
+import { Loaded } from "../shell/loaded.tsx";
+import type { RunSource } from "../shell/source.ts";
+import { Card, count, Plot, percent } from "../ui/index.ts";
+import { Legend } from "./legend.tsx";
+import { SearchTree } from "./tree.tsx";
+
+const MAX_DEPTHS = 12;
+const RATES_NOTE = "These describe the search, which seeks failures, not the model.";
+
+export function SearchView({ run, findings }: { run: RunSource; findings: CaseFindings }): JSX.Element {
+  const { modes, byDepth, byMove, byTool, strategy } = findings;
+  const depths = byDepth.slice(0, MAX_DEPTHS).map((counts, depth): [string, Counts] => [`${depth}`, counts]);
+  const deeper = byDepth.length > MAX_DEPTHS ? ` The tree goes on to depth ${byDepth.length - 1}.` : "";
+  return (
+    <Loaded load={run.history}>
+      {(history) => (
+        <>
+          <Card
+            title="Search tree"
+            note={`The “${strategy}” strategy made each case from the one above it. A point opens its case.`}
+          >
+            <SearchTree history={history} />
+          </Card>
+          <div class="columns">
+            <Card title="Modes against calls" note="A mode counts from the call that found its first failure.">
+              <ModesAgainstCalls history={history} modes={modes} />
+            </Card>
+            <Rates by="Depth" note={RATES_NOTE + deeper} rows={depths} />
+          </div>
+          <div class="columns">
+            <Rates
+              by="Move"
+              note="Micro stays near a failure, and macro looks somewhere new."
+              rows={Object.entries(byMove)}
+            />
+            <Rates
+              by="Tool"
+              note="Model-written cases, by the tools behind their references."
+              rows={Object.entries(byTool)}
+            />
+          </div>
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+function ModesAgainstCalls({
+  history: { firstSeen, calls },
+  modes,
+}: {
+  history: SearchHistory;
+  modes: PageMode[];
+}): JSX.Element {
+  if (firstSeen.length === 0) return <p class="muted">There are no modes.</p>;
+  const confirmed = new Set(modes.filter(({ status }) => status === "confirmed").map(({ id }) => id));
+  const series = [
+    { label: "all candidates", colour: "var(--neutral)", seen: firstSeen },
+    { label: "later confirmed", colour: "var(--fail)", seen: firstSeen.filter(({ mode }) => confirmed.has(mode)) },
+  ];
+  const lines = series.map(({ colour, seen }) =>
+    lineY([[0, 0], ...seen.map(({ call }, index) => [call, index + 1]), [calls, seen.length]], {
+      x: "0",
+      y: "1",
+      curve: "step-after",
+      stroke: colour,
+      strokeWidth: 2,
+    }),
+  );
+  return (
+    <>
+      <Plot
+        label={`${firstSeen.length} candidates and ${confirmed.size} confirmed modes in ${calls} calls`}
+        options={{
+          height: 240,
+          marginTop: 28,
+          marginBottom: 40,
+          x: { label: "Calls to the target", ticks: 5 },
+          y: { label: "Modes", grid: true, ticks: Math.min(5, firstSeen.length), tickFormat: "d" },
+          marks: [ruleY([0], { stroke: "var(--line)" }), ...lines],
+        }}
+      />
+      <Legend entries={series} />
+    </>
+  );
+}
+
+/** With no intervals, since a search chooses its cases by their results. */
+function Rates({ by, note, rows }: { by: string; note: string; rows: [string, Counts | null][] }): JSX.Element {
+  const graded = rows.flatMap(([name, counts]) =>
+    counts && counts.failed + counts.passed > 0
+      ? { name, failed: counts.failed, of: counts.failed + counts.passed }
+      : [],
+  );
+  return (
+    <Card title={`Error rate by ${by.toLowerCase()}`} note={note}>
+      {graded.length === 0 ? (
+        <p class="muted">This run has no such cases.</p>
+      ) : (
+        <table class="rate-table">
+          <thead>
+            <tr>
+              <th>{by}</th>
+              <th>0 to 100%</th>
+              <th class="number">Rate</th>
+              <th class="number">Failed</th>
+            </tr>
+          </thead>
+          <tbody>
+            {graded.map(({ name, failed, of }) => (
+              <tr key={name}>
+                <th scope="row">{name}</th>
+                <td>
+                  <div class="rate-bar" style={{ "--rate": `${(100 * failed) / of}%` }} />
+                </td>
+                <td class="number">{percent(failed / of)}</td>
+                <td class="number muted">
+                  {count(failed)} of {count(of)}
+                </td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,73 @@
+import type { JSX } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import type { RunName } from "../../src/report/page/findings.ts";
+import { CompareView } from "../compare/index.tsx";
+import { Banner, href, Tabs, useRoute } from "../ui/index.ts";
+import { Loaded, Revision, useRevision } from "./loaded.tsx";
+import { RunPage } from "./run-page.tsx";
+import type { Source } from "./source.ts";
+
+const COMPARISON = "all";
+
+export function App({ source }: { source: Source }): JSX.Element {
+  const { revision, refresh, error } = useRevision(source);
+  return (
+    <Revision.Provider value={revision}>
+      <div class="shell stack">
+        {error && <Banner tone="fail">{error}</Banner>}
+        <Loaded load={source.runs}>{(runs) => <Runs source={source} runs={runs} refresh={refresh} />}</Loaded>
+      </div>
+    </Revision.Provider>
+  );
+}
+
+function Runs({ source, runs, refresh }: { source: Source; runs: RunName[]; refresh(): void }): JSX.Element {
+  const route = useRoute();
+  const asked = runs[Number(route.run)] ? Number(route.run) : undefined;
+  const index = runs.length === 1 ? 0 : asked;
+  const main = useRef<HTMLElement>(null);
+
+  // A followed link is gone from the page, so the keyboard and the eye start again from the top.
+  const place = JSON.stringify([index, route.view, route.id]);
+  useEffect(() => {
+    if (document.activeElement === document.body) main.current!.focus({ preventScroll: true });
+    scrollTo(0, 0);
+  }, [place]);
+
+  const tabs = [
+    { label: "Comparison", href: href({ run: COMPARISON }, {}), current: index === undefined },
+    ...runs.map(({ folder }, at) => ({
+      label: shortName(folder),
+      href: href({ run: `${at}` }, {}),
+      current: at === index,
+    })),
+  ];
+  return (
+    <>
+      <header class="row masthead">
+        <strong class="brand">Weakspot</strong>
+        {runs.length > 1 && <Tabs label="Runs" tabs={tabs} />}
+      </header>
+      <main class="stack" ref={main} tabIndex={-1}>
+        {index === undefined ? (
+          <>
+            <h1>Comparison</h1>
+            <Loaded load={source.comparison}>{(data) => <CompareView data={data} />}</Loaded>
+          </>
+        ) : (
+          <RunPage
+            key={index}
+            name={runs[index]!}
+            run={source.run(index)}
+            isLive={!!source.version}
+            refresh={refresh}
+          />
+        )}
+      </main>
+    </>
+  );
+}
+
+function shortName(folder: string): string {
+  return folder.split(/[\\/]/).findLast(Boolean) ?? folder;
+}

@@ -1,0 +1,130 @@
+import type { JSX } from "preact";
+import { useEffect } from "preact/hooks";
+import type { Findings, RunName } from "../../src/report/page/findings.ts";
+import { CaseView } from "../probe/case.tsx";
+import { CaseList } from "../probe/case-list.tsx";
+import { MapView } from "../probe/map.tsx";
+import { ModeView } from "../probe/mode.tsx";
+import { Overview } from "../probe/overview.tsx";
+import { SearchView } from "../probe/search.tsx";
+import { ReviewView } from "../review/index.tsx";
+import { RolloutView, StressView } from "../stress/index.tsx";
+import { Banner, plural, Tabs, useRoute, viewHref } from "../ui/index.ts";
+import { CostCard } from "./cost.tsx";
+import { GateCard } from "./gate.tsx";
+import { Loaded } from "./loaded.tsx";
+import type { RunSource } from "./source.ts";
+
+const TITLES: Record<string, string> = {
+  probe: "Probe",
+  check: "Check",
+  gate: "Check",
+  replay: "Check",
+  grade: "Graded replies",
+  stress: "Stress test",
+  rollout: "Rollouts",
+};
+const VIEWS: Record<string, string[]> = {
+  probe: ["Findings", "Map", "Tree", "Cases", "Review"],
+  check: ["Findings", "Map", "Cases", "Review"],
+  grade: ["Findings", "Map", "Cases"],
+  gate: ["Findings", "Cases"],
+};
+/** The tab that a view with no tab of its own lies under. */
+const PARENTS: Record<string, string> = { mode: "findings", case: "cases" };
+
+interface RunProps {
+  name: RunName;
+  run: RunSource;
+  isLive: boolean;
+  refresh(): void;
+}
+
+export function RunPage(props: RunProps): JSX.Element {
+  const { kind, target, folder } = props.name;
+  const { view = "findings" } = useRoute();
+  const title = `${TITLES[kind] ?? "Run"}${target && ` of ${target}`}`;
+  useEffect(() => {
+    document.title = `${title} · Weakspot`;
+  }, [title]);
+  const tabs = VIEWS[kind]?.map((label) => {
+    const name = label.toLowerCase();
+    return { label, href: viewHref(name), current: name === (PARENTS[view] ?? view) };
+  });
+  return (
+    <>
+      <header class="stack tight run-heading">
+        <h1>{title}</h1>
+        <p class="muted small">{folder}</p>
+        {tabs && <Tabs label="Views" tabs={tabs} />}
+      </header>
+      <Loaded load={props.run.findings}>
+        {(findings) => (
+          <>
+            <Notices findings={findings} leftOut={props.run.leftOut} />
+            <View {...props} view={view} findings={findings} />
+          </>
+        )}
+      </Loaded>
+    </>
+  );
+}
+
+function Notices({ findings: { overview }, leftOut }: { findings: Findings; leftOut: number }): JSX.Element {
+  return (
+    <>
+      {overview.synthetic && (
+        <Banner>
+          <strong>Synthetic.</strong> The target is the planted model. Nothing here describes a real model.
+        </Banner>
+      )}
+      {overview.stopped === "unfinished" && (
+        <Banner tone="accent">This run is still going, or was killed. These are its results so far.</Banner>
+      )}
+      {overview.stopMessage && (
+        <Banner>
+          <strong>Stopped early.</strong> {overview.stopMessage}
+        </Banner>
+      )}
+      {leftOut > 0 && (
+        <Banner tone="neutral">
+          To stay small, this file leaves out {plural(leftOut, "case")}, passes before failures. Its figures count every
+          case, and <code>weakspot view</code> shows them all.
+        </Banner>
+      )}
+    </>
+  );
+}
+
+function View({ view, findings, run, isLive, refresh }: RunProps & { view: string; findings: Findings }): JSX.Element {
+  const { id = "" } = useRoute();
+  const { overview, cases, gate, stress, rollout } = findings;
+  if (cases) {
+    if (view === "mode") return <ModeView key={id} id={id} run={run} findings={cases} />;
+    if (view === "case") return <CaseView key={id} id={id} run={run} modes={cases.modes} />;
+    if (view === "cases") return <CaseList run={run} findings={cases} />;
+    if (view === "map") return <MapView run={run} modes={cases.modes} />;
+    if (view === "tree") return <SearchView run={run} findings={cases} />;
+    if (view === "review") {
+      const submit = (review: unknown): Promise<void> => run.submitReview(review).then(refresh);
+      return (
+        <Loaded load={run.reviews}>
+          {(results) => <ReviewView load={run.reviewTasks} submit={submit} results={results} readOnly={!isLive} />}
+        </Loaded>
+      );
+    }
+  }
+  return (
+    <>
+      {overview.warnings.map((warning) => (
+        <Banner key={warning} tone="neutral">
+          {warning}
+        </Banner>
+      ))}
+      {gate ? <GateCard gate={gate} /> : cases && <Overview findings={cases} />}
+      {stress && <StressView data={stress} />}
+      {rollout && <RolloutView data={rollout} />}
+      {overview.cost.calls > 0 && <CostCard overview={overview} />}
+    </>
+  );
+}
