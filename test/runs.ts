@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import type { Message } from "../src/models/model.ts";
-import { exportJsonl } from "../src/report/export-jsonl.ts";
+import { exportJsonl } from "../src/report/export/jsonl.ts";
 import { readRun } from "../src/runs/run-store.ts";
 import { scriptedServer } from "./provider-server.ts";
 import { scratchFile, scratchFolder } from "./scratch.ts";

@@ -1,7 +1,7 @@
 import { probe } from "../src/api/probe.ts";
 import type { ModelFunction } from "../src/models/custom/module.ts";
 import { randomStream } from "../src/numeric/random.ts";
-import { exportJsonl } from "../src/report/export-jsonl.ts";
+import { exportJsonl } from "../src/report/export/jsonl.ts";
 import { readRun } from "../src/runs/run-store.ts";
 
 const termsIn = (text: string) =>

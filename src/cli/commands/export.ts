@@ -1,26 +1,61 @@
+import { join } from "node:path";
 import { type Command, EXIT } from "../command.ts";
 import { flag, JSON_FLAG } from "../flags.ts";
 
+const FORMATS = ["jsonl", "csv", "promptfoo", "inspect", "grpo"] as const;
+
 export const exportCommand: Command = {
   usage: "export <run>",
-  summary: "write a run's cases, replies and outcomes",
+  summary: "write a run's cases for a spreadsheet, another test tool or training",
   flags: [
-    flag("--format <name>", "text", "jsonl (default)"),
-    flag("--out <file>", "path", "write to this file, not to standard output"),
+    flag("--format <name>", "text", "jsonl (default), csv, promptfoo, inspect or grpo"),
+    flag("--out <path>", "path", "write to this file, or for grpo this folder, not to standard output"),
+    flag("--confirmed", "switch", "promptfoo and inspect: keep only the cases of confirmed modes"),
+    flag("--seed <n>", "number", "grpo: seed for the splits (default: 0)"),
     JSON_FLAG,
   ],
-  async run({ args, options }) {
+  async run({ args, options, json }) {
     const { z } = await import("zod");
-    const { oneOf, parseOptions, text } = await import("../../input/options.ts");
-    const { exportJsonl } = await import("../../report/export-jsonl.ts");
+    const { OptionError, oneOf, parseOptions, text, trueOrFalse, wholeNumber } = await import("../../input/options.ts");
     const { RunStore } = await import("../../runs/run-store.ts");
-    const { writeOut } = await import("../output.ts");
-    const { out } = parseOptions(
-      z.object({ format: oneOf(["jsonl"]).optional(), out: text("a path").optional() }),
+    const { warn: onWarning, writeOut } = await import("../output.ts");
+    const { format, out, confirmed, seed } = parseOptions(
+      z.object({
+        format: oneOf(FORMATS).default("jsonl"),
+        out: text("a path").optional(),
+        confirmed: trueOrFalse.optional(),
+        seed: wholeNumber(0).optional(),
+      }),
       options,
     );
+    if (confirmed && format !== "promptfoo" && format !== "inspect") {
+      throw new OptionError("confirmed", "applies to --format promptfoo and inspect. Leave it out.");
+    }
+    if (seed !== undefined && format !== "grpo")
+      throw new OptionError("seed", "applies to --format grpo. Leave it out.");
+    if (json && out === undefined && (format === "csv" || format === "promptfoo")) {
+      throw new OptionError("json", `cannot print ${format}, which is not JSON. Leave it out, or add --out.`);
+    }
+
     const store = RunStore.open(args[0]!, "read");
-    await writeOut(exportJsonl(store), out).finally(() => store.close());
+    try {
+      if (format === "grpo") {
+        const { exportGrpo } = await import("../../report/export/grpo.ts");
+        for (const [split, lines] of Object.entries(await exportGrpo(store, { seed, onWarning }))) {
+          await writeOut(lines, out && join(out, `${split}.jsonl`));
+        }
+      } else {
+        const write = await {
+          jsonl: async () => (await import("../../report/export/jsonl.ts")).exportJsonl,
+          csv: async () => (await import("../../report/export/csv.ts")).exportCsv,
+          promptfoo: async () => (await import("../../report/export/promptfoo.ts")).exportPromptfoo,
+          inspect: async () => (await import("../../report/export/inspect.ts")).exportInspect,
+        }[format]();
+        await writeOut(write(store, { confirmed, onWarning }), out);
+      }
+    } finally {
+      store.close();
+    }
     return EXIT.done;
   },
 };

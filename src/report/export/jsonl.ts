@@ -1,7 +1,7 @@
-import type { RunStore } from "../runs/run-store.ts";
-import type { SampleEvent } from "../stress/measurements.ts";
-import type { EpisodeEvent } from "../stress/run-rollout.ts";
-import { modesOf, trialsOf } from "./trials.ts";
+import type { RunStore } from "../../runs/run-store.ts";
+import type { SampleEvent } from "../../stress/measurements.ts";
+import type { EpisodeEvent } from "../../stress/run-rollout.ts";
+import { modesOf, trialsOf } from "../trials.ts";
 
 /** A line per case: the case in the native format, then what became of it. */
 export function* exportJsonl(store: RunStore): Generator<string> {

@@ -1,0 +1,81 @@
+import { type Case, indexOfLetter } from "../../cases/case.ts";
+import { isDecided } from "../../grading/graded-case.ts";
+import { parseQuantity } from "../../grading/rules/find-numbers.ts";
+import { areSentences } from "../../grading/rules/free-text.ts";
+import { formatQuantity, timesPowerOfTen } from "../../grading/rules/quantity.ts";
+import { parseBoolean } from "../../grading/rules/read-boolean.ts";
+import { InputError } from "../../input/input-error.ts";
+import type { Mode } from "../../modes/mode.ts";
+import type { AskingSettings } from "../../probe/settings.ts";
+import type { Trial } from "../../probe/trial.ts";
+import type { RunStore } from "../../runs/run-store.ts";
+import { modesOf, trialsOf } from "../trials.ts";
+
+export interface ExportOptions {
+  /** Keeps only the cases of confirmed modes. */
+  confirmed?: boolean;
+  onWarning?(message: string): void;
+}
+
+export interface ExportedCase extends Trial {
+  modeId: string | null;
+}
+
+export function hasCases({ header }: RunStore): boolean {
+  return header.kind !== "stress" && header.kind !== "rollout";
+}
+
+/** A run of `grade` asked no target, so it has no prompt or temperature. */
+export function settingsOf({ header }: RunStore): Partial<AskingSettings> {
+  return header.settings as Partial<AskingSettings>;
+}
+
+export function modeFinder(modes: readonly Mode[]): (trial: Trial) => Mode | undefined {
+  const byCase = new Map(modes.flatMap((mode) => mode.cases.map((id) => [id, mode])));
+  return (trial) => byCase.get(trial.case.id) ?? modes.find(({ id }) => id === trial.mode);
+}
+
+/** The cases that may become tests or training data: those that passed or failed. */
+export function gradedCases(store: RunStore, { confirmed, onWarning }: ExportOptions): ExportedCase[] {
+  if (!hasCases(store)) {
+    throw new InputError(
+      `${store.folder}: a ${store.header.kind} run has no reference answers to test or train against. Export it as jsonl or csv.`,
+    );
+  }
+  const modeOf = modeFinder(modesOf(store).modes);
+  const kept: ExportedCase[] = [];
+  let undecided = 0;
+  for (const trial of trialsOf(store)) {
+    // Controls lack the mode's trait, and shrinking tries cases that may have lost it.
+    const isOutside = trial.arm === "control" || (trial.phase === "shrink" && trial.outcome === "passed");
+    const mode = isOutside ? undefined : modeOf(trial);
+    if (confirmed && mode?.status !== "confirmed") continue;
+    if (isDecided(trial)) kept.push({ ...trial, modeId: mode?.id ?? null });
+    else undecided++;
+  }
+  if (kept.length === 0) {
+    const problem = confirmed ? "confirmed mode. Leave out --confirmed" : "graded case. Export it as jsonl or csv";
+    throw new InputError(`${store.folder}: this run has no ${problem}.`);
+  }
+  if (undecided > 0) onWarning?.(`Undecided or disputed cases left out: ${undecided}.`);
+  if (settingsOf(store).grader) onWarning?.("This run had its own --grader, which the export does not carry.");
+  return kept;
+}
+
+/** Whether only a model can grade other replies to this case. */
+export function needsJudge({ case: { kind, reference }, gradedBy }: Trial, { judge }: { judge?: string }): boolean {
+  return kind === "text" && (judge !== undefined || gradedBy === "judge" || areSentences(reference));
+}
+
+/** The references in the plain spelling that another tool can compare: `1,200` is `1200`, and `True` is `yes`. */
+export function plainAnswers({ kind, choices, reference }: Case): string[] {
+  const spell = (entry: string): string[] => {
+    if (kind === "boolean") {
+      const truth = parseBoolean((entry.length === 1 && choices?.[indexOfLetter(entry)]) || entry);
+      if (truth !== undefined) return [truth ? "yes" : "no"];
+    }
+    const quantity = kind === "number" ? parseQuantity(entry) : undefined;
+    return quantity ? [quantity, timesPowerOfTen(quantity, quantity.scale ?? 0)].map(formatQuantity) : [entry];
+  };
+  return [...new Set(reference.flatMap(spell))];
+}
