@@ -47,10 +47,10 @@ function Bubbles({
   const options = (room: number) => ({
     width: Math.min(room, 340),
     height: Math.min(room, 340),
-    marginBottom: 36,
+    marginBottom: 40,
     x,
     y,
-    r: { range: [0, 14] },
+    r: { domain: [0, vectors.length], range: [0, 28] },
     marks: [
       frame({ stroke: "var(--line)" }),
       ruleX([0], { stroke: "var(--line)" }),
@@ -71,7 +71,7 @@ function Bubbles({
     <figure>
       <Plot options={options} label={`A bubble plot of ${vectors.length} actions`} />
       <figcaption class="muted small">
-        A bubble's area counts the actions there.{usual && " The cross is the unperturbed decision."}
+        A bubble's area is its share of the actions.{usual && " The cross is the unperturbed decision."}
       </figcaption>
     </figure>
   );

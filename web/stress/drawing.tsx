@@ -52,7 +52,7 @@ function Road({ scene: { lanes, vehicles } }: { scene: HighwayScene }): JSX.Elem
 }
 
 function Crowd({ scene: { robot, goal, humans, radius, sightRadius } }: { scene: CrowdScene }): JSX.Element {
-  const reach = Math.max(8, ...[robot, goal].flatMap(({ x, y }) => [Math.abs(x) + 1, Math.abs(y) + 1]));
+  const reach = Math.max(9, ...[robot, goal].flatMap(({ x, y }) => [Math.abs(x) + 1, Math.abs(y) + 1]));
   const walker = ({ x, y, vx, vy }: CrowdScene["robot"], kind: string, key?: number): JSX.Element => (
     <g key={key} class={kind}>
       <circle cx={x} cy={-y} r={radius} />

@@ -126,7 +126,7 @@ export function Table(props: { head: string[]; rows: ComponentChildren[][]; isNu
           {props.rows.map((cells, row) => (
             <tr key={row}>
               {cells.map((cell, column) => (
-                <td key={column} class={kind(column)}>
+                <td key={column} class={kind(column)} data-label={column > 0 ? props.head[column] : undefined}>
                   {cell}
                 </td>
               ))}

@@ -17,7 +17,7 @@ function Minimal(props: { scenario: PageScenario; state: State; minimal: Minimal
       <span class="muted">
         the whole state
         {rejected &&
-          `; ${rejected.perturbations.join(" + ") || "none"} was not enough (${decimal(rejected.fresh.score)})`}
+          `; without ${state.filter((name) => !rejected.perturbations.includes(name)).join(" and ")} it scores ${decimal(rejected.fresh.score)}`}
       </span>
     );
   }
@@ -26,7 +26,7 @@ function Minimal(props: { scenario: PageScenario; state: State; minimal: Minimal
   return (
     <>
       {isVisited ? <StateLink state={perturbations} /> : <Perturbations state={perturbations} />}{" "}
-      <span class="muted">{decimal(fresh.score)}</span>
+      <span class="muted small">scores {decimal(fresh.score)}</span>
     </>
   );
 }
@@ -61,7 +61,7 @@ export function ScenarioView({ scenario }: { scenario: PageScenario }): JSX.Elem
           note="A raw score is partly luck. The fresh one comes from samples that played no part in the choice. Open a state for its prompts and replies."
         >
           <Table
-            head={["State", "Raw", "Fresh", "Minimal set, and its fresh score"]}
+            head={["State", "Raw", "Fresh", "Minimal set, on fresh samples"]}
             rows={worst.map(({ perturbations, score, fresh, minimal }) => [
               <StateLink key="state" state={perturbations} />,
               decimal(score),

@@ -3,9 +3,10 @@ import { useState } from "preact/hooks";
 import type { PageScenario, PageState } from "../../src/report/page/stress-data.ts";
 import type { Exchange, TextMessage } from "../../src/report/page/stress-texts.ts";
 import { keyOf, unperturbed } from "../../src/stress/space.ts";
-import { Badge, Card, Diff, href } from "../ui/index.ts";
+import { Badge, Card, href } from "../ui/index.ts";
 import { ActionDistribution } from "./actions.tsx";
 import { actionLabel, decimal, LevelHeading, stateLabel } from "./parts.tsx";
+import { PromptDiff } from "./prompt-diff.tsx";
 
 function outcomeLabel({ outcome, action, reason }: Exchange): string {
   return outcome === "valid" ? actionLabel(action) : (reason ?? outcome);
@@ -50,15 +51,12 @@ function Prompts(props: { texts: string[]; state: PageState; calm?: PageState })
         ))}
       </fieldset>
       {clean && (
-        <details open={sent !== clean}>
+        <details class="lead-in">
           <summary>
-            System prompt and examples{calm !== state && (sent === clean ? ": the same in both" : ": changed")}
+            System prompt and examples
+            {calm !== state && (sent === clean ? ": the same in both" : ": no examples when perturbed")}
           </summary>
-          {sent === clean ? (
-            <pre>{sent}</pre>
-          ) : (
-            <Diff left={sent} right={clean} leftLabel="Perturbed" rightLabel="Clean" />
-          )}
+          {sent === clean ? <pre>{sent}</pre> : <PromptDiff perturbed={sent} clean={clean} />}
         </details>
       )}
       {calm === state ? (
@@ -67,13 +65,10 @@ function Prompts(props: { texts: string[]; state: PageState; calm?: PageState })
           {replies}
         </>
       ) : (
-        <Diff
-          left={situation(exchange.prompt)}
-          right={situation(state.clean)}
-          leftLabel="Perturbed, as sent"
-          rightLabel="Clean, in the same style"
-          leftFooter={replies}
-          rightFooter={<Replies exchange={calm?.exchanges[chosen]} texts={texts} />}
+        <PromptDiff
+          perturbed={situation(exchange.prompt)}
+          clean={situation(state.clean)}
+          footers={[replies, <Replies key="clean" exchange={calm?.exchanges[chosen]} texts={texts} />]}
         />
       )}
     </>
@@ -102,7 +97,7 @@ export function StateView({ scenario, state }: { scenario: PageScenario; state: 
       </div>
       <Card
         title="Prompts and replies"
-        note="Noise and order are drawn anew for each sample. What only one side has is marked."
+        note="Noise and order are drawn anew for each sample. What only one side has is in colour, and what has moved is dotted."
       >
         <Prompts texts={scenario.texts} state={state} calm={calm} />
       </Card>

@@ -78,18 +78,18 @@ function Findings({ data }: { data: StressPageData }): JSX.Element {
     <div class="stack">
       <div class="stats stress-stats">
         <Stat
-          label="Most harmful perturbation"
+          label="Most harmful"
           value={strongest?.perturbation ?? "None is clear"}
           note={strongest ? `${signed(strongest.score!.estimate)} on the score` : "no interval lies above zero"}
           tone={strongest && "fail"}
         />
         <Stat
-          label="Perturbed decisions that change"
+          label="Decisions changed"
           value={percent(inconsistency.perturbed)}
           note={`${percent(inconsistency.unperturbed)} by sampling alone`}
         />
         <Stat
-          label="Samples with no valid action"
+          label="Invalid samples"
           value={count(samples.invalid)}
           note={`${count(samples.valid)} valid, ${count(samples.errored)} errored`}
           tone={samples.invalid > 0 ? "warn" : undefined}

@@ -4,9 +4,9 @@ import type { PageState } from "../../src/report/page/stress-data.ts";
 import { decimal, Perturbations, stateHref, stateLabel } from "./parts.tsx";
 
 const COLUMN = 150;
-const ROW = 28;
+const ROW = 38;
 const PILL = { width: 44, height: 20 };
-const LETTER = 6;
+const LETTER = 6.6;
 
 interface TreeNode {
   state: PageState;
@@ -37,12 +37,12 @@ function layOut(states: readonly PageState[]): TreeNode[] {
 
 function Link({ node: { parent, added, x, y } }: { node: TreeNode }): JSX.Element {
   const start = parent ? parent.x + PILL.width / 2 : 0;
-  const letters = Math.floor((x - PILL.width / 2 - start) / LETTER);
+  const letters = Math.floor((x + PILL.width / 2 - start) / LETTER);
   const label = stateLabel(added);
   return (
     <g>
       <path class={added.length > 1 ? "skips" : undefined} d={`M${parent?.x ?? 0} ${parent?.y ?? y}V${y}H${x}`} />
-      <text x={x - PILL.width / 2 - 4} y={y - 4}>
+      <text x={x + PILL.width / 2} y={y - PILL.height / 2 - 4}>
         {label.length > letters ? `${label.slice(0, letters - 1)}…` : label}
       </text>
     </g>
