@@ -25,8 +25,8 @@ function Evidence({ label, evidence }: { label: string; evidence: ModeEvidence }
   return (
     <div class="stack tight">
       <p class="row small">
+        <strong>{label}</strong>
         <Badge tone={TONES[change ?? state]}>{change ? CHANGE_NAMES[change] : state}</Badge>
-        {label}
       </p>
       {interval && <IntervalBar value={rate.failed / rate.of} interval={interval} tone={TONES[state]} />}
       <p class="muted small">{evidenceText(evidence)}</p>
@@ -43,7 +43,7 @@ export function ModeChangesView({ data, modes }: { data: Comparison; modes: Mode
       {labels.slice(1).map((label, later) => (
         <section key={label} class="stack tight">
           <h2>
-            From {labels[0]} to {label}
+            {label}, against #{modes.columns[0]! + 1}
           </h2>
           <div class="stats">
             {changeCounts(modes, later + 1).map(([change, amount]) => (
@@ -59,7 +59,7 @@ export function ModeChangesView({ data, modes }: { data: Comparison; modes: Mode
               <span class="muted">{row + 1}.</span> {title}
             </h3>
             {evidence.map((each, column) => (
-              <Evidence key={labels[column]} label={labels[column]!} evidence={each} />
+              <Evidence key={labels[column]} label={`#${modes.columns[column]! + 1}`} evidence={each} />
             ))}
           </article>
         ))}

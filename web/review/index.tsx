@@ -31,9 +31,9 @@ export function ReviewView({ load, submit, results, readOnly }: ReviewProps): JS
   const [sitting, setSitting] = useState<Sitting>();
   const [error, setError] = useState("");
   if (sitting) return <Forms sitting={sitting} submit={submit} leave={() => setSitting(undefined)} />;
-  const start = (event: JSX.TargetedEvent<HTMLFormElement>): void => {
+  const start = (event: Event): void => {
     event.preventDefault();
-    const reviewer = String(new FormData(event.currentTarget).get("reviewer")).trim();
+    const reviewer = String(new FormData(event.currentTarget as HTMLFormElement).get("reviewer")).trim();
     load(reviewer).then(
       (tasks) => (tasks.length > 0 ? setSitting({ reviewer, tasks }) : setError("This run has no case to review yet.")),
       (failure: Error) => setError(failure.message),

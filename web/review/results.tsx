@@ -8,7 +8,7 @@ export function Results({ results: { reviewers, corrected, figures } }: { result
   return (
     <Card
       title="Results"
-      note={`By ${names}. ${plural(corrected, "verdict")} corrected. Agreement is Krippendorff's alpha: 1 is full, and 0 is chance.`}
+      note={`By ${names}. ${plural(corrected, "verdict")} corrected. Ranges are 95% intervals. α is Krippendorff's agreement: 1 is full, and 0 is chance.`}
     >
       <div class="scroll">
         <table>
@@ -17,8 +17,7 @@ export function Results({ results: { reviewers, corrected, figures } }: { result
               <th>Measure</th>
               <th class="number">Items</th>
               <th class="number">Result</th>
-              <th class="number">95% interval</th>
-              <th class="number">Agreement</th>
+              <th class="number">α</th>
             </tr>
           </thead>
           <tbody>
@@ -30,8 +29,10 @@ export function Results({ results: { reviewers, corrected, figures } }: { result
                     <span class="muted">{protocol}</span> {label}
                   </td>
                   <td class="number">{items}</td>
-                  <td class="number">{scale === "share" ? shown(value) : `${shown(value)} of 5`}</td>
-                  <td class="number">{interval?.map(shown).join(" to ") ?? "–"}</td>
+                  <td class="number">
+                    {scale === "share" ? shown(value) : `${shown(value)} of 5`}
+                    {interval && <div class="muted small">{interval.map(shown).join(" to ")}</div>}
+                  </td>
                   <td class="number">{agreement?.toFixed(2) ?? "–"}</td>
                 </tr>
               );

@@ -17,7 +17,7 @@ export interface CaseRun {
   kind: string;
   store: RunStore;
   /** `modes`, `source` and `threshold` are a gate's. */
-  settings: ProbeSettings & { modes?: Mode[]; source?: { run: string }; threshold?: number };
+  settings: ProbeSettings & { modes?: Mode[]; source?: { run: string; target: string }; threshold?: number };
   results: Result[];
   confirmed: Mode[];
 }
@@ -40,8 +40,8 @@ export function readCaseRun(store: RunStore, index: number): CaseRun {
 
 /** One model under another prompt is another subject. */
 export function haveOneSubject(a: CaseRun, b: CaseRun): boolean {
-  const subject = ({ settings: { target, system, prompt, temperature, maxTokens } }: CaseRun): string =>
-    JSON.stringify([target, system, prompt, temperature, maxTokens]);
+  const subject = ({ settings: { target, system, template, temperature, maxTokens } }: CaseRun): string =>
+    JSON.stringify([target, system, template, temperature, maxTokens]);
   return subject(a) === subject(b);
 }
 

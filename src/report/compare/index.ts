@@ -55,6 +55,9 @@ async function compareCases(stores: readonly RunStore[]): Promise<Findings> {
   if (probes.some(({ settings }) => settings.embedder !== space.embedder)) {
     notes.push("The runs have no vectors from one embedder, so the lexical one is used. It knows words, not meaning.");
   }
+  for (const { store } of probes.filter(({ confirmed }) => confirmed.length === 0)) {
+    notes.push(`${store.folder} confirmed no mode, which does not mean that its target seldom fails.`);
+  }
   const overlaps = await Promise.all(
     checks.map((check) => {
       const own = probes.find(({ settings }) => settings.target === check.settings.target);

@@ -34,9 +34,10 @@ function isAsked({ settings }: CaseRun, mode: Mode): boolean {
 function columnsOf(runs: readonly CaseRun[]): Column[] {
   const probes = runs.filter(({ kind }) => kind === "probe");
   const columns = probes.map((probe) => [probe]);
-  const modes = probes.flatMap(({ store }) => modesOf(store).modes);
+  const isSourceOf = (gate: CaseRun, { store, settings }: CaseRun): boolean =>
+    settings.target === gate.settings.source?.target && modesOf(store).modes.some((mode) => isAsked(gate, mode));
   for (const run of runs.filter(({ kind }) => kind !== "probe")) {
-    if (run.kind === "gate" && !modes.some((mode) => isAsked(run, mode))) {
+    if (run.kind === "gate" && !probes.some((probe) => isSourceOf(run, probe))) {
       throw new InputError(
         `${run.store.folder}: this gate asked the modes of ${run.settings.source?.run}. Name that run too.`,
       );
@@ -44,7 +45,7 @@ function columnsOf(runs: readonly CaseRun[]): Column[] {
     // A system can change behind one name. So a run joins the latest column of its subject, and a gate that
     // asks the first probe's subject again stands for a later version of it.
     const home = columns.findLast(([head]) => haveOneSubject(head!, run));
-    const isRetest = home === columns[0] && probes[0]!.confirmed.some((mode) => isAsked(run, mode));
+    const isRetest = home === columns[0] && run.settings.source?.target === run.settings.target;
     if (home && !isRetest) home.push(run);
     else columns.push([run]);
   }
@@ -81,6 +82,19 @@ function membership({ run, mode: { rule } }: RunMode): (testCase: Case) => boole
   return (row) => rows.has(caseKey(row)) && (rule.kind === "trait" || !!storedVector(run, row)) && matches(row);
 }
 
+/** A gate takes its settings from the run whose modes it asks, so those that differ must be given. */
+function gateCommand({ store, settings: from }: CaseRun, { settings: to }: CaseRun): string {
+  const flags = [
+    to.system !== from.system && to.system !== undefined && "--system FILE",
+    to.template !== from.template && to.template !== undefined && "--prompt FILE",
+    to.temperature !== from.temperature && `--temperature ${to.temperature}`,
+    to.maxTokens !== from.maxTokens && to.maxTokens !== undefined && `--max-tokens ${to.maxTokens}`,
+  ];
+  return ["weakspot check", shellWord(store.folder), "--target", shellWord(to.target), ...flags.filter(Boolean)].join(
+    " ",
+  );
+}
+
 function evidenceIn(column: Column, origin: RunMode, match: RunMode | undefined): ModeEvidence {
   if (column[0] === origin.run) return confirmed("confirmation", origin.mode);
   const gate = column.findLast((run) => isAsked(run, origin.mode));
@@ -93,7 +107,7 @@ function evidenceIn(column: Column, origin: RunMode, match: RunMode | undefined)
     ...(match ? [{ ...confirmed("matching mode", match.mode), matched: match.mode.title }] : []),
     measured("unselected cases", distinct, THRESHOLD),
   ];
-  const command = `weakspot check ${shellWord(origin.run.store.folder)} --target ${shellWord(column[0]!.settings.target)}`;
+  const command = gateCommand(origin.run, column[0]!);
   const settle = asked.length > 0 ? `${command} --cases-per-mode ${4 * asked.length}` : command;
   return best.find(({ state }) => state !== "unclear") ?? { ...best[0]!, settle };
 }
@@ -121,6 +135,10 @@ export async function modeChanges(
         alike.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score)[0]?.other,
       );
     });
+    // A gate would count for the later probe of the same subject, so it cannot settle the earlier one.
+    for (const [index, [head]] of columns.entries()) {
+      if (columns.slice(index + 1).some(([other]) => haveOneSubject(head!, other!))) delete evidence[index]!.settle;
+    }
     for (const later of evidence.slice(1)) later.change = CHANGES[evidence[0]!.state][later.state];
     groups.push([origin]);
     rows.push({ id: origin.mode.id, title: origin.mode.title, run: origin.run.index, evidence });

@@ -1,0 +1,150 @@
+import { expect, test } from "vitest";
+import { adder, jsonlFile, runFolder, sumsFile } from "../../../test/runs.ts";
+import { scratchFile } from "../../../test/scratch.ts";
+import { check } from "../../api/check.ts";
+import { type ProbeOptions, probe } from "../../api/probe.ts";
+import { rollout } from "../../api/rollout.ts";
+import { stress } from "../../api/stress.ts";
+import { lexicalEmbedder } from "../../models/lexical-embedder.ts";
+import { compareReport } from "../terminal/compare-report.ts";
+import { type Comparison, compareRuns } from "./index.ts";
+import { likeness, type RunMode } from "./matching.ts";
+import { mcNemar } from "./paired-checks.ts";
+
+const FAMILIES = `export default ["one", "two", "three"].map((name) => ({ name, params: { a: { min: 0, max: 9 } },
+  render({ a }, random) { const b = Math.floor(random() * 1e6); return { question: name + " " + a + " + " + b, answer: a + b }; } }))`;
+
+/** A model that fails the large sums of these families. */
+function weakIn(...families: string[]) {
+  const source = `export default ({ messages }) => {
+    const [, name, a, b] = /(\\w+) (\\d+) \\+ (\\d+)/.exec(messages.at(-1).content);
+    return "Answer: " + (Number(a) + Number(b) + (${JSON.stringify(families)}.includes(name) && a >= 6));
+  }`;
+  return `module:${scratchFile("model.mjs", source)}`;
+}
+
+async function probed(target: string, options: Partial<ProbeOptions> = {}) {
+  const tasks = scratchFile("tasks.mjs", FAMILIES);
+  return (
+    await probe({
+      tasks,
+      target,
+      embedder: "lexical",
+      budget: 80,
+      shrinkBudget: 0,
+      concurrency: 1,
+      out: runFolder(),
+      ...options,
+    })
+  ).run;
+}
+const checked = async (files: string, target: Parameters<typeof check>[0]["target"]) =>
+  (await check({ files, target, out: runFolder() })).run;
+const changes = ({ modes }: Comparison) =>
+  Object.fromEntries(modes!.rows.map(({ title, evidence }) => [/one|two|three/.exec(title), evidence.at(-1)!.change]));
+
+test("a mode that a later search did not find is unclear until a gate settles it", async () => {
+  const [older, newer] = [weakIn("one", "two"), weakIn("two", "three")];
+  const [first, later] = [await probed(older), await probed(newer)];
+  const searched = await compareRuns([first, later]);
+  expect(changes(searched)).toEqual({ one: "unclear", two: "persists", three: "newly-found" });
+  expect(compareReport(searched)).toMatch(/weakspot check \S+ --target \S*module:/);
+  expect(new Set(searched.map.map(({ run }) => run))).toEqual(new Set([0, 1]));
+  expect(JSON.parse(JSON.stringify(searched))).toEqual(searched);
+
+  const gates = [await checked(first, newer), await checked(later, older)];
+  const settled = await compareRuns([first, later, ...gates]);
+  expect([changes(settled), settled.modes!.columns]).toEqual([{ one: "fixed", two: "persists", three: "new" }, [0, 1]]);
+  expect(compareReport(settled)).not.toContain("weakspot check");
+  expect(changes(await compareRuns([first, gates[0]!]))).toEqual({ one: "fixed", two: "persists" });
+  await expect(compareRuns([later, gates[0]!])).rejects.toThrow("Name that run too");
+});
+
+test("a later run's blind draws can show a mode fixed, but not when it gave no answers", async () => {
+  const first = await probed(weakIn("one"));
+  const blind = { strategy: "random", budget: 100 } as const;
+  const { modes } = await compareRuns([first, await probed(weakIn(), blind)]);
+  expect(modes!.rows[0]!.evidence[1]).toMatchObject({ change: "fixed", from: "unselected cases" });
+  let asked = 0;
+  const target: ProbeOptions["target"] = (request) => (asked++ % 3 === 0 ? "Hmm." : adder()(request));
+  expect(changes(await compareRuns([first, await probed("", { ...blind, target })]))).toEqual({ one: "unclear" });
+});
+
+test("modes with no rule match when their cases are alike, and unlike the passes", async () => {
+  const embed = async (text: (n: number) => string, from: number) =>
+    (await lexicalEmbedder().embed(Array.from({ length: 8 }, (_, n) => text(from + 37 * n)))).vectors;
+  const dates = (n: number) => `Which weekday comes ${n} days after a Monday?`;
+  const units = (n: number) => `Convert ${n} miles into kilometres.`;
+  const plain = (n: number) => `Name a prime above ${n}.`;
+  const mode = async (text: typeof dates, from: number) =>
+    ({
+      mode: { rule: { kind: "neighbourhood" } },
+      vectors: await embed(text, from),
+      passes: await embed(plain, from + 5),
+    }) as RunMode;
+  expect(likeness(await mode(dates, 1), await mode(dates, 400))).toBeGreaterThan(0);
+  expect(likeness(await mode(dates, 1), await mode(units, 400))).toBe(0);
+});
+
+test("a benchmark's and a probe's failures are clustered on samples of one size", async () => {
+  const target = weakIn("one", "elsewhere");
+  const rows = Array.from({ length: 5 }, (_, n) => ({
+    question: `A shopkeeper counts the stock kept elsewhere 9 + ${n}`,
+    reference: [`${9 + n}`],
+  }));
+  const { overlaps } = await compareRuns([await checked(jsonlFile(rows), target), await probed(target)]);
+  expect(overlaps).toMatchObject([{ benchmark: 0, probe: 1, sampled: 5, clusters: { both: 0 } }]);
+  expect(Math.min(overlaps[0]!.clusters.benchmarkOnly, overlaps[0]!.clusters.probeOnly)).toBeGreaterThan(0);
+});
+
+test("two checks are paired on the cases they share", async () => {
+  const first = await checked(
+    sumsFile(40),
+    adder((a) => a < 12),
+  );
+  const later = await checked(
+    sumsFile(30),
+    adder((a) => a < 2 || a === 20),
+  );
+  const [pair] = (await compareRuns([first, later])).paired;
+  expect(pair).toMatchObject({ cases: 30, bothFailed: 2, onlyFirstFailed: 10, onlyLaterFailed: 1, difference: -0.3 });
+  expect(pair!.pValue).toBeCloseTo((2 * 12) / 2 ** 11, 10);
+  expect(pair!.interval).toEqual([expect.closeTo(-0.4701, 3), expect.closeTo(-0.0924, 3)]);
+  expect([mcNemar(0, 0), mcNemar(3000, 3000)]).toEqual([1, 1]);
+
+  const other = await checked(jsonlFile([{ id: "q0", question: "What is 1 + 1?", reference: ["2"] }]), adder());
+  await expect(compareRuns([first, other])).rejects.toThrow("no case was decided both");
+  await expect(compareRuns([first, first])).rejects.toThrow("named twice");
+  await expect(compareRuns([first])).rejects.toThrow("two or more");
+});
+
+test("planners stand side by side, when their runs share a measure", async () => {
+  const common = { environment: "examples/forklift.yaml", embedder: "lexical", budget: 20 };
+  let asked = 0;
+  const steady = (await stress({ ...common, target: () => "Action: stop", out: runFolder() })).run;
+  const wavering = (
+    await stress({ ...common, seed: 1, target: () => `Action: ${asked++ % 2 ? "stop" : "left"}`, out: runFolder() })
+  ).run;
+  const { planners, notes } = await compareRuns([steady, wavering]);
+  const [calm, unsure] = planners[0]!.rows.find(({ label }) => label.includes("worst state"))!.values;
+  expect(calm!.value).toBe(0);
+  expect(unsure!.value).toBeGreaterThan(0);
+  expect(notes).toEqual([expect.stringContaining("seeds differ")]);
+
+  const drive = async (maxSteps: number) =>
+    (
+      await rollout({
+        environment: "highway",
+        target: () => "Action: SLOWER",
+        embedder: "lexical",
+        episodes: 1,
+        maxSteps,
+        out: runFolder(),
+      })
+    ).run;
+  const [short, long] = [await drive(1), await drive(2)];
+  const { rows } = (await compareRuns([short, long])).planners[0]!;
+  expect(rows.find(({ label }) => label.endsWith("length"))!.values).toMatchObject([{ value: 1 }, { value: 2 }]);
+  await expect(compareRuns([steady, short])).rejects.toThrow("same environment");
+  await expect(compareRuns([steady, await checked(sumsFile(1), adder())])).rejects.toThrow("shares no measure");
+});
