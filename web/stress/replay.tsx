@@ -21,7 +21,8 @@ function StepFacts({ frame }: { frame: Frame }): JSX.Element {
         <Badge tone={monitored.alert ? "fail" : "pass"}>{monitored.alert ? "alert" : "no alert"}</Badge>
         {monitored.novel && <Badge tone="warn">novel</Badge>}
         risk {decimal(monitored.risk)}
-        {monitored.wasUncertain !== null && `; the planner was ${monitored.wasUncertain ? "uncertain" : "certain"}`}
+        {monitored.wasUncertain !== null &&
+          `; in its safest states the planner was ${monitored.wasUncertain ? "uncertain" : "certain"}`}
       </span>
     ),
   };

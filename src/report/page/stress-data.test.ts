@@ -13,7 +13,12 @@ const pageOf = async (options: object) =>
 const signature = (messages: Message[]) => digest(JSON.stringify(messages.map(({ role, content }) => [role, content])));
 
 test("each prompt is the very one that its reply answered, noise and order included", async () => {
-  const target = ({ messages }: { messages: Message[] }) => `${signature(messages)}\nAction: stop`;
+  // It wavers under noise, so that noisy states are among the worst and keep several samples.
+  const target = ({ messages }: { messages: Message[] }) => {
+    const isNoisy = /\.\d[1-46-9]/.test(messages.at(-1)!.content);
+    const signed = signature(messages);
+    return `${signed}\nAction: ${isNoisy && signed < "8" ? "forward" : "stop"}`;
+  };
   const { scenarios } = await pageOf({ target, seed: 7 });
   for (const { states, texts } of scenarios) {
     const spelled = (prompt) => prompt.map(({ role, text }) => ({ role, content: texts[text] }));
