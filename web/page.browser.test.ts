@@ -8,7 +8,7 @@ import { report } from "../src/api/stored-runs.ts";
 import { serveRuns } from "../src/report/server/serve.ts";
 import { RunStore } from "../src/runs/run-store.ts";
 import { launch, openPage } from "../test/browser.ts";
-import { jsonLines, weakspot } from "../test/cli.ts";
+import { weakspot } from "../test/cli.ts";
 import { jsonlFile, runFolder, sumsFile } from "../test/runs.ts";
 import { scratchFolder } from "../test/scratch.ts";
 
@@ -74,7 +74,7 @@ test("the keyboard goes from the overview to a mode to a case, whose command ask
   const [, ...args] = split(await page.locator("pre").last().innerText());
   expect(args).toEqual(["check", run, "--case", id, "--target", "planted"]);
   const again = await weakspot([...args, "--json", "--out", runFolder()]);
-  expect(jsonLines(again.stdout)[0].counts).toMatchObject({ failed: 1, passed: 0 });
+  expect(JSON.parse(again.stdout).counts).toMatchObject({ failed: 1, passed: 0 });
   expect(errors).toEqual([]);
 });
 
@@ -159,5 +159,6 @@ test("several runs open on their comparison, and a gate shows its verdicts", asy
   await heading(page, "Gate failed");
   await page.getByRole("row", { name: "persists" }).first().getByRole("link").click();
   await page.locator(".case-list").waitFor();
+  expect(await page.getByLabel("Mode").inputValue()).toMatch(/^mode-/);
   expect(errors).toEqual([]);
 });

@@ -29,15 +29,16 @@ function Filter({ label, options }: { label: string; options: { id: string; titl
   );
 }
 
-export function CaseList({
-  run,
-  findings,
-  mode,
-}: {
+interface CaseListProps {
   run: RunSource;
   findings: CaseFindings;
+  /** Shows this mode's cases only. */
   mode?: string;
-}): JSX.Element {
+  /** What the filter offers. */
+  modes?: { id: string; title: string }[];
+}
+
+export function CaseList({ run, findings, mode, modes = [] }: CaseListProps): JSX.Element {
   const route = useRoute();
   const query = {
     search: route.search,
@@ -61,7 +62,7 @@ export function CaseList({
         </label>
         <Filter label="Outcome" options={OUTCOMES.map((id) => ({ id }))} />
         {phases.length > 1 && <Filter label="Phase" options={phases.map((id) => ({ id }))} />}
-        {!mode && findings.modes.length > 0 && <Filter label="Mode" options={findings.modes} />}
+        {modes.length > 0 && <Filter label="Mode" options={modes} />}
       </search>
       <Loaded load={() => run.cases(query)} watch={JSON.stringify(query)}>
         {(page) => <Rows {...page} />}

@@ -13,7 +13,7 @@ export function GateCard({
   return (
     <Card title={`Gate ${gate.result}`} note={`What ${source.run} found in ${source.target}, asked of this target.`}>
       <div class="scroll">
-        <table>
+        <table class="gate-table">
           <thead>
             <tr>
               <th>Finding</th>

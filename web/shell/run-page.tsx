@@ -102,7 +102,7 @@ function View({ view, findings, run, isLive, refresh }: RunProps & { view: strin
   if (cases) {
     if (view === "mode") return <ModeView key={id} id={id} run={run} findings={cases} />;
     if (view === "case") return <CaseView key={id} id={id} run={run} modes={cases.modes} />;
-    if (view === "cases") return <CaseList run={run} findings={cases} />;
+    if (view === "cases") return <CaseList run={run} findings={cases} modes={gate?.findings ?? cases.modes} />;
     if (view === "map") return <MapView run={run} modes={cases.modes} />;
     if (view === "tree") return <SearchView run={run} findings={cases} />;
     if (view === "review") {
