@@ -35,7 +35,7 @@ export function CompareView({ data }: { data: Comparison }): JSX.Element {
       ))}
       {data.map.length > 0 && <SharedMap data={data} />}
       {data.planners.map((table) => (
-        <PlannerCard key={table.title} data={data} table={table} />
+        <PlannerCard key={table.title} table={table} />
       ))}
     </div>
   );

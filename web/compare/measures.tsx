@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
-import type { Comparison, Overlap, PairedChecks, PlannerTable } from "../../src/report/compare/comparison.ts";
-import { amountText, pairedText, pointsText, runLabel } from "../../src/report/compare/wording.ts";
+import type { Overlap, PairedChecks, PlannerTable } from "../../src/report/compare/comparison.ts";
+import { amountText, pairedText, pointsText } from "../../src/report/compare/wording.ts";
 import { Card, count, plural, Stat } from "../ui/index.ts";
 
 export function OverlapCard({ overlap: { benchmark, probe, sampled, clusters } }: { overlap: Overlap }): JSX.Element {
@@ -39,7 +39,7 @@ export function PairedCard({ pair }: { pair: PairedChecks }): JSX.Element {
   );
 }
 
-export function PlannerCard({ data, table }: { data: Comparison; table: PlannerTable }): JSX.Element {
+export function PlannerCard({ table }: { table: PlannerTable }): JSX.Element {
   return (
     <Card title={table.title} note="Ranges are 95% intervals.">
       <div class="scroll">
@@ -49,7 +49,7 @@ export function PlannerCard({ data, table }: { data: Comparison; table: PlannerT
               <th>Measure</th>
               {table.columns.map((run) => (
                 <th key={run} class="number">
-                  {runLabel(data, run)}
+                  #{run + 1}
                 </th>
               ))}
             </tr>

@@ -38,11 +38,16 @@ export function readCaseRun(store: RunStore, index: number): CaseRun {
   };
 }
 
+/** A program's function is stored as a note in brackets, which is the same for every function. */
+export function hasNamedTarget({ settings }: CaseRun): boolean {
+  return !settings.target.startsWith("(");
+}
+
 /** One model under another prompt is another subject. */
 export function haveOneSubject(a: CaseRun, b: CaseRun): boolean {
   const subject = ({ settings: { target, system, template, temperature, maxTokens } }: CaseRun): string =>
     JSON.stringify([target, system, template, temperature, maxTokens]);
-  return subject(a) === subject(b);
+  return hasNamedTarget(a) && subject(a) === subject(b);
 }
 
 /** The same for one case in two runs. Ids are not, since they may be row numbers. */

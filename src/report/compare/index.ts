@@ -12,6 +12,8 @@ import { comparePlanners } from "./planners.ts";
 
 export type { Comparison } from "./comparison.ts";
 
+const MIN_OVERLAP_SAMPLE = 5;
+
 type Findings = Partial<Comparison> & Pick<Comparison, "notes">;
 
 function subjectOf({ header: { kind, settings }, folder }: RunStore): "cases" | "planner" {
@@ -58,7 +60,7 @@ async function compareCases(stores: readonly RunStore[]): Promise<Findings> {
   for (const { store } of probes.filter(({ confirmed }) => confirmed.length === 0)) {
     notes.push(`${store.folder} confirmed no mode, which does not mean that its target seldom fails.`);
   }
-  const overlaps = await Promise.all(
+  const measured = await Promise.all(
     checks.map((check) => {
       const own = probes.find(({ settings }) => settings.target === check.settings.target);
       if (!own)
@@ -66,6 +68,13 @@ async function compareCases(stores: readonly RunStore[]): Promise<Findings> {
       return overlapOf(check, own ?? probes[0]!, space);
     }),
   );
+  const overlaps = measured.filter(({ benchmark, sampled }) => {
+    if (sampled >= MIN_OVERLAP_SAMPLE) return true;
+    notes.push(
+      `${stores[benchmark]!.folder}: an overlap needs ${MIN_OVERLAP_SAMPLE} failures both here and from the probe's search.`,
+    );
+    return false;
+  });
   const map = await sharedMap(mapped, groups, space);
   return { notes, paired, overlaps, map, embedder: space.embedder, modes: changes.columns.length > 1 ? changes : null };
 }

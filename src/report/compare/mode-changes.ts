@@ -9,7 +9,15 @@ import { errorRateBounds, noCounts } from "../outcome-counts.ts";
 import { meetsRule } from "../review/corrected-modes.ts";
 import { shellWord } from "../terminal/text.ts";
 import { modesOf } from "../trials.ts";
-import { type CaseRun, caseKey, haveOneSubject, type Result, type Space, storedVector } from "./case-run.ts";
+import {
+  type CaseRun,
+  caseKey,
+  hasNamedTarget,
+  haveOneSubject,
+  type Result,
+  type Space,
+  storedVector,
+} from "./case-run.ts";
 import type { Change, ModeChanges, ModeEvidence } from "./comparison.ts";
 import { likeness, type RunMode, runModes } from "./matching.ts";
 
@@ -83,16 +91,16 @@ function membership({ run, mode: { rule } }: RunMode): (testCase: Case) => boole
 }
 
 /** A gate takes its settings from the run whose modes it asks, so those that differ must be given. */
-function gateCommand({ store, settings: from }: CaseRun, { settings: to }: CaseRun): string {
+function gateCommand({ store, settings: from }: CaseRun, later: CaseRun): string {
+  const to = later.settings;
+  const target = hasNamedTarget(later) ? shellWord(to.target) : "MODEL";
   const flags = [
     to.system !== from.system && to.system !== undefined && "--system FILE",
     to.template !== from.template && to.template !== undefined && "--prompt FILE",
     to.temperature !== from.temperature && `--temperature ${to.temperature}`,
     to.maxTokens !== from.maxTokens && to.maxTokens !== undefined && `--max-tokens ${to.maxTokens}`,
   ];
-  return ["weakspot check", shellWord(store.folder), "--target", shellWord(to.target), ...flags.filter(Boolean)].join(
-    " ",
-  );
+  return ["weakspot check", shellWord(store.folder), "--target", target, ...flags.filter(Boolean)].join(" ");
 }
 
 function evidenceIn(column: Column, origin: RunMode, match: RunMode | undefined): ModeEvidence {
