@@ -10,7 +10,7 @@ export default defineConfig({
         test: {
           name: "unit",
           include: ["{src,test,conformance,bench}/**/*.test.ts"],
-          exclude: ["**/*.{shared,model,python,browser}.test.ts"],
+          exclude: ["**/*.{shared,model,python,browser,redis,faults}.test.ts"],
           setupFiles,
           testTimeout: 60_000,
         },
@@ -18,6 +18,8 @@ export default defineConfig({
       { test: { name: "shared", include: ["{src,test}/**/*.shared.test.ts"], setupFiles, testTimeout: 600_000 } },
       { test: { name: "python", include: ["{src,test}/**/*.python.test.ts"], setupFiles, testTimeout: 120_000 } },
       { test: { name: "browser", include: ["{src,test,web}/**/*.browser.test.ts"], setupFiles, testTimeout: 120_000 } },
+      { test: { name: "redis", include: ["{src,test}/**/*.redis.test.ts"], setupFiles, testTimeout: 120_000 } },
+      { test: { name: "faults", include: ["{src,test}/**/*.faults.test.ts"], setupFiles, testTimeout: 600_000 } },
       {
         test: {
           name: "model",

@@ -4,14 +4,17 @@ import { readCases } from "../cases/read.ts";
 import { InputError } from "../input/input-error.ts";
 import { OptionError, parseOptions } from "../input/options.ts";
 import { runCheck } from "../probe/run-check.ts";
-import type { CheckSettings } from "../probe/settings.ts";
+import type { AskingSettings, CheckSettings } from "../probe/settings.ts";
+import type { Estimate } from "../report/estimate.ts";
 import type { GateSummary } from "../report/gate/gate-summary.ts";
 import { type ProbeSummary, summariseProbe } from "../report/probe-summary.ts";
 import { trialsOf } from "../report/trials.ts";
 import { holdsRun, RunStore } from "../runs/run-store.ts";
 import { askingSettings, prepareAsking } from "./asking.ts";
 import { type CheckOptions, checkSchema } from "./check-options.ts";
+import { askingDemands } from "./estimate.ts";
 import { type Job, startRun } from "./execute.ts";
+import type { Runner } from "./run-options.ts";
 
 type Options = z.output<typeof checkSchema>;
 
@@ -34,34 +37,50 @@ function chosen(cases: Case[], { case: id, files }: Options): Case[] {
   return found;
 }
 
-async function checkRun(store: RunStore, options: Options): Promise<ProbeSummary | GateSummary> {
-  const { kind } = store.header;
+function checkCases(cases: Case[], asking: AskingSettings, options: Options): Promise<ProbeSummary | Estimate> {
   const { files, maxErrorRate } = options;
+  return startRun(checkJob, { ...asking, files, maxErrorRate }, cases, options, () =>
+    askingDemands(asking, cases, cases.length),
+  );
+}
+
+async function checkRun(store: RunStore, options: Options): Promise<ProbeSummary | GateSummary | Estimate> {
+  const { kind } = store.header;
   if (kind === "stress") {
-    const { planReplay, replayJob } = await import("./replay.ts");
+    const { planReplay, replayDemands, replayJob } = await import("./replay.ts");
     const { settings, replayed } = planReplay(store, options);
-    return startRun(replayJob, settings, replayed, options);
+    return startRun(replayJob, settings, replayed, options, () => replayDemands(settings, replayed));
   }
   const { gateJob, inheritedAsking, planGate } = await import("./gate.ts");
   if (kind === "probe" && options.case === undefined) {
     const { settings, cases } = await planGate(store, options);
-    return startRun(gateJob, settings, cases, options);
+    return startRun(gateJob, settings, cases, options, () => {
+      const written = settings.generator ? settings.modes.length * settings.casesPerMode : 0;
+      return askingDemands(
+        settings,
+        cases.map((each) => each.case),
+        written || cases.length,
+        written,
+      );
+    });
   }
   const asked = [...trialsOf(store)].map((trial) => trial.case);
   if (asked.length === 0)
     throw new InputError(`${store.folder}: this ${kind} run has no cases. Name a run of probe, check or stress.`);
   const cases = chosen(asked, options);
-  return startRun(checkJob, { ...inheritedAsking(store, options, cases), files, maxErrorRate }, cases, options);
+  return checkCases(cases, inheritedAsking(store, options, cases), options);
 }
 
-/** Asks each case of a dataset once, or asks what an earlier run found of another target. */
-export async function check(given: CheckOptions): Promise<ProbeSummary | GateSummary> {
+async function start(given: CheckOptions): Promise<ProbeSummary | GateSummary | Estimate> {
   const options = parseOptions(checkSchema, given);
-  const { files, maxErrorRate } = options;
+  const { files } = options;
   if (files.length === 1 && holdsRun(files[0]!)) {
     const store = RunStore.open(files[0]!, "read");
     return checkRun(store, options).finally(() => store.close());
   }
   const cases = chosen(await readCases(files, options), options);
-  return startRun(checkJob, { ...askingSettings(options, cases), files, maxErrorRate }, cases, options);
+  return checkCases(cases, askingSettings(options, cases), options);
 }
+
+/** Asks each case of a dataset once, or asks what an earlier run found of another target. */
+export const check = start as Runner<CheckOptions, ProbeSummary | GateSummary>;

@@ -1,9 +1,14 @@
 import { join } from "node:path";
 import { InputError } from "../input/input-error.ts";
 import { OptionError } from "../input/options.ts";
+import type { Prices } from "../models/own-price.ts";
+import type { Estimate } from "../report/estimate.ts";
+import type { RunOverview } from "../report/run-overview.ts";
 import { ActiveRun } from "../runs/active-run.ts";
+import { diskTrouble } from "../runs/disk-trouble.ts";
 import { type LifeEvent, type RunLimits, RunStopped } from "../runs/run-stopped.ts";
 import { holdsRun, RunStore } from "../runs/run-store.ts";
+import { type Demand, priced } from "./estimate.ts";
 import { Resources } from "./resources.ts";
 import type { NewRunOptions, RunControls } from "./run-options.ts";
 
@@ -22,12 +27,14 @@ export interface Job<Settings, Summary> {
   summarise(store: RunStore): Summary;
 }
 
-export async function startRun<Settings, Summary>(
+export async function startRun<Settings, Summary extends RunOverview>(
   job: Job<Settings, Summary>,
   settings: Settings,
   inputs: Iterable<unknown>,
-  options: NewRunOptions,
-): Promise<Summary> {
+  options: NewRunOptions & { dryRun?: boolean },
+  demands: () => Demand[] | Promise<Demand[]>,
+): Promise<Summary | Estimate> {
+  if (options.dryRun) return priced(await demands(), options.price as Prices);
   if (options.out !== undefined) RunStore.assertFree(options.out);
   const baseDirectory = process.cwd();
   const resources = new Resources({ baseDirectory, options });
@@ -40,7 +47,7 @@ export async function startRun<Settings, Summary>(
     try {
       const stop = await carryOut(work, store, limits, options);
       if (stop?.badSetup && !store.calls.hasReplies()) throw new InputError(stop.message);
-      const summary = job.summarise(store);
+      const summary = withStop(job.summarise(store), stop);
       store.close();
       return summary;
     } catch (error) {
@@ -53,12 +60,14 @@ export async function startRun<Settings, Summary>(
   }
 }
 
-export async function continueRun<Settings, Summary>(
+export async function continueRun<Settings, Summary extends RunOverview>(
   job: Job<Settings, Summary>,
   store: RunStore,
   options: RunControls & { allowChanged?: boolean },
+  amended: { settings?: unknown; forgetErrors?: (store: RunStore) => void },
 ): Promise<Summary> {
-  const { baseDirectory, moduleHashes, settings } = store.header;
+  const { baseDirectory, moduleHashes } = store.header;
+  const settings = amended.settings ?? store.header.settings;
   const earlier = store.lastEvent<LifeEvent & { type: "run-start" }>("run-start")?.limits;
   const controls = {
     ...earlier,
@@ -68,11 +77,21 @@ export async function continueRun<Settings, Summary>(
   const resources = new Resources({ baseDirectory, options: controls, expectedHashes });
   try {
     const work = await job.prepare(settings as Settings, resources);
-    await carryOut(work, store, limitsFor(controls, resources), controls);
-    return job.summarise(store);
+    const amendAndWork: Work = (run) => {
+      store.saveHeader({ ...store.header, settings, moduleHashes: resources.moduleHashes });
+      amended.forgetErrors?.(store);
+      return work(run);
+    };
+    const stop = await carryOut(amendAndWork, store, limitsFor(controls, resources), controls);
+    return withStop(job.summarise(store), stop);
   } finally {
     await resources.close();
   }
+}
+
+/** On a full disk the stop could not be recorded, so the summary would not know of it. */
+function withStop<Summary extends RunOverview>(summary: Summary, stop?: RunStopped): Summary {
+  return stop ? { ...summary, stopped: stop.reason, stopMessage: stop.message } : summary;
 }
 
 function newFolder(kind: string, createdAt: string): string {
@@ -82,13 +101,19 @@ function newFolder(kind: string, createdAt: string): string {
   return folder;
 }
 
-function limitsFor({ concurrency, maxCalls, maxUsd, timeout, retries }: RunControls, resources: Resources): RunLimits {
+function limitsFor(
+  { concurrency, maxCalls, maxUsd, timeout, retries, price }: RunControls,
+  resources: Resources,
+): RunLimits {
   const [unpriced] = resources.unpriced();
   if (maxUsd !== undefined && unpriced !== undefined) {
-    throw new OptionError("maxUsd", `cannot be kept, because the price of ${unpriced} is unknown. Use --max-calls.`);
+    throw new OptionError(
+      "maxUsd",
+      `cannot be kept, because the price of ${unpriced} is unknown. Give it as --price IN,OUT, in dollars for a million tokens, or use --max-calls.`,
+    );
   }
   const usual = Math.max(1, ...resources.models.map((model) => model.concurrency ?? DEFAULT_CONCURRENCY));
-  return { concurrency: concurrency ?? usual, maxCalls, maxUsd, timeout, retries };
+  return { concurrency: concurrency ?? usual, maxCalls, maxUsd, timeout, retries, price: price as Prices };
 }
 
 /** Runs the work between a start and an end event. Returns the reason when it stopped early. */
@@ -106,16 +131,28 @@ async function carryOut(
   };
   if (controls.signal?.aborted) interrupt();
   controls.signal?.addEventListener("abort", interrupt);
-  store.append<LifeEvent>({ type: "run-start", limits });
   try {
-    store.append<LifeEvent>({ type: "run-end", stopped: await work(run) });
-    return undefined;
+    store.append<LifeEvent>({ type: "run-start", limits });
+    const stop = await work(run).then(
+      (stopped) => endOfWork(store, stopped),
+      (error) => (error instanceof RunStopped ? error : Promise.reject(error)),
+    );
+    if (stop) store.append<LifeEvent>({ type: "run-end", stopped: stop.reason, message: stop.message });
+    return stop;
   } catch (error) {
-    if (!(error instanceof RunStopped)) throw error;
-    store.append<LifeEvent>({ type: "run-end", stopped: error.reason, message: error.message });
-    return error;
+    const trouble = diskTrouble(error);
+    if (!trouble) throw error;
+    return trouble;
   } finally {
     clearTimeout(grace);
     controls.signal?.removeEventListener("abort", interrupt);
   }
+}
+
+/** A run too short for its errors to add up to an outage is still not done when no call got through. */
+function endOfWork(store: RunStore, stopped: string): RunStopped | undefined {
+  const lastError = store.calls.hasReplies() ? undefined : store.calls.lastError();
+  if (lastError) return new RunStopped("provider", `No call got a reply. The last error: ${lastError}`);
+  store.append<LifeEvent>({ type: "run-end", stopped });
+  return undefined;
 }

@@ -4,14 +4,19 @@ import { join } from "node:path";
 import { readResponses } from "../cases/read.ts";
 import { InputError } from "../input/input-error.ts";
 import { parseOptions } from "../input/options.ts";
+import { estimateTokens } from "../models/recorded-calls.ts";
+import { mean } from "../numeric/statistics.ts";
 import { type Recorded, regrade } from "../probe/regrade.ts";
 import { runCheck } from "../probe/run-check.ts";
 import type { GradingSettings } from "../probe/settings.ts";
 import type { TrialEnd } from "../probe/trial.ts";
+import type { Estimate } from "../report/estimate.ts";
 import { type GradeSummary, summariseGrades } from "../report/grade-summary.ts";
 import { holdsRun, readRun } from "../runs/run-store.ts";
+import { type Demand, judgeDemand } from "./estimate.ts";
 import { type Job, startRun } from "./execute.ts";
 import { type GradingOptions, gradingSchema, gradingSettings, prepareGrading, warnOfFreeText } from "./grading.ts";
+import type { Runner } from "./run-options.ts";
 import { paths } from "./run-options.ts";
 
 export interface GradeOptions extends GradingOptions {
@@ -45,8 +50,7 @@ function repliesOf(run: string, { grader, onWarning }: GradeOptions): Recorded[]
   });
 }
 
-/** Grades recorded replies, and calls no target. A run that it regrades is left as it is. */
-export async function grade(given: GradeOptions): Promise<GradeSummary> {
+async function start(given: GradeOptions): Promise<GradeSummary | Estimate> {
   const options = parseOptions(schema, given);
   const { files, judge, out } = options;
   const recorded =
@@ -56,13 +60,23 @@ export async function grade(given: GradeOptions): Promise<GradeSummary> {
     options,
   );
   const settings = gradingSettings(options);
-  if (judge || out) return startRun(gradeJob, settings, recorded, options);
+  const demands = (): Demand[] => {
+    const cases = recorded.map((each) => each.case);
+    return [judgeDemand(settings, cases, cases.length, mean(cases.map(({ question }) => estimateTokens(question))))];
+  };
+  if (judge || out || options.dryRun) return startRun(gradeJob, settings, recorded, options, demands);
 
   // Nothing is paid for, so nothing needs keeping.
   const scratch = mkdtempSync(join(tmpdir(), "weakspot-grade-"));
   try {
-    return { ...(await startRun(gradeJob, settings, recorded, { ...options, out: scratch })), run: "" };
+    return {
+      ...((await startRun(gradeJob, settings, recorded, { ...options, out: scratch }, demands)) as GradeSummary),
+      run: "",
+    };
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
 }
+
+/** Grades recorded replies, and calls no target. A run that it regrades is left as it is. */
+export const grade = start as Runner<GradeOptions, GradeSummary>;

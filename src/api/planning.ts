@@ -13,9 +13,11 @@ import type { ActiveRun } from "../runs/active-run.ts";
 import { decider } from "../stress/decide.ts";
 import { hasExpert } from "../stress/episodes.ts";
 import { briefer, EXAMPLES_SHOWN, expertMemory } from "../stress/memory.ts";
+import type { Briefing } from "../stress/prompt.ts";
 import type { PlanningParts } from "../stress/run-stress.ts";
 import type { PlanningSettings } from "../stress/settings.ts";
 import { readPrompt } from "./asking.ts";
+import { typicalBriefing } from "./planning-estimate.ts";
 import { type Resources, storedAs } from "./resources.ts";
 import { embedder, type ModelOption, model, type NewRunOptions, newRunSchema, path } from "./run-options.ts";
 
@@ -74,15 +76,31 @@ async function openEnvironment(given: string | Environment): Promise<Environment
 export async function resolvePlanning(
   options: z.output<typeof planningSchema>,
   samples: number,
-): Promise<{ settings: PlanningSettings; opened: Environment | RecordedPlanner; hasExpert: boolean }> {
+): Promise<{
+  settings: PlanningSettings;
+  opened: Environment | RecordedPlanner;
+  hasExpert: boolean;
+  typical: Briefing;
+}> {
   const template = options.prompt && readPrompt(options.prompt);
   if (template) checkPlannerTemplate(template, options.prompt!);
   const system = options.system && readPrompt(options.system);
   const opened = await openEnvironment(options.environment);
+  try {
+    return await planningIn(opened, options, { samples, system, template });
+  } finally {
+    // The run opens its own, as a resumed one must.
+    if (String(options.environment).startsWith("gym:")) await (opened as Environment).close?.();
+  }
+}
+
+async function planningIn(
+  opened: Environment | RecordedPlanner,
+  options: z.output<typeof planningSchema>,
+  { samples, system, template }: { samples: number; system?: string; template?: string },
+): ReturnType<typeof resolvePlanning> {
   const simulator = isEnvironment(opened) ? opened : undefined;
-  const expertExists = simulator
-    ? await hasExpert(simulator).finally(() => typeof options.environment === "string" && simulator.close?.())
-    : false;
+  const expertExists = simulator !== undefined && (await hasExpert(simulator));
   const { styles, sensors, actions, noise, others, faultWeights, examples } = opened;
   const planner: Planner = {
     ...{ styles, sensors, actions, noise, others, faultWeights },
@@ -100,7 +118,8 @@ export async function resolvePlanning(
     generator: storedAs(options.generator),
     embedder: options.embedder,
   };
-  return { settings, opened, hasExpert: expertExists };
+  const typical = await typicalBriefing(settings, opened);
+  return { settings, opened, hasExpert: expertExists, typical };
 }
 
 export async function prepareSimulator({ environment }: PlanningSettings, resources: Resources): Promise<Environment> {

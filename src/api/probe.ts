@@ -18,11 +18,14 @@ import { recordedEmbedder } from "../models/recorded-embedder.ts";
 import { randomStream } from "../numeric/random.ts";
 import { runProbe } from "../probe/run-probe.ts";
 import { PROBE_STRATEGIES, type ProbeSettings } from "../probe/settings.ts";
+import type { Estimate } from "../report/estimate.ts";
 import { type ProbeSummary, summariseProbe } from "../report/probe-summary.ts";
 import type { Tool } from "../tools/tool.ts";
 import { type AskingOptions, askingSchema, askingSettings, prepareAsking } from "./asking.ts";
+import { askingDemands } from "./estimate.ts";
 import { type Job, startRun } from "./execute.ts";
 import { storedAs } from "./resources.ts";
+import type { Runner } from "./run-options.ts";
 import { embedder, type ModelOption, model, names, paths } from "./run-options.ts";
 import { prepareWriting } from "./writing.ts";
 
@@ -115,8 +118,7 @@ export const probeJob: Job<ProbeSettings, ProbeSummary> = {
   summarise: summariseProbe,
 };
 
-/** Searches for a model's failure modes. Bad input rejects with an `InputError`, before any paid call. */
-export async function probe(given: ProbeOptions): Promise<ProbeSummary> {
+async function start(given: ProbeOptions): Promise<ProbeSummary | Estimate> {
   const options = parseOptions(schema, given);
   const { seeds, tasks, strategy, budget, maxFailures, explorationWeight, maxWidth } = options;
   if (seeds && tasks) throw new OptionError("tasks", "and --seeds are two sources of cases. Give one of them.");
@@ -151,5 +153,11 @@ export async function probe(given: ProbeOptions): Promise<ProbeSummary> {
     maxWidth,
     minClusterSize: options.minClusterSize,
   };
-  return startRun(probeJob, settings, rows, options);
+  return startRun(probeJob, settings, rows, options, () => {
+    const written = budget + settings.confirmBudget;
+    return askingDemands(settings, examples, settings.seedBudget + written, settings.generator ? written : 0);
+  });
 }
+
+/** Searches for a model's failure modes. Bad input rejects with an `InputError`, before any paid call. */
+export const probe = start as Runner<ProbeOptions, ProbeSummary>;

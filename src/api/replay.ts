@@ -12,9 +12,11 @@ import { type Replayed, type ReplaySettings, runReplay, worstToReplay } from "..
 import type { StressSettings } from "../stress/settings.ts";
 import { readPrompt } from "./asking.ts";
 import type { checkSchema } from "./check-options.ts";
+import type { Demand } from "./estimate.ts";
 import type { Job } from "./execute.ts";
 import { inherited } from "./gate.ts";
 import { prepareSimulator } from "./planning.ts";
+import { planningDemands } from "./planning-estimate.ts";
 import { storedAs } from "./resources.ts";
 
 const BATCHES = 3;
@@ -66,4 +68,12 @@ export function planReplay(
     source: { run: store.folder, target: earlier.target },
   };
   return { settings, replayed };
+}
+
+export function replayDemands(settings: ReplaySettings, replayed: readonly Replayed[]): Demand[] {
+  return planningDemands(
+    settings,
+    replayed[0]!.scenario,
+    replayed.flatMap(({ states }) => states).length * settings.freshSamples,
+  );
 }

@@ -6,6 +6,7 @@ import { readBytes } from "../input/text-file.ts";
 import { type ModelFunction, modelFromFunction } from "../models/custom/module.ts";
 import type { Embedder, Model } from "../models/model.ts";
 import { moduleFileOf, type OpenOptions, openEmbedder, openModel } from "../models/open.ts";
+import { embedderAtOwnPrice, modelAtOwnPrice, type Prices } from "../models/own-price.ts";
 import { plantedModel } from "../planted/planted-model.ts";
 import { digest } from "../runs/digest.ts";
 import type { RunControls } from "./run-options.ts";
@@ -41,11 +42,17 @@ export class Resources {
   constructor(private readonly settings: ResourceSettings) {
     const { timeout, retries, onDownload } = settings.options;
     const baseDirectory = existsSync(settings.baseDirectory) ? settings.baseDirectory : process.cwd();
-    this.openOptions = { timeoutMs: timeout && timeout * 1000, retries, onDownload, baseDirectory };
+    this.openOptions = { timeoutMs: timeout && timeout * 1000, retries, onDownload, baseDirectory, paces: new Map() };
+  }
+
+  private get prices(): Prices | undefined {
+    return this.settings.options.price as Prices | undefined;
   }
 
   async model(role: string, spec: string): Promise<Model> {
-    const model = this.models.find((open) => open.spec === spec && spec !== SUPPLIED) ?? (await this.open(role, spec));
+    const model =
+      this.models.find((open) => open.spec === spec && spec !== SUPPLIED) ??
+      modelAtOwnPrice(await this.open(role, spec), this.prices);
     if (model.spec === "planted" && role !== "target") {
       throw new OptionError(role, "cannot be planted, which only plays the target. Name a real model.");
     }
@@ -55,7 +62,7 @@ export class Resources {
 
   async embedder(spec: string): Promise<Embedder> {
     this.hashModuleOf(spec);
-    const embedder = await openEmbedder(spec, this.openOptions);
+    const embedder = embedderAtOwnPrice(await openEmbedder(spec, this.openOptions), this.prices);
     this.embedders.push(embedder);
     return embedder;
   }

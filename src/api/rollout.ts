@@ -1,6 +1,9 @@
+import type { Environment } from "../environments/environment.ts";
 import { InputError } from "../input/input-error.ts";
 import { OptionError, oneOf, parseOptions, wholeNumber } from "../input/options.ts";
+import type { Estimate } from "../report/estimate.ts";
 import { type RolloutSummary, summariseRollout } from "../report/rollout-summary.ts";
+import { episodeSeed, expertPolicy, play } from "../stress/episodes.ts";
 import { type Arm, type RolloutSettings, runRollout } from "../stress/run-rollout.ts";
 import type { PlanningSettings } from "../stress/settings.ts";
 import { PerturbationSpace } from "../stress/space.ts";
@@ -13,6 +16,8 @@ import {
   prepareSimulator,
   resolvePlanning,
 } from "./planning.ts";
+import { planningDemands } from "./planning-estimate.ts";
+import type { Runner } from "./run-options.ts";
 import { names, path } from "./run-options.ts";
 
 export interface RolloutOptions extends PlanningOptions {
@@ -65,11 +70,10 @@ function learnedFrom(run: string, planning: PlanningSettings, options: RolloutOp
   return { run, profiles };
 }
 
-/** Plays whole episodes with a model, or with the environment's expert when `target` is `expert`. */
-export async function rollout(given: RolloutOptions): Promise<RolloutSummary> {
+async function start(given: RolloutOptions): Promise<RolloutSummary | Estimate> {
   const options = parseOptions(schema, given);
   const { episodes, maxSteps, steer, monitor, towards = "both", samples = steer || monitor ? 5 : 1 } = options;
-  const { settings: planning, hasExpert } = await resolvePlanning(options, samples);
+  const { settings: planning, opened, hasExpert, typical } = await resolvePlanning(options, samples);
   if (!planning.isSimulated) {
     throw new InputError(
       `${planning.environment}: a planner file has no simulator to play in. Use "weakspot stress" on it.`,
@@ -96,5 +100,13 @@ export async function rollout(given: RolloutOptions): Promise<RolloutSummary> {
     steer: steer === undefined ? undefined : learnedFrom(steer, planning, options),
     monitor: monitor === undefined ? undefined : learnedFrom(monitor, planning, options),
   };
-  return startRun(rolloutJob, settings, [], options);
+  return startRun(rolloutJob, settings, [], options, async () => {
+    if (options.target === "expert") return [];
+    const seed = episodeSeed(options.seed, "rollout", 0);
+    const steps = hasExpert ? (await play(opened as Environment, seed, expertPolicy, maxSteps)).length : maxSteps;
+    return planningDemands(settings, typical, episodes * steps * samples * (settings.arms.length + (monitor ? 1 : 0)));
+  });
 }
+
+/** Plays whole episodes with a model, or with the environment's expert when `target` is `expert`. */
+export const rollout = start as Runner<RolloutOptions, RolloutSummary>;

@@ -1,7 +1,9 @@
 import { z } from "zod";
-import { isText, numberWithin, option, text, wholeNumber } from "../input/options.ts";
+import { isText, numberWithin, option, text, trueOrFalse, wholeNumber } from "../input/options.ts";
 import type { ModelFunction } from "../models/custom/module.ts";
 import type { DownloadListener } from "../models/model.ts";
+import type { Prices } from "../models/own-price.ts";
+import type { Estimate } from "../report/estimate.ts";
 import type { Progress } from "../runs/active-run.ts";
 
 /** A spec such as `openai:gpt-4o-mini`, or your own function. */
@@ -14,6 +16,8 @@ export interface RunControls {
   /** Caps on the whole run, over all roles and all resumes. */
   maxCalls?: number;
   maxUsd?: number;
+  /** `"IN,OUT"` in dollars for a million tokens, for every model with no known price; or `"SPEC=IN,OUT"` for one. */
+  price?: string | string[] | Record<string, [input: number, output: number]>;
   /** Seconds for each attempt at a call. */
   timeout?: number;
   retries?: number;
@@ -58,7 +62,25 @@ function listener<Signature>(): z.ZodOptional<z.ZodType<Signature, Signature>> {
   return option<Signature>("a function", isFunction).optional();
 }
 
+const PRICE = /^(?:(.+)=)?\$?(\d*\.?\d+) ?[,/] ?\$?(\d*\.?\d+)$/;
+
+function pricesIn(value: unknown): Prices | undefined {
+  const isRecord = value instanceof Object && !Array.isArray(value);
+  const texts = isRecord
+    ? Object.entries(value).map(([spec, rates]) => `${spec && `${spec}=`}${rates}`)
+    : [value].flat();
+  const matches = texts.map((each) => PRICE.exec(String(each)));
+  if (!matches.every((match) => match !== null)) return undefined;
+  return Object.fromEntries(matches.map(([, spec = "", input, output]) => [spec, [Number(input), Number(output)]]));
+}
+
 export const controlsSchema = z.object({
+  price: option<NonNullable<RunControls["price"]>>(
+    "dollars for a million tokens in and out, such as 0.15,0.6 or MODEL=0.15,0.6",
+    (value) => pricesIn(value) !== undefined,
+  )
+    .transform(pricesIn)
+    .optional(),
   concurrency: wholeNumber(1).optional(),
   maxCalls: wholeNumber(0).optional(),
   maxUsd: numberWithin(0).optional(),
@@ -70,4 +92,14 @@ export const controlsSchema = z.object({
   onDownload: listener<RunControls["onDownload"]>(),
 });
 
-export const newRunSchema = controlsSchema.extend({ out: path.optional(), seed: wholeNumber(0).default(0) });
+export const newRunSchema = controlsSchema.extend({
+  out: path.optional(),
+  seed: wholeNumber(0).default(0),
+  dryRun: trueOrFalse.optional(),
+});
+
+/** A function that makes a run. With `dryRun` it calls nothing, stores nothing, and resolves to an estimate. */
+export interface Runner<Options, Summary> {
+  (options: Options & { dryRun: true }): Promise<Estimate>;
+  (options: Options & { dryRun?: false }): Promise<Summary>;
+}

@@ -2,12 +2,13 @@ import type { TaskFamily } from "../cases/families/family.ts";
 import type { Environment } from "../environments/environment.ts";
 import type { Grader } from "../grading/verdict.ts";
 import { InputError } from "../input/input-error.ts";
-import { option, parseOptions, trueOrFalse } from "../input/options.ts";
+import { option, parseOptions, trueOrFalse, wholeNumber } from "../input/options.ts";
 import type { ModelFunction } from "../models/custom/module.ts";
 import type { Summary } from "../report/summary.ts";
-import { hasFinished } from "../runs/run-stopped.ts";
+import { hasFinished, type LifeEvent } from "../runs/run-stopped.ts";
 import { RunStore, readRun } from "../runs/run-store.ts";
 import type { Tool } from "../tools/tool.ts";
+import { forgetErrors, withBudget } from "./amend.ts";
 import { checkJob } from "./check.ts";
 import { continueRun, type Job } from "./execute.ts";
 import { gateJob } from "./gate.ts";
@@ -21,6 +22,10 @@ import { stressJob } from "./stress.ts";
 export interface ResumeOptions extends RunControls {
   /** Goes on although one of your modules has changed since the run began. */
   allowChanged?: boolean;
+  /** Asks the cases that errored again. */
+  retryErrors?: boolean;
+  /** A new total for a probe or a stress run, finished or not. */
+  budget?: number;
   /** What a program passed to the run, which a run cannot store. */
   target?: ModelFunction;
   generator?: ModelFunction;
@@ -37,6 +42,8 @@ const suppliedAgain = option("what the run was started with", (value) => typeof 
 
 const resumeSchema = controlsSchema.extend({
   allowChanged: trueOrFalse.optional(),
+  retryErrors: trueOrFalse.optional(),
+  budget: wholeNumber(1).optional(),
   target: suppliedAgain,
   generator: suppliedAgain,
   judge: suppliedAgain,
@@ -63,7 +70,15 @@ export async function resume(run: string, given: ResumeOptions = {}): Promise<Su
   const store = RunStore.open(run, "write");
   try {
     const job = jobOf(store);
-    return hasFinished(store) ? job.summarise(store) : await continueRun(job, store, options);
+    const { budget, retryErrors } = options;
+    if (hasFinished(store) && budget === undefined && !retryErrors) return job.summarise(store);
+    // The errors that led up to an outage were the outage's.
+    const last = store.lastEvent<LifeEvent>("run-start", "run-end");
+    const wasOutage = last?.type === "run-end" && (last.stopped === "provider" || last.stopped === "undecided");
+    return await continueRun(job, store, options, {
+      settings: budget === undefined ? undefined : withBudget(store, budget),
+      forgetErrors: retryErrors || wasOutage ? forgetErrors : undefined,
+    });
   } finally {
     store.close();
   }

@@ -1,8 +1,10 @@
 import { isEnvironment, isVectorSpace, type Planner, type Scenario } from "../environments/environment.ts";
 import { OptionError, oneOf, option, parseOptions, wholeNumber } from "../input/options.ts";
 import { suggest } from "../input/suggest.ts";
+import type { Estimate } from "../report/estimate.ts";
 import { type StressSummary, summariseStress } from "../report/stress-summary.ts";
 import { WORST_REPORTED } from "../stress/measurements.ts";
+import { EXAMPLES_SHOWN } from "../stress/memory.ts";
 import { runStress } from "../stress/run-stress.ts";
 import { SCORES, type ScoreName, scoresFitting } from "../stress/scores.ts";
 import { STRESS_STRATEGIES, type StressSettings } from "../stress/settings.ts";
@@ -10,6 +12,8 @@ import { mostDissimilarFirst } from "../stress/similarity.ts";
 import { PerturbationSpace } from "../stress/space.ts";
 import { type Job, startRun } from "./execute.ts";
 import { type PlanningOptions, planningSchema, preparePlanning, resolvePlanning } from "./planning.ts";
+import { planningDemands } from "./planning-estimate.ts";
+import type { Runner } from "./run-options.ts";
 
 const DEFAULT_SCENARIOS = 20;
 /** What the paper's partial trees visit. */
@@ -82,11 +86,10 @@ function defaultBudget(strategy: string, samples: number, space: PerturbationSpa
   return 2 * space.size * samples;
 }
 
-/** Searches for the sensor faults and wordings that make a planner waver or crash. */
-export async function stress(given: StressOptions): Promise<StressSummary> {
+async function start(given: StressOptions): Promise<StressSummary | Estimate> {
   const options = parseOptions(schema, given);
   const { strategy, samples = 5 } = options;
-  const { settings: planning, opened, hasExpert } = await resolvePlanning(options, samples);
+  const { settings: planning, opened, hasExpert, typical } = await resolvePlanning(options, samples);
   const planner = withFaultWeights(planning.planner, options.faultWeights);
   let recorded = isEnvironment(opened) ? undefined : opened.scenarios;
   if (recorded && options.scenarios !== undefined && options.scenarios < recorded.length) {
@@ -112,5 +115,21 @@ export async function stress(given: StressOptions): Promise<StressSummary> {
     collectWith: options.collectWith ?? (hasExpert ? "expert" : "target"),
     freshSamples: freshBatches * samples,
   };
-  return startRun(stressJob, settings, recorded ?? [], options);
+  return startRun(stressJob, settings, recorded ?? [], options, () => {
+    const { scenarios, freshSamples } = settings;
+    const searched = Math.min(
+      budget,
+      strategy === "surrogate" ? Infinity : new PerturbationSpace(planner, planning.hasExamples).size * samples,
+    );
+    // Each worst state is measured again, and so is its smallest set.
+    return planningDemands(
+      settings,
+      typical,
+      scenarios * (searched + 2 * WORST_REPORTED * freshSamples),
+      scenarios * EXAMPLES_SHOWN,
+    );
+  });
 }
+
+/** Searches for the sensor faults and wordings that make a planner waver or crash. */
+export const stress = start as Runner<StressOptions, StressSummary>;

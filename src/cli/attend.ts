@@ -1,6 +1,8 @@
 import type { RunControls } from "../api/run-options.ts";
+import type { Estimate } from "../report/estimate.ts";
 import { junitReport, markdownReport } from "../report/gate/ci-formats.ts";
 import type { Summary } from "../report/summary.ts";
+import { estimateReport } from "../report/terminal/estimate-report.ts";
 import { agreementLine } from "../report/terminal/grade-report.ts";
 import { terminalReport } from "../report/terminal/report.ts";
 import { isEarlyStop } from "../runs/run-stopped.ts";
@@ -24,7 +26,7 @@ export function printSummary(summary: Summary, json: boolean): void {
 
 /** Sees a run through: shows its progress, stops it on Ctrl-C, prints its summary, and returns the exit code. */
 export async function attend<Options extends RunControls>(
-  start: (options: Options) => Promise<Summary>,
+  start: (options: Options) => Promise<Summary | Estimate>,
   { options: { junit, markdown, ...options }, json }: Omit<Invocation, "args">,
 ): Promise<number> {
   // Emptied first: a bad path is then found before any call, and an old result cannot pass for this one.
@@ -54,6 +56,10 @@ export async function attend<Options extends RunControls>(
     onDownload: (download) => status.download(download),
   };
   const summary = await start({ ...options, ...controls } as Options).finally(() => status.clear());
+  if (summary.kind === "estimate") {
+    process.stdout.write(`${json ? JSON.stringify(summary, null, 2) : estimateReport(summary)}\n`);
+    return EXIT.done;
+  }
   printSummary(summary, json);
   if (junit && "command" in summary) await writeOut([junitReport(summary)], String(junit));
   if (markdown && "command" in summary) await writeOut([markdownReport(summary)], String(markdown));

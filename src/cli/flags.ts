@@ -18,6 +18,11 @@ export const CONTROL_FLAGS = [
   flag("--concurrency <n>", "number", "calls in flight at once (default: 8, or 1 for a local model)"),
   flag("--max-calls <n>", "number", "stop before the run makes more calls than this, over all roles"),
   flag("--max-usd <dollars>", "number", "stop before the run costs more than this"),
+  flag(
+    "--price <rates...>",
+    "text",
+    "IN,OUT or MODEL=IN,OUT in dollars for a million tokens, where the price is unknown",
+  ),
   flag("--timeout <seconds>", "number", "time for each attempt at a call (default: 300)"),
   flag("--retries <n>", "number", "attempts after the first, on an error that may pass (default: 5)"),
   flag("--config <file>", "path", "YAML file of options, with these same names; flags win"),
@@ -27,6 +32,7 @@ export const CONTROL_FLAGS = [
 export const NEW_RUN_FLAGS = [
   flag("--out <dir>", "path", "the run's folder (default: a new one under weakspot-runs)"),
   flag("--seed <n>", "number", "seed for every random choice (default: 0)"),
+  flag("--dry-run", "switch", "estimate calls, tokens and dollars, and call nothing"),
   ...CONTROL_FLAGS,
 ];
 

@@ -45,6 +45,11 @@ async function main(): Promise<number> {
       process.stderr.write(`weakspot: ${inert(error.message)}\n`);
       return EXIT.badInput;
     }
+    const trouble = (await import("../runs/disk-trouble.ts")).diskTrouble(error);
+    if (trouble) {
+      process.stderr.write(`weakspot: ${trouble.message}\n`);
+      return EXIT.stoppedEarly;
+    }
     const fault = inert((error as Error).stack ?? String(error));
     process.stderr.write(`weakspot: this is a fault in Weakspot. Replies so far are saved in the run.\n${fault}\n`);
     return EXIT.stoppedEarly;

@@ -3,6 +3,14 @@ export interface Message {
   content: string;
 }
 
+/** A run's say in a call's retries. */
+export interface Retrying {
+  /** Once it is aborted, no further attempt is made. */
+  stopSignal: AbortSignal;
+  /** Told of each failed attempt that would be repeated. It may throw to prevent that. */
+  beforeRetry(error: { kind: string }): void;
+}
+
 export interface ModelRequest {
   messages: Message[];
   temperature?: number;
@@ -14,6 +22,7 @@ export interface ModelRequest {
   /** Lets a model that `canSearch` use its provider's web search. Other models ignore it. */
   webSearch?: boolean;
   signal?: AbortSignal;
+  retrying?: Retrying;
 }
 
 export interface Usage {

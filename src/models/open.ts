@@ -30,6 +30,17 @@ export async function openEmbedder(spec: string, options: OpenOptions = {}): Pro
   return { ...(await openLocalEmbedder(localName(parsed.name, options), { onDownload: options.onDownload })), spec };
 }
 
+/** A model's or an embedder's price, with no key and no download. */
+export async function listedPrice(text: string): Promise<Model["price"]> {
+  if (text === "planted") return () => 0;
+  const spec = parseModelSpec(text);
+  if (spec.source === "local") return () => 0;
+  if (spec.source === "module" || spec.source === "exec") return () => null;
+  return (await import("./services/prices.ts")).priceOf(spec, {
+    baseUrl: new URL(spec.url ?? "https://service.invalid"),
+  });
+}
+
 /** The file that a `module:` spec names, as it was written. */
 export function moduleFileOf(spec: string): string | undefined {
   return spec.startsWith("module:") ? parseModelSpec(spec).name : undefined;

@@ -1,7 +1,8 @@
 import type { ActiveRun } from "../runs/active-run.ts";
 import type { CallIntent } from "../runs/call-ledger.ts";
 import { RunStopped } from "../runs/run-stopped.ts";
-import type { Usage } from "./model.ts";
+import type { Admitted } from "../runs/spending.ts";
+import type { Retrying, Usage } from "./model.ts";
 import { ProviderError } from "./provider-error.ts";
 
 /** Errors in a row that stop a run. A retryable one has already outlasted its retries, so it weighs three. */
@@ -14,7 +15,7 @@ export function estimateTokens(text: string): number {
 
 export type SendCall = <Result extends { usage: Usage }>(
   intent: CallIntent,
-  send: () => Promise<Result>,
+  send: (retrying: Retrying) => Promise<Result>,
   /** What to keep of the result. It runs before the result is used. */
   save: (result: Result) => unknown,
 ) => Promise<Result>;
@@ -22,26 +23,46 @@ export type SendCall = <Result extends { usage: Usage }>(
 /** Sends one model's calls through the run's ledger, and stops the run when no later call could succeed. */
 export function callSender(run: ActiveRun): SendCall {
   let errorStreak = 0;
-  const sendNow: SendCall = async (intent, send, save) => {
-    const record = run.admit(intent);
-    try {
-      const result = await send();
-      record("replied", result.usage, save(result));
-      errorStreak = 0;
-      return result;
-    } catch (error) {
-      if (!(error instanceof ProviderError)) throw error;
-      // A provider may bill a call that we stopped waiting for.
-      const usd = error.kind === "timeout" ? intent.reservedUsd : 0;
-      const usage = error.details.usage ?? { inputTokens: 0, outputTokens: 0, usd };
-      record("failed", usage, { kind: error.kind, message: error.message });
-      if (error.fatal) throw run.stop(new RunStopped("provider", error.message, error.kind !== "quota"));
-      errorStreak += error.retryable ? 3 : 1;
-      if (errorStreak >= ERROR_STREAK_LIMIT) {
-        throw run.stop(new RunStopped("provider", `${intent.model} keeps failing. Its last error: ${error.message}`));
+
+  function stopFor(error: ProviderError, model: string): RunStopped | undefined {
+    if (error.fatal) return run.stop(new RunStopped("provider", error.message, error.kind !== "quota"));
+    errorStreak += error.retryable ? 3 : 1;
+    if (errorStreak < ERROR_STREAK_LIMIT) return undefined;
+    return run.stop(new RunStopped("provider", `${model} keeps failing. Its last error: ${error.message}`));
+  }
+
+  function retryingOf(call: Admitted): Retrying {
+    return {
+      stopSignal: run.stopSignal,
+      beforeRetry(error) {
+        if (error.kind !== "timeout" || call.chargeLostAttempt()) return;
+        throw run.stop(
+          new RunStopped("max-usd", "A call timed out, and trying it again could pass the cap. Raise --max-usd."),
+        );
+      },
+    };
+  }
+
+  return (intent, send, save) =>
+    run.withCall(intent, async (call) => {
+      try {
+        const result = await send(retryingOf(call));
+        call.finish("replied", result.usage, save(result));
+        errorStreak = 0;
+        return result;
+      } catch (error) {
+        if (!(error instanceof ProviderError)) throw error;
+        // A provider may bill a call that we stopped waiting for.
+        const usage = error.details.usage ?? {
+          inputTokens: 0,
+          outputTokens: 0,
+          usd: error.kind === "timeout" ? intent.reservedUsd : 0,
+        };
+        call.finish("failed", usage, { kind: error.kind, message: error.message });
+        const stop = stopFor(error, intent.model);
+        // A call that a stop cut short has not had its retries, so it is left for a resume and is no error.
+        if (run.stopSignal.aborted) run.throwIfStopped();
+        throw stop ?? error;
       }
-      throw error;
-    }
-  };
-  return (intent, send, save) => run.inSlot(() => sendNow(intent, send, save));
+    });
 }

@@ -31,7 +31,7 @@ export function recordedEmbedder(embedder: Embedder, run: ActiveRun): Embed {
       const joined = texts.join("\n");
       const reservedUsd = embedder.price(estimateTokens(joined));
       const intent = { key: `embedder/${digest(joined)}`, role: "embedder", model: embedder.spec, reservedUsd };
-      return await send(intent, embed, save);
+      return await send(intent, () => embed(), save);
     } catch (error) {
       // Nothing can stand in for a missing vector.
       throw error instanceof ProviderError ? run.stop(new RunStopped("provider", error.message)) : error;

@@ -3,43 +3,65 @@ import type { ActiveRun } from "../runs/active-run.ts";
 import type { Model, ModelRequest, Reply } from "./model.ts";
 import { callSender, estimateTokens } from "./recorded-calls.ts";
 
-/** Reserved for a reply that has no token limit, until a longer one is seen. */
-const USUAL_REPLY_TOKENS = 2048;
+/** A dollar cap can hold only if every reply has a limit. Without one of its own, a reply gets the largest that fits. */
+const REPLY_LIMITS = [4096, 1024, 256];
+/** What a web search may add: the pages that it reads, and its fees. */
+const SEARCH = { inputTokens: 30_000, usd: 0.05 };
+
+type Request = Omit<ModelRequest, "signal" | "seed" | "retrying">;
 
 /**
  * Asks a model within a run. `key` names the call's purpose: a key that has a reply on disk is never paid for again,
  * and repeated samples need keys of their own. Rejects with a `ProviderError` that spoils this call only, or `RunStopped`.
  */
-export type Ask = (key: string, request: Omit<ModelRequest, "signal" | "seed">) => Promise<Reply>;
+export type Ask = (key: string, request: Request) => Promise<Reply>;
+
+export function tokensIn({ messages }: Pick<ModelRequest, "messages">): number {
+  return messages.reduce((sum, message) => sum + estimateTokens(message.content) + 8, 0);
+}
+
+/** Such a reply made an errored case, which is asked again only on purpose. */
+function isWorthless({ text, finish }: Reply): boolean {
+  return finish === "filtered" || (finish === "stop" && text.trim() === "");
+}
 
 export function recordedModel(model: Model, run: ActiveRun, role: string, seed: number): Ask {
   const send = callSender(run);
-  let longestReply = USUAL_REPLY_TOKENS;
   const inFlight = new Map<string, Promise<Reply>>();
 
-  async function ask(key: string, request: Parameters<Ask>[1]): Promise<Reply> {
-    const stored = run.store.calls.replyTo<Reply>(key);
-    if (stored) return stored;
+  function withinCap(request: Request): { maxTokens?: number; reservedUsd: number | null } {
+    const inputTokens = tokensIn(request) + (request.webSearch ? SEARCH.inputTokens : 0);
+    const priceAt = (outputTokens: number): number | null => {
+      const price = model.price(inputTokens, outputTokens);
+      return price === null ? null : price + (request.webSearch ? SEARCH.usd : 0);
+    };
+    const usual = priceAt(request.maxTokens ?? REPLY_LIMITS[0]!);
+    if (request.maxTokens !== undefined || run.limits.maxUsd === undefined || !usual)
+      return { maxTokens: request.maxTokens, reservedUsd: usual };
+    const maxTokens =
+      REPLY_LIMITS.find((limit) => priceAt(limit)! <= run.spending.remainingUsd) ?? REPLY_LIMITS.at(-1)!;
+    return { maxTokens, reservedUsd: priceAt(maxTokens) };
+  }
 
-    const inputTokens = request.messages.reduce((sum, message) => sum + estimateTokens(message.content) + 8, 0);
-    const reservedUsd = model.price(inputTokens, request.maxTokens ?? longestReply);
+  async function ask(key: string, request: Request): Promise<Reply> {
+    const stored = run.store.calls.replyTo<Reply>(key);
+    if (stored && !isWorthless(stored)) return stored;
+
+    const { maxTokens, reservedUsd } = withinCap(request);
     const reply = await send(
       { key, role, model: model.spec, reservedUsd },
-      () => model.generate({ ...request, seed: hash32(`${seed}/${key}`), signal: run.signal }),
+      (retrying) =>
+        model.generate({ ...request, maxTokens, seed: hash32(`${seed}/${key}`), signal: run.signal, retrying }),
       (received) => received,
     );
-    longestReply = Math.max(longestReply, reply.usage.outputTokens);
     for (const warning of reply.warnings ?? []) run.warn(`${model.spec}: ${warning}`);
     return reply;
   }
 
   return (purpose, request) => {
     const key = `${role}/${purpose}`;
-    if (!inFlight.has(key))
-      inFlight.set(
-        key,
-        ask(key, request).finally(() => inFlight.delete(key)),
-      );
-    return inFlight.get(key)!;
+    const reply = inFlight.get(key) ?? ask(key, request).finally(() => inFlight.delete(key));
+    inFlight.set(key, reply);
+    return reply;
   };
 }

@@ -1,6 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as delay } from "node:timers/promises";
-import type { Model, Usage } from "./model.ts";
+import type { Model, Retrying, Usage } from "./model.ts";
+import { type Paces, paceOf } from "./pace.ts";
 import { ProviderError } from "./provider-error.ts";
 import { addUsage } from "./usage.ts";
 
@@ -17,11 +18,19 @@ export interface RetryOptions {
   retries?: number;
   onRetry?: (error: ProviderError, waitMs: number) => void;
   clock?: Clock;
+  /** Shared by the models of a run, so that two on one provider slow down together. */
+  paces?: Paces;
 }
 
 type Attempt<Result> = (signal: AbortSignal) => Promise<Result>;
-type Retrier = <Result extends { usage: Usage }>(attempt: Attempt<Result>, signal?: AbortSignal) => Promise<Result>;
+type Retrier = <Result extends { usage: Usage }>(
+  attempt: Attempt<Result>,
+  signal?: AbortSignal,
+  retrying?: Retrying,
+) => Promise<Result>;
 
+/** A call gets this many times its retries while the provider is answering others. */
+const PATIENCE = 4;
 const DEFAULT_TIMEOUT_MS = 300_000;
 const DEFAULT_RETRIES = 5;
 const FIRST_WAIT_MS = 1_000;
@@ -40,7 +49,7 @@ const SYSTEM_CLOCK: Clock = {
 export function withRetries(model: Model, options: RetryOptions = {}): Model {
   const call = retrier(model.spec, options);
   const generate: Model["generate"] = (request) =>
-    call((signal) => model.generate({ ...request, signal }), request.signal);
+    call((signal) => model.generate({ ...request, signal }), request.signal, request.retrying);
   if (model.concurrency !== 1) return { ...model, generate };
 
   let queue: Promise<unknown> = Promise.resolve();
@@ -59,34 +68,56 @@ export function retrier(spec: string, options: RetryOptions): Retrier {
   const { timeoutMs = DEFAULT_TIMEOUT_MS, retries = DEFAULT_RETRIES, onRetry, clock = SYSTEM_CLOCK } = options;
   let wasReached = false;
 
-  return async (attempt, signal) => {
+  const pace = paceOf(spec, options.paces);
+
+  return async (attempt, signal, retrying) => {
     let billed: Usage | undefined;
+    let lastError: ProviderError | undefined;
+    // Counts failures since the provider last answered anyone: only then is a failure a sign of an outage.
+    let unanswered = 0;
+    let { successes } = pace;
     for (let failures = 0; ; failures++) {
-      signal?.throwIfAborted();
+      const endTurn = await pace.begin();
+      if (signal?.aborted || retrying?.stopSignal.aborted) {
+        endTurn("other");
+        signal?.throwIfAborted();
+        throw lastError ?? new ProviderError("rate-limit", "The run stopped before this call had its turn.");
+      }
       try {
         const result = await withTimeout(attempt, spec, timeoutMs, signal);
+        endTurn("success");
         wasReached = true;
         return billed === undefined ? result : { ...result, usage: addUsage(billed, result.usage) };
       } catch (error) {
+        const isLimited = error instanceof ProviderError && error.kind === "rate-limit";
+        endTurn(isLimited ? "rate-limit" : "other");
         signal?.throwIfAborted();
         if (!(error instanceof ProviderError)) throw error;
         const { usage, retryAfterMs = 0 } = error.details;
         if (usage !== undefined) billed = billed === undefined ? usage : addUsage(billed, usage);
         if (error.kind !== "unreachable" && error.kind !== "timeout") wasReached = true;
+        unanswered = pace.successes > successes ? 0 : unanswered;
+        ({ successes } = pace);
 
         const details = { ...error.details, usage: billed };
-        const isWrongAddress = error.kind === "unreachable" && !wasReached;
         if (error.retryable && retryAfterMs > LONGEST_RETRY_AFTER_MS) {
           const advice = `It asks for a wait of ${Math.ceil(retryAfterMs / 60_000)} minutes. Try again then.`;
           throw new ProviderError("quota", `${error.message} ${advice}`, details);
         }
-        if (!error.retryable || isWrongAddress || failures >= retries) {
-          throw new ProviderError(error.kind, error.message, details);
-        }
-        const backoffMs = Math.min(FIRST_WAIT_MS * 2 ** failures, LONGEST_BACKOFF_MS) * (1 - clock.random() / 2);
+        lastError = new ProviderError(error.kind, error.message, details);
+        const isWrongAddress = error.kind === "unreachable" && !wasReached;
+        if (!error.retryable || isWrongAddress || unanswered >= retries || failures >= PATIENCE * retries)
+          throw lastError;
+        retrying?.beforeRetry(error);
+
+        const backoffMs = Math.min(FIRST_WAIT_MS * 2 ** unanswered++, LONGEST_BACKOFF_MS) * (1 - clock.random() / 2);
         const waitMs = Math.ceil(Math.max(retryAfterMs, backoffMs));
         onRetry?.(error, waitMs);
-        await clock.sleep(waitMs, signal);
+        // An interruption stops the run before it abandons its calls, so one signal serves for both.
+        const wait = clock.sleep(waitMs, retrying?.stopSignal ?? signal).catch(() => {});
+        if (retryAfterMs > 0)
+          pace.hold(retryAfterMs < waitMs ? clock.sleep(retryAfterMs, retrying?.stopSignal ?? signal) : wait);
+        await wait;
       }
     }
   };

@@ -26,6 +26,8 @@ export interface ModeTools {
   /** Where every case came from, or else whether all are a dataset's. */
   source: readonly TaskFamily[] | "dataset" | "model";
   minClusterSize?: number;
+  /** The mode numbers that are taken. */
+  numbered?: number;
 }
 
 /** A mode before it is tested, with what the search saw of it. */
@@ -42,7 +44,7 @@ export async function findModes(
   cases: readonly GradedCase[],
   tools: ModeTools,
 ): Promise<FoundModes & { modes: Suspect[] }> {
-  const { run, embed, ask, source, minClusterSize } = tools;
+  const { run, embed, ask, source, minClusterSize, numbered = 0 } = tools;
   const graded = cases.filter(isDecided);
   const failures = graded.filter(isFailure);
   if (failures.length === 0) return { modes: [], errors: {} };
@@ -88,7 +90,7 @@ export async function findModes(
   );
   const modes = (ask ? await withoutRepeats(suspects, embed) : suspects).map((each, index) => ({
     ...each,
-    id: `mode-${index + 1}`,
+    id: `mode-${numbered + index + 1}`,
   }));
   return { modes, errors, sensitivity: clusteringSensitivity(failureVectors) };
 }

@@ -39,7 +39,11 @@ export async function runProbe(run: ActiveRun, settings: ProbeSettings, parts: P
 
   const end = await search(context, settings, parts, source).catch(async (error) => {
     // A run that hit a cap still reports what it has, grouped by rule since no more calls can be made.
-    if (error instanceof RunStopped && error.reason !== "interrupted") {
+    if (
+      error instanceof RunStopped &&
+      !["interrupted", "disk"].includes(error.reason) &&
+      !run.store.lastEvent("confirm-plan")
+    ) {
       await findModes([...log.trials.values()], grouping).then(
         publish,
         (stop) => stop instanceof RunStopped || Promise.reject(stop),
@@ -52,7 +56,9 @@ export async function runProbe(run: ActiveRun, settings: ProbeSettings, parts: P
   replayListed(context);
   let plan = run.store.lastEvent<ConfirmPlan>("confirm-plan");
   if (plan?.basis !== searched.length) {
-    const found = await findModes(searched, { ...grouping, ask: parts.writing?.workshop.ask });
+    // A later round numbers on, since earlier confirmation cases still name their modes.
+    const numbered = Math.max(0, ...(plan?.modes ?? []).map(({ id }) => Number(id.slice("mode-".length))));
+    const found = await findModes(searched, { ...grouping, numbered, ask: parts.writing?.workshop.ask });
     publish(found);
     const tests =
       found.modes.length > 0

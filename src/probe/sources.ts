@@ -72,7 +72,9 @@ export function caseSource(rows: Case[], settings: ProbeSettings, parts: ProbePa
     kind: "dataset",
     ...shared,
     async armsFor(modes) {
-      const unseen = setAside.filter(log.claimer()).slice(0, MAX_ROWS_CONSIDERED);
+      // A row that an earlier round of confirmation asked is still one that the search never saw.
+      const claim = log.claimer();
+      const unseen = setAside.filter((row) => log.trials.has(row.id) || claim(row)).slice(0, MAX_ROWS_CONSIDERED);
       const centres = modes.flatMap(({ rule }) => (rule.kind === "neighbourhood" ? rule.around.map(caseOf) : []));
       return rowArms(modes, unseen, await questionVectors([...unseen, ...centres], embed), caseOf);
     },

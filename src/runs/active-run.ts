@@ -1,8 +1,10 @@
 import { setMaxListeners } from "node:events";
 import pLimit, { type LimitFunction } from "p-limit";
-import { type CallIntent, type CallUsage, type Cost, sumCosts } from "./call-ledger.ts";
+import type { CallIntent, Cost } from "./call-ledger.ts";
+import { diskTrouble } from "./disk-trouble.ts";
 import { type RunLimits, RunStopped, type WarningEvent } from "./run-stopped.ts";
 import type { RunStore } from "./run-store.ts";
+import { type Admitted, Spending } from "./spending.ts";
 
 export interface Progress {
   stage: string;
@@ -20,13 +22,13 @@ export interface RunListeners {
 
 /** A run while it is being written: it admits calls within the caps, runs work side by side, and stops in good order. */
 export class ActiveRun {
+  readonly spending: Spending;
   /** Every call takes one, so that a task which makes several at once still keeps within the concurrency. */
-  readonly inSlot: LimitFunction;
+  private readonly inSlot: LimitFunction;
+  private readonly stopping = new AbortController();
   private readonly abandon = new AbortController();
   private readonly warned: Set<string>;
   private stopped: RunStopped | undefined;
-  /** Includes what is reserved for calls in flight, and what earlier processes spent. */
-  private spent: Cost;
 
   constructor(
     readonly store: RunStore,
@@ -34,8 +36,8 @@ export class ActiveRun {
     private readonly listeners: RunListeners = {},
   ) {
     this.inSlot = pLimit(limits.concurrency);
-    setMaxListeners(0, this.abandon.signal);
-    this.spent = sumCosts(store.calls.costByRole());
+    setMaxListeners(0, this.abandon.signal, this.stopping.signal);
+    this.spending = new Spending(store.calls, limits);
     this.warned = new Set([...store.events<WarningEvent>("warning")].map((event) => event.message));
   }
 
@@ -44,9 +46,15 @@ export class ActiveRun {
     return this.abandon.signal;
   }
 
+  /** Aborted when calls in flight are no longer to be tried again. A cap leaves them their retries. */
+  get stopSignal(): AbortSignal {
+    return this.stopping.signal;
+  }
+
   /** No call starts after this. The first reason stands, and is returned for the caller to throw. */
   stop(reason: RunStopped): RunStopped {
     this.stopped ??= reason;
+    if (!reason.reason.startsWith("max-")) this.stopping.abort(reason);
     return this.stopped;
   }
 
@@ -62,26 +70,17 @@ export class ActiveRun {
     if (this.stopped) throw this.stopped;
   }
 
-  /** Records a call that is about to be sent, and returns the function that records how it ended. */
-  admit(intent: CallIntent): (state: "replied" | "failed", usage: CallUsage, result: unknown) => void {
-    this.throwIfStopped();
-    const { maxCalls, maxUsd } = this.limits;
-    const reserved = intent.reservedUsd ?? 0;
-    if (maxCalls !== undefined && this.spent.calls >= maxCalls) {
-      throw this.stop(new RunStopped("max-calls", `The cap of ${maxCalls} calls was reached. Raise --max-calls.`));
-    }
-    if (maxUsd !== undefined && (this.spent.usd ?? Infinity) + reserved > maxUsd) {
-      throw this.stop(new RunStopped("max-usd", `The next call could pass the cap of $${maxUsd}. Raise --max-usd.`));
-    }
-    const id = this.store.calls.begin(intent);
-    this.spent = sumCosts([this.spent, { calls: 1, inputTokens: 0, outputTokens: 0, usd: reserved }]);
-    return (state, usage, result) => {
-      this.store.calls.finish(id, state, usage, result);
-      this.spent = sumCosts([
-        this.spent,
-        { ...usage, calls: 0, usd: usage.usd === null ? null : usage.usd - reserved },
-      ]);
-    };
+  /** Makes a call once a slot is free and the caps allow, and after recording it as sent. */
+  withCall<Result>(intent: CallIntent, make: (call: Admitted) => Promise<Result>): Promise<Result> {
+    return this.inSlot(async () => {
+      for (;;) {
+        this.throwIfStopped();
+        const call = this.spending.admit(intent);
+        if (call instanceof RunStopped) throw this.stop(call);
+        if (call) return make(call).finally(call.release);
+        await this.spending.turn();
+      }
+    });
   }
 
   /**
@@ -100,14 +99,14 @@ export class ActiveRun {
           if (!task) break;
           running++;
           task()
-            .catch((error) => errors.push(error))
+            .catch((error) => errors.push(this.noted(error)))
             .finally(() => {
               running--;
               wake();
             });
         }
       } catch (error) {
-        errors.push(error);
+        errors.push(this.noted(error));
       }
       if (running === 0) break;
       await new Promise<void>((resolve) => {
@@ -154,7 +153,14 @@ export class ActiveRun {
   }
 
   progress(progress: Omit<Progress, "cost">): void {
-    this.listeners.onProgress?.({ ...progress, cost: this.spent });
+    this.listeners.onProgress?.({ ...progress, cost: this.spending.cost });
+  }
+
+  /** A disk that is full stops every other task at once, since what they pay for could not be kept. */
+  private noted(error: unknown): unknown {
+    const trouble = diskTrouble(error);
+    if (trouble) this.stop(trouble);
+    return trouble ?? error;
   }
 
   /** Tells the user once, and keeps the warning for the report. */

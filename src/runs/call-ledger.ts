@@ -49,7 +49,9 @@ export class CallLedger {
     this.update = connection.prepare(
       "UPDATE calls SET state = ?, input_tokens = ?, output_tokens = ?, usd = ?, result = ? WHERE id = ?",
     );
-    this.selectReply = connection.prepare("SELECT result FROM calls WHERE key = ? AND state = 'replied'").raw();
+    this.selectReply = connection
+      .prepare("SELECT result FROM calls WHERE key = ? AND state = 'replied' ORDER BY id DESC")
+      .raw();
   }
 
   replyTo<Result>(key: string): Result | undefined {
@@ -65,8 +67,28 @@ export class CallLedger {
     this.update.run([state, usage.inputTokens, usage.outputTokens, usage.usd, JSON.stringify(result), id]);
   }
 
+  lastError(): string | undefined {
+    const row = this.connection
+      .prepare("SELECT result FROM calls WHERE state = 'failed' ORDER BY id DESC LIMIT 1")
+      .raw()
+      .get();
+    return row ? JSON.parse((row as [string])[0]).message : undefined;
+  }
+
   hasReplies(): boolean {
     return this.connection.prepare("SELECT 1 FROM calls WHERE state = 'replied' LIMIT 1").raw().get() !== undefined;
+  }
+
+  /** What counts against a dollar cap, and by role the most that a reply has cost. */
+  commitments(): { committedUsd: number; dearest: Map<string, number> } {
+    const query = `
+      SELECT role, total(coalesce(usd, reserved_usd)), max(CASE WHEN state = 'replied' THEN coalesce(usd, 0) END)
+      FROM calls GROUP BY role`;
+    const rows = this.connection.prepare(query).raw().all() as [string, number, number | null][];
+    return {
+      committedUsd: rows.reduce((sum, [, usd]) => sum + usd, 0),
+      dearest: new Map(rows.flatMap(([role, , usd]) => (usd === null ? [] : [[role, usd]]))),
+    };
   }
 
   costByRole(): RoleCost[] {

@@ -42,6 +42,18 @@ export function createDatabase(path: string, fill: (connection: Connection) => v
   return connection;
 }
 
+/** False for what a process leaves when it is killed while it makes a run. */
+export function wasCreated(path: string): boolean {
+  const connection = connect(path);
+  try {
+    return connection.prepare("SELECT 1 FROM sqlite_master LIMIT 1").raw().get() !== undefined;
+  } catch {
+    return true;
+  } finally {
+    connection.close();
+  }
+}
+
 export function openDatabase(path: string): Connection {
   let connection: Connection;
   let version: number;
@@ -56,7 +68,7 @@ export function openDatabase(path: string): Connection {
     throw new InputError(
       version > FORMAT_VERSION
         ? `${path}: this run has format ${version}, and this Weakspot reads up to ${FORMAT_VERSION}. Update Weakspot.`
-        : `${path}: this run ended before it made any call. Delete its folder and start it again.`,
+        : `${path}: this run ended before it made any call. Start it again, with the same --out.`,
     );
   }
   connection.exec("PRAGMA synchronous = NORMAL");

@@ -1,7 +1,7 @@
 import type { RunStore } from "./run-store.ts";
 
 /** Why a run ended before its work was done. */
-const EARLY_STOPS = ["max-calls", "max-usd", "provider", "generator", "undecided", "interrupted"] as const;
+const EARLY_STOPS = ["max-calls", "max-usd", "provider", "generator", "undecided", "disk", "interrupted"] as const;
 export type EarlyStop = (typeof EARLY_STOPS)[number];
 
 /** Unwinds a run that has to stop. What it has done is on disk. */
@@ -25,6 +25,7 @@ export interface RunLimits {
   maxUsd?: number;
   timeout?: number;
   retries?: number;
+  price?: Record<string, [input: number, output: number]>;
 }
 
 export type LifeEvent =

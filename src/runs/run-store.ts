@@ -9,7 +9,9 @@ import {
   openDatabase,
   REVIEWS_SCHEMA,
   type Statement,
+  wasCreated,
 } from "./database.ts";
+import { diskTrouble } from "./disk-trouble.ts";
 
 const DATABASE_FILE = "run.sqlite";
 const LOCK_FILE = "run.lock";
@@ -36,7 +38,7 @@ export function holdsRun(folder: string): boolean {
 
 /** One run on disk: its settings, its inputs, its calls, and its events in the order they happened. */
 export class RunStore {
-  readonly header: RunHeader;
+  header: RunHeader;
   readonly calls: CallLedger;
   private readonly insertEvent: Statement;
   private readonly selectInput: Statement;
@@ -74,7 +76,7 @@ export class RunStore {
   }
 
   static assertFree(folder: string): void {
-    if (holdsRun(folder)) {
+    if (holdsRun(folder) && wasCreated(join(folder, DATABASE_FILE))) {
       throw new InputError(
         `${folder}: holds a run already. Continue it with "weakspot resume", or give another --out.`,
       );
@@ -103,6 +105,23 @@ export class RunStore {
   lastEvent<Event extends RunEvent>(...types: Event["type"][]): Event | undefined {
     const query = `SELECT data FROM events WHERE type IN (${types.map(() => "?").join()}) ORDER BY position DESC LIMIT 1`;
     return [...this.parsedRows<Event>(query, types)][0];
+  }
+
+  dropEvents<Event extends RunEvent>(types: Event["type"][], isDropped: (event: Event) => boolean): void {
+    const query = `SELECT position, data FROM events WHERE type IN (${types.map(() => "?").join()})`;
+    const positions: number[] = [];
+    for (const row of this.connection.prepare(query).raw().iterate(types)) {
+      const [position, data] = row as [number, string];
+      if (isDropped(JSON.parse(data))) positions.push(position);
+    }
+    this.connection
+      .prepare("DELETE FROM events WHERE position IN (SELECT value FROM json_each(?))")
+      .run([JSON.stringify(positions)]);
+  }
+
+  saveHeader(header: RunHeader): void {
+    this.connection.prepare("UPDATE header SET data = ?").run([JSON.stringify(header)]);
+    this.header = header;
   }
 
   inputs<Input>(): Input[] {
@@ -151,7 +170,12 @@ export class RunStore {
 
   close(): void {
     // Leaves everything in the one database file, so that copying it copies the run.
-    if (this.unlock) this.connection.exec("PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)");
+    try {
+      if (this.unlock) this.connection.exec("PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)");
+    } catch (error) {
+      // On a full disk it all stays in the log beside it, which is as safe.
+      if (!diskTrouble(error)) throw error;
+    }
     this.connection.close();
     this.unlock?.();
   }

@@ -5,6 +5,8 @@ export const resumeCommand: Command = {
   usage: "resume <run>",
   summary: "continue a run that stopped early, without paying for any reply twice",
   flags: [
+    flag("--retry-errors", "switch", "ask the cases that errored again"),
+    flag("--budget <n>", "number", "a new total budget, which extends a finished run too"),
     flag("--allow-changed", "switch", "go on although one of your modules has changed"),
     ...CI_FLAGS,
     ...CONTROL_FLAGS,

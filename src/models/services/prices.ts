@@ -14,7 +14,7 @@ export interface Price {
 const UNKNOWN: Price = () => null;
 
 /** Looks the rates up once, in the table that ships with the package: a look-up costs more CPU than a request. */
-export async function priceOf(spec: Spec, { baseUrl }: Service): Promise<Price> {
+export async function priceOf(spec: Spec, { baseUrl }: Pick<Service, "baseUrl">): Promise<Price> {
   if (spec.source === "ollama") return () => 0;
   if (spec.source === "compat" && isLoopback(baseUrl)) return UNKNOWN;
   const { calcPrice } = await import("@pydantic/genai-prices");

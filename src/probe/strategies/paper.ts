@@ -84,6 +84,9 @@ export class PaperStrategy implements Strategy {
   }
 
   nodeOf(plan: Plan): TreeNode {
+    // A seed that was a root is none on replay, when an errored seed has since been asked again and has failed.
+    if (!this.nodes.has(keyOf(plan)))
+      this.attach(this.root.children[plan.move === "macro" ? 0 : 1]!, plan.move as Regime, plan.parent!);
     return this.nodes.get(keyOf(plan))!;
   }
 

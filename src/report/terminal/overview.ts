@@ -16,7 +16,7 @@ export function heading(title: string, overview: RunOverview): string {
   );
 }
 
-export function costSection({ costByRole, cost }: RunOverview): string {
+export function costSection({ costByRole, cost }: Pick<RunOverview, "cost" | "costByRole">): string {
   const rows = [...costByRole, ...(costByRole.length === 1 ? [] : [{ role: "total", model: "", ...cost }])];
   return lines(
     "Cost",

@@ -1,0 +1,26 @@
+import { OptionError } from "../input/options.ts";
+import type { ProbeSettings } from "../probe/settings.ts";
+import type { TrialEnd } from "../probe/trial.ts";
+import type { RunStore } from "../runs/run-store.ts";
+import type { SampleEvent } from "../stress/measurements.ts";
+import type { EpisodeEvent } from "../stress/run-rollout.ts";
+
+// Both changes only leave a run with more to do. Resuming it then does that, as it would after any other stop.
+
+/** The settings of a run with a larger budget. */
+export function withBudget({ header }: RunStore, budget: number): unknown {
+  const settings = header.settings as Partial<ProbeSettings>;
+  if (header.kind !== "probe" && header.kind !== "stress")
+    throw new OptionError("budget", `extends only a probe or stress run, and this is a ${header.kind} run.`);
+  if (budget < settings.budget!)
+    throw new OptionError("budget", `is the new total, so it must be at least the run's ${settings.budget}.`);
+  return { ...settings, budget, ...(settings.confirmBudget === settings.budget && { confirmBudget: budget }) };
+}
+
+/** Takes back the results that errored. Their calls stay in the ledger. */
+export function forgetErrors(store: RunStore): void {
+  store.dropEvents<TrialEnd | SampleEvent | EpisodeEvent>(["trial-end", "sample", "episode"], (event) => {
+    if (event.type === "episode") return event.ending === "errored";
+    return (event.type === "sample" ? event.sample : event.trial).outcome === "errored";
+  });
+}

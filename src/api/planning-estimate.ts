@@ -1,0 +1,34 @@
+import type { Environment, RecordedPlanner } from "../environments/environment.ts";
+import { isEnvironment } from "../environments/environment.ts";
+import { tokensIn } from "../models/recorded-model.ts";
+import { randomStream } from "../numeric/random.ts";
+import { atMoment } from "../stress/episodes.ts";
+import { EXAMPLES_SHOWN } from "../stress/memory.ts";
+import { type Briefing, plannerMessages } from "../stress/prompt.ts";
+import type { PlanningSettings } from "../stress/settings.ts";
+import type { Demand } from "./estimate.ts";
+
+export function planningDemands(
+  settings: PlanningSettings,
+  briefing: Briefing,
+  decisions: number,
+  examples = 0,
+): Demand[] {
+  const inputTokens = tokensIn({ messages: plannerMessages(briefing, settings.planner, [], randomStream()) });
+  return [
+    { role: "target", spec: settings.target, calls: decisions, inputTokens, outputTokens: settings.maxTokens },
+    { role: "generator", spec: settings.generator, calls: examples, inputTokens: inputTokens / 2 },
+  ];
+}
+
+/** A first situation, which also stands in for the examples that the expert would give. */
+export async function typicalBriefing(
+  { planner, hasExamples }: PlanningSettings,
+  opened: Environment | RecordedPlanner,
+): Promise<Briefing> {
+  const situation = isEnvironment(opened)
+    ? await atMoment(opened, { seed: 0, actions: [] }, (episode) => episode.observe())
+    : opened.scenarios[0]!;
+  const standIns = Array(hasExamples ? EXAMPLES_SHOWN : 0).fill({ ...situation, action: "" });
+  return { ...situation, examples: planner.examples?.slice(0, EXAMPLES_SHOWN) ?? standIns };
+}

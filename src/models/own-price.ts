@@ -1,0 +1,50 @@
+import type { Embedder, Model, Usage } from "./model.ts";
+import { estimateTokens } from "./recorded-calls.ts";
+import { tokensIn } from "./recorded-model.ts";
+
+/** Dollars for a million input tokens, and for a million output tokens. */
+export type Rates = [input: number, output: number];
+
+/** By spec. The entry with no name is for every model whose price is unknown. */
+export type Prices = Record<string, Rates>;
+
+export function ratesFor({ spec, price }: Pick<Model, "spec" | "price">, prices: Prices = {}): Rates | undefined {
+  return Object.hasOwn(prices, spec) ? prices[spec] : price(1, 1) === null ? prices[""] : undefined;
+}
+
+export function priceAt([input, output]: Rates): (inputTokens: number, outputTokens?: number) => number {
+  return (inputTokens, outputTokens = 0) => (inputTokens * input + outputTokens * output) / 1e6;
+}
+
+/** A source that reports no tokens is charged by the length of its text. */
+function repriced(usage: Usage, rates: Rates, estimate: () => [input: number, output: number]): Usage {
+  const [inputTokens, outputTokens] = usage.inputTokens > 0 ? [usage.inputTokens, usage.outputTokens] : estimate();
+  return { inputTokens, outputTokens, usd: priceAt(rates)(inputTokens, outputTokens) };
+}
+
+export function modelAtOwnPrice(model: Model, prices?: Prices): Model {
+  const rates = ratesFor(model, prices);
+  if (!rates) return model;
+  return {
+    ...model,
+    price: priceAt(rates),
+    async generate(request) {
+      const reply = await model.generate(request);
+      const written = `${reply.reasoning ?? ""}${reply.text}`;
+      return { ...reply, usage: repriced(reply.usage, rates, () => [tokensIn(request), estimateTokens(written)]) };
+    },
+  };
+}
+
+export function embedderAtOwnPrice(embedder: Embedder, prices?: Prices): Embedder {
+  const rates = ratesFor(embedder, prices);
+  if (!rates) return embedder;
+  return {
+    ...embedder,
+    price: priceAt(rates),
+    async embed(texts, signal) {
+      const { vectors, usage } = await embedder.embed(texts, signal);
+      return { vectors, usage: repriced(usage, rates, () => [estimateTokens(texts.join("")), 0]) };
+    },
+  };
+}
