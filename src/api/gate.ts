@@ -7,6 +7,7 @@ import { InputError } from "../input/input-error.ts";
 import { moduleFileOf } from "../models/open.ts";
 import { casesWithin } from "../modes/confirm/task-arms.ts";
 import type { Mode } from "../modes/mode.ts";
+import { DEFAULT_THRESHOLD } from "../numeric/gate-verdict.ts";
 import { randomStream } from "../numeric/random.ts";
 import { checkingFirst } from "../probe/checked-examiner.ts";
 import type { ConfirmPlan } from "../probe/run-confirm.ts";
@@ -22,7 +23,6 @@ import type { Job } from "./execute.ts";
 import { isSupplied, storedAs } from "./resources.ts";
 import { prepareWriting } from "./writing.ts";
 
-const DEFAULT_THRESHOLD = 0.3;
 const DEFAULT_CASES = 30;
 
 type Options = z.output<typeof checkSchema>;

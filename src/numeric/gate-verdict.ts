@@ -1,5 +1,8 @@
 import type { Interval } from "./statistics.ts";
 
+/** The failure rate that a mode is held to. */
+export const DEFAULT_THRESHOLD = 0.3;
+
 export type GateVerdict = "fixed" | "persists" | "unclear";
 
 export function verdictAgainst(threshold: number, interval: Interval | null): GateVerdict {

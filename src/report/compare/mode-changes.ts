@@ -3,7 +3,7 @@ import { InputError } from "../../input/input-error.ts";
 import { rateOf } from "../../modes/candidate.ts";
 import type { Mode } from "../../modes/mode.ts";
 import { rowMatcher } from "../../modes/row-candidates.ts";
-import { verdictAgainst } from "../../numeric/gate-verdict.ts";
+import { DEFAULT_THRESHOLD, verdictAgainst } from "../../numeric/gate-verdict.ts";
 import { wilsonInterval } from "../../numeric/statistics.ts";
 import { errorRateBounds, noCounts } from "../outcome-counts.ts";
 import { meetsRule } from "../review/corrected-modes.ts";
@@ -21,8 +21,6 @@ import {
 import type { Change, ModeChanges, ModeEvidence } from "./comparison.ts";
 import { likeness, type RunMode, runModes } from "./matching.ts";
 
-/** The gate's default. */
-const THRESHOLD = 0.3;
 const STATES = { persists: "present", fixed: "absent", unclear: "unclear" } as const;
 const CHANGES: Record<ModeEvidence["state"], Record<ModeEvidence["state"], Change>> = {
   present: { present: "persists", absent: "fixed", unclear: "unclear" },
@@ -113,7 +111,7 @@ function evidenceIn(column: Column, origin: RunMode, match: RunMode | undefined)
   const best = [
     ...(gate ? [measured("gate", asked, gate.settings.threshold!)] : []),
     ...(match ? [{ ...confirmed("matching mode", match.mode), matched: match.mode.title }] : []),
-    measured("unselected cases", distinct, THRESHOLD),
+    measured("unselected cases", distinct, DEFAULT_THRESHOLD),
   ];
   const command = gateCommand(origin.run, column[0]!);
   const settle = asked.length > 0 ? `${command} --cases-per-mode ${4 * asked.length}` : command;
@@ -151,5 +149,5 @@ export async function modeChanges(
     groups.push([origin]);
     rows.push({ id: origin.mode.id, title: origin.mode.title, run: origin.run.index, evidence });
   }
-  return { changes: { columns: columns.map(([head]) => head!.index), rows, threshold: THRESHOLD }, groups };
+  return { changes: { columns: columns.map(([head]) => head!.index), rows, threshold: DEFAULT_THRESHOLD }, groups };
 }
