@@ -37,9 +37,15 @@ function chosen(cases: Case[], { case: id, files }: Options): Case[] {
   return found;
 }
 
+/** The run reads its cases back from disk, so the list is emptied once they are there. */
+function* handedOver(cases: Case[]): Generator<Case> {
+  yield* cases;
+  cases.length = 0;
+}
+
 function checkCases(cases: Case[], asking: AskingSettings, options: Options): Promise<ProbeSummary | Estimate> {
   const { files, maxErrorRate } = options;
-  return startRun(checkJob, { ...asking, files, maxErrorRate }, cases, options, () =>
+  return startRun(checkJob, { ...asking, files, maxErrorRate }, handedOver(cases), options, () =>
     askingDemands(asking, cases, cases.length),
   );
 }

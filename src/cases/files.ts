@@ -3,7 +3,6 @@ import { extname, join } from "node:path";
 import { InputError } from "../input/input-error.ts";
 import { readBytes } from "../input/text-file.ts";
 import type { ColumnMap } from "./columns-option.ts";
-import { readDelimited } from "./formats/csv.ts";
 import { readJson } from "./formats/json.ts";
 import { readJsonLines } from "./formats/jsonl.ts";
 import { atPlace, NoCasesError, type Row } from "./formats/row.ts";
@@ -11,6 +10,7 @@ import { checkFileSize, checkRowCount, checkRowSize } from "./limits.ts";
 
 type Format = (path: string, map: ColumnMap) => Row[] | Promise<Row[]>;
 
+const readDelimited: Format = async (path, map) => (await import("./formats/csv.ts")).readDelimited(path, map);
 const readYaml: Format = async (path, map) => (await import("./formats/yaml.ts")).readYamlRows(path, map);
 
 const FORMATS: Record<string, Format> = {

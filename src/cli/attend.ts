@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import type { RunControls } from "../api/run-options.ts";
 import type { Estimate } from "../report/estimate.ts";
 import { junitReport, markdownReport } from "../report/gate/ci-formats.ts";
@@ -29,6 +30,8 @@ export async function attend<Options extends RunControls>(
   start: (options: Options) => Promise<Summary | Estimate>,
   { options: { junit, markdown, ...options }, json }: Omit<Invocation, "args">,
 ): Promise<number> {
+  // Left alone, V8 lets the heap grow to four times what is live before it collects, so long runs swell with garbage.
+  setFlagsFromString("--heap-growing-percent=50");
   // Emptied first: a bad path is then found before any call, and an old result cannot pass for this one.
   for (const file of [junit, markdown]) if (file) await writeOut([], String(file));
   const status = new StatusLine();

@@ -70,20 +70,29 @@ function update(hypotheses: Hypotheses, seen: readonly Seen[], prior: number, el
     if (each.failed) for (let rule = 0; rule < size; rule++) failed[rule]! += covering[rule]!;
   }
   const failures = seen.filter((each) => each.failed).length;
-  const logs = new Float64Array(size).map((_, rule) => {
-    const inside = failed[rule]!;
-    const [rest, restTried] = [failures - inside, seen.length - tried[rule]!];
-    // Otherwise the one strong region of a weak family would fit as well as a weak spot does.
-    if (INSIDE.expected(inside, tried[rule]!) < elsewhere.expected(rest, restTried)) return -Infinity;
-    return INSIDE.logLikelihood(inside, tried[rule]!) + elsewhere.logLikelihood(rest, restTried);
-  });
   const logOfNone = OUTSIDE.logLikelihood(failures, seen.length);
-  const scale = logs.reduce((most, each) => Math.max(most, each), logOfNone);
-  const odds = logs.map((log, rule) => prior * hypotheses.priors[rule]! * Math.exp(log - scale));
-  const sum = odds.reduce((total, each) => total + each, 0);
+  // Plain loops over one array, since a search spends most of its time here. It holds logs, then odds, then weights.
+  const weights = new Float64Array(size).fill(-Infinity);
+  let scale = logOfNone;
+  for (let rule = 0; rule < size; rule++) {
+    const inside = failed[rule]!;
+    const rest = failures - inside;
+    const restTried = seen.length - tried[rule]!;
+    // Otherwise the one strong region of a weak family would fit as well as a weak spot does.
+    if (INSIDE.expected(inside, tried[rule]!) < elsewhere.expected(rest, restTried)) continue;
+    weights[rule] = INSIDE.logLikelihood(inside, tried[rule]!) + elsewhere.logLikelihood(rest, restTried);
+    scale = Math.max(scale, weights[rule]!);
+  }
+  let sum = 0;
+  let likeliest = 0;
+  for (let rule = 0; rule < size; rule++) {
+    weights[rule] = prior * hypotheses.priors[rule]! * Math.exp(weights[rule]! - scale);
+    sum += weights[rule]!;
+    if (weights[rule]! > weights[likeliest]!) likeliest = rule;
+  }
   const total = sum + (1 - prior) * Math.exp(logOfNone - scale);
-  const likeliest = odds.indexOf(odds.reduce((most, each) => Math.max(most, each)));
-  return { weights: odds.map((each) => each / total), failed, tried, exists: sum / total, likeliest };
+  for (let rule = 0; rule < size; rule++) weights[rule]! /= total;
+  return { weights, failed, tried, exists: sum / total, likeliest };
 }
 
 const outsideOf = (rule: number, seen: readonly Seen[]): Seen[] => seen.filter(({ covering }) => !covering[rule]);

@@ -60,12 +60,13 @@ class FamilySearch {
     // A family whose replies cannot be graded wastes calls, and one that is waiting for replies should hear them first.
     const graded = (this.observations.length + 1) / (this.observations.length + this.undecided + 1);
     const scale = graded ** 2 / (1 + this.pending) ** 2;
-    const worth = ({ gain, key }: Option): number =>
-      gain * scale * REPEAT_DISCOUNT ** Math.min(this.asked.get(key) ?? 0, 50);
-    const open =
-      this.discards < MAX_DISCARDS ? this.options.list.filter(({ key }) => this.asked.get(key) !== Infinity) : [];
-    const best = open.reduce<Option | null>((top, each) => (!top || worth(each) > worth(top) ? each : top), null);
-    this.best = best && { ...best, gain: worth(best) };
+    this.best = null;
+    for (const option of this.discards < MAX_DISCARDS ? this.options.list : []) {
+      const asked = this.asked.get(option.key) ?? 0;
+      if (asked === Infinity) continue;
+      const gain = option.gain * scale * REPEAT_DISCOUNT ** Math.min(asked, 50);
+      if (!this.best || gain > this.best.gain) this.best = { ...option, gain };
+    }
     return this.best;
   }
 
@@ -76,10 +77,12 @@ class FamilySearch {
     const settledWorth = isUnbounded ? EDGE_WORTH.unbounded : EDGE_WORTH.settled;
     const beliefs = beliefsAbout(hypotheses, observations, ENOUGH_FAILURES).map(
       ({ weights, failed, tried, exists }) => {
-        const open = weights.map((weight, rule) =>
-          failed[rule]! < ENOUGH_FAILURES ? weight * INSIDE.expected(failed[rule]!, tried[rule]!) : 0,
-        );
-        const settled = weights.reduce((sum, weight, rule) => sum + (failed[rule]! < ENOUGH_FAILURES ? 0 : weight), 0);
+        const open = new Float64Array(weights.length);
+        let settled = 0;
+        for (let rule = 0; rule < weights.length; rule++) {
+          if (failed[rule]! >= ENOUGH_FAILURES) settled += weights[rule]!;
+          else open[rule] = weights[rule]! * INSIDE.expected(failed[rule]!, tried[rule]!);
+        }
         return {
           weights,
           open,
