@@ -51,6 +51,8 @@ const FINISHES: Record<string, Reply["finish"]> = {
 };
 /** The server gave up part-way, so the text is not the model's whole answer. */
 const BROKEN_FINISHES = new Set(["error", "abort", "insufficient_system_resource"]);
+/** OpenAI may answer with status 400 and no usage when reasoning takes up the whole limit. */
+const SPENT_ON_REASONING = /could not finish the message because max_tokens/i;
 
 /** OpenAI's chat completions, which every proxy and compatible server speaks. */
 export async function openChatCompletions(spec: Spec): Promise<Model> {
@@ -81,6 +83,9 @@ export async function openChatCompletions(spec: Spec): Promise<Model> {
     try {
       reply = await send(sent.takesTemperature ? request : { ...request, temperature: undefined }, sent.limitField);
     } catch (error) {
+      if (error instanceof ProviderError && error.kind === "bad-request" && SPENT_ON_REASONING.test(error.message)) {
+        return { text: "", finish: "length", usage: { inputTokens: 0, outputTokens: 0, usd: null } };
+      }
       const change = changeAskedFor(error, sent, request);
       if (change === undefined) throw error;
       Object.assign(dialect, change);

@@ -15,12 +15,14 @@ interface ErrorBody {
 const NOT_CONNECTED =
   /^(ECONNREFUSED|ENOTFOUND|EAI_|EHOST|ENET(UNREACH|DOWN)|EADDRNOTAVAIL|UND_ERR_(CONNECT_TIMEOUT|PRX|ABORTED|INVALID_ARG)|ERR_INVALID_URL|ERR_SSL|ERR_TLS|EPROTO$|UNABLE_TO_)|CERT/;
 const SPENT_QUOTA =
-  /insufficient[_ ](quota|credits|balance|funds)|credit balance is too low|billing_(error|hard_limit|not_active)|API usage limits|key limit exceeded|budget has been exceeded/i;
+  /insufficient[_ ](quota|credits|balance|funds)|credit[_ ]balance[_ ](is too low|exhausted)|spend_limit_(reached|exceeded)|usage_limit_exceeded|reached your \w+ usage limit|billing_(error|hard_limit|not_active)|API usage limits|key limit exceeded|budget has been exceeded/i;
 const DAILY_LIMIT = /per[ _-]?day|\blimit: 0\b/i;
 const BAD_KEY = /API_KEY_INVALID|API key (not valid|expired)|invalid[_ ]api[_ ]key|incorrect api key/i;
 const NO_SUCH_MODEL =
   /model_not_found|not a valid model|invalid model|unknown model|model \S+ (not found|does not exist)/i;
-const MODERATED = /moderation|flagged|content[_ ](filter|policy)/i;
+const MODERATED = /moderation|flagged|content[_ ](filter|policy)|guardrail|request blocked:/i;
+/** OpenAI sends this with status 429, though no wait would let the request through. */
+const OVER_WHOLE_LIMIT = /request too large for/i;
 
 export function connectionError(service: Service, error: unknown): ProviderError {
   const { code = "", syscall, errors } = error as NodeJS.ErrnoException & { errors?: unknown };
@@ -67,13 +69,16 @@ function kindOf(status: number, text: string, headers: Headers): ProviderErrorKi
   // A refused request may be quoted back whole, so there only the provider's own explanation is read.
   if (status === 402 || SPENT_QUOTA.test(status === 429 ? text : explanationIn(text))) return "quota";
   if (status === 429) {
+    if (OVER_WHOLE_LIMIT.test(text)) return "bad-request";
     // Gemini words a limit per minute just as OpenAI words a spent quota.
     const isSpent = !text.includes("RESOURCE_EXHAUSTED") && /exceeded your current quota/i.test(text);
     // A daily limit that refills as the day goes on comes with a Retry-After.
     return isSpent || (DAILY_LIMIT.test(text) && headers["retry-after"] === undefined) ? "quota" : "rate-limit";
   }
-  if (status >= 500 || status === 408 || status === 409) return "server";
+  if (status >= 500 || status === 408 || status === 409 || status === 499) return "server";
   if (status < 400 || status === 404 || status === 405 || NO_SUCH_MODEL.test(text)) return "unknown-model";
+  // Gemini refuses a whole account so, for its region or its billing.
+  if (/"status":\s*"FAILED_PRECONDITION"/.test(text)) return "auth";
   if (BAD_KEY.test(text) || (status === 403 && !MODERATED.test(text))) return "auth";
   return "bad-request";
 }

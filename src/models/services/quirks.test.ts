@@ -50,10 +50,22 @@ test.each([
   [429, { message: "Rate limit exceeded: free-models-per-day" }, {}, "quota"],
   [429, { message: "Rate limit on requests per day" }, { "retry-after": "9" }, "rate-limit"],
   [429, { message: "Slow down" }, { "retry-after": "7200" }, "quota"],
+  [403, { message: "Request blocked: prompt injection patterns detected" }, {}, "bad-request"],
+  [429, { message: "Request too large for m on tokens per min (TPM): Limit 30, Requested 37" }, {}, "bad-request"],
+  [429, { message: "No more", code: "credit_balance_exhausted" }, {}, "quota"],
+  [429, { type: "rate_limit_error", details: { error_code: "enforced_spend_limit_reached" } }, {}, "quota"],
+  [429, "you have reached your weekly usage limit", {}, "quota"],
+  [400, { message: "User location is not supported", status: "FAILED_PRECONDITION" }, {}, "auth"],
+  [499, { message: "The operation was cancelled", status: "CANCELLED" }, {}, "server"],
   [529, { message: "Overloaded" }, {}, "server"],
   [308, { message: "Moved" }, { location: "/elsewhere" }, "unknown-model"],
 ])("status %i with %j and %j is %s", async (status, error, headers, kind) => {
   expect(await ask("openrouter:a/b", { error }, status, headers)).toMatchObject({ kind });
+});
+
+test("a refusal because reasoning took up the limit is a cut-off reply of unknown cost", async () => {
+  const error = { message: "Could not finish the message because max_tokens or model output limit was reached." };
+  expect(await ask("openai:o3", { error }, 400)).toMatchObject({ text: "", finish: "length", usage: { usd: null } });
 });
 
 test("Gemini's limit per minute is a rate limit, with its delay in the body", async () => {
