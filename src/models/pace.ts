@@ -1,9 +1,13 @@
 /** What a rate limit leaves of the concurrency. */
 const BACK_OFF = 0.6;
+/** Rate limits in a row that show a limit on calls over time, which fewer calls at once cannot keep. */
+const REFUSALS_TO_PAUSE = 3;
+/** Each such run of refusals halves how fast the concurrency grows back, and each success restores a little. */
+const GROWTH = { least: 1 / 16, recovery: 1.005 };
 
 /**
  * How fast one provider may be called, shared by every model that it serves. A rate limit cuts the calls allowed at
- * once, and each round of successes adds one again.
+ * once, and each round of successes adds up to one again.
  */
 export class Pace {
   /** Counts replies, so that a call that failed can tell whether the provider is answering others. */
@@ -12,8 +16,14 @@ export class Pace {
   private active = 0;
   /** Attempts that began before the latest cut do not cut again. */
   private cuts = 0;
+  private refusals = 0;
+  private growth = 1;
   private pause: Promise<void> | undefined;
   private readonly waiting: (() => void)[] = [];
+
+  get refusesAll(): boolean {
+    return this.refusals >= REFUSALS_TO_PAUSE;
+  }
 
   /** Waits for a turn. Resolves to the function that ends it. */
   async begin(): Promise<(result: "success" | "rate-limit" | "other") => void> {
@@ -23,9 +33,13 @@ export class Pace {
     this.active++;
     const { cuts } = this;
     return (result) => {
+      if (result === "rate-limit" && ++this.refusals === REFUSALS_TO_PAUSE)
+        this.growth = Math.max(GROWTH.least, this.growth / 2);
       if (result === "success") {
+        this.refusals = 0;
         this.successes++;
-        this.limit += 1 / this.limit;
+        this.limit += this.growth / this.limit;
+        this.growth = Math.min(1, this.growth * GROWTH.recovery);
       } else if (result === "rate-limit" && cuts === this.cuts) {
         this.cuts++;
         this.limit = Math.max(1, Math.min(this.limit, this.active) * BACK_OFF);
@@ -35,7 +49,7 @@ export class Pace {
     };
   }
 
-  /** A `Retry-After` is about the key, so no call starts until it has passed. */
+  /** No call starts until the wait has ended, in either way. */
   hold(wait: Promise<unknown>): void {
     const pause = Promise.allSettled([this.pause, wait]).then(() => {
       if (this.pause === pause) this.pause = undefined;
@@ -50,7 +64,7 @@ export type Paces = Map<string, Pace>;
 export function paceOf(spec: string, paces: Paces = new Map()): Pace {
   const [source] = spec.split(":", 1) as [string];
   const isService = ["openai", "anthropic", "google", "openrouter", "ollama"].includes(source);
-  const provider = isService ? source : source === "compat" ? /@https?:\/\/[^/]*/i.exec(spec)![0] : spec;
+  const provider = isService ? source : (/^compat:.*?@(https?:\/\/[^/?]*)/is.exec(spec)?.[1] ?? spec);
   if (!paces.has(provider)) paces.set(provider, new Pace());
   return paces.get(provider)!;
 }

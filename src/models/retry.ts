@@ -75,7 +75,11 @@ export function retrier(spec: string, options: RetryOptions): Retrier {
     let lastError: ProviderError | undefined;
     // Counts failures since the provider last answered anyone: only then is a failure a sign of an outage.
     let unanswered = 0;
+    // Counts failures that may have been billed, which get no more than their retries.
+    let costly = 0;
     let { successes } = pace;
+    // An interruption stops the run before it abandons its calls, so one signal serves for both.
+    const sleep = (ms: number): Promise<void> => clock.sleep(ms, retrying?.stopSignal ?? signal).catch(() => {});
     for (let failures = 0; ; failures++) {
       const endTurn = await pace.begin();
       if (signal?.aborted || retrying?.stopSignal.aborted) {
@@ -86,7 +90,6 @@ export function retrier(spec: string, options: RetryOptions): Retrier {
       try {
         const result = await withTimeout(attempt, spec, timeoutMs, signal);
         endTurn("success");
-        wasReached = true;
         return billed === undefined ? result : { ...result, usage: addUsage(billed, result.usage) };
       } catch (error) {
         const isLimited = error instanceof ProviderError && error.kind === "rate-limit";
@@ -96,7 +99,8 @@ export function retrier(spec: string, options: RetryOptions): Retrier {
         const { usage, retryAfterMs = 0 } = error.details;
         if (usage !== undefined) billed = billed === undefined ? usage : addUsage(billed, usage);
         if (error.kind !== "unreachable" && error.kind !== "timeout") wasReached = true;
-        unanswered = pace.successes > successes ? 0 : unanswered;
+        if (error.kind === "timeout" || usage !== undefined) costly++;
+        if (pace.successes > successes) unanswered = 0;
         ({ successes } = pace);
 
         const details = { ...error.details, usage: billed };
@@ -105,18 +109,19 @@ export function retrier(spec: string, options: RetryOptions): Retrier {
           throw new ProviderError("quota", `${error.message} ${advice}`, details);
         }
         lastError = new ProviderError(error.kind, error.message, details);
-        const isWrongAddress = error.kind === "unreachable" && !wasReached;
-        if (!error.retryable || isWrongAddress || unanswered >= retries || failures >= PATIENCE * retries)
-          throw lastError;
+        const isWrongAddress = error.kind === "unreachable" && !wasReached && successes === 0;
+        if (!error.retryable || isWrongAddress) throw lastError;
+        // A `Retry-After` is about the key, so it holds for every call, also when this one gives up.
+        const asked = retryAfterMs > 0 ? sleep(retryAfterMs) : undefined;
+        if (asked) pace.hold(asked);
+        if (unanswered >= retries || costly > retries || failures >= PATIENCE * retries) throw lastError;
         retrying?.beforeRetry(error);
 
         const backoffMs = Math.min(FIRST_WAIT_MS * 2 ** unanswered++, LONGEST_BACKOFF_MS) * (1 - clock.random() / 2);
         const waitMs = Math.ceil(Math.max(retryAfterMs, backoffMs));
         onRetry?.(error, waitMs);
-        // An interruption stops the run before it abandons its calls, so one signal serves for both.
-        const wait = clock.sleep(waitMs, retrying?.stopSignal ?? signal).catch(() => {});
-        if (retryAfterMs > 0)
-          pace.hold(retryAfterMs < waitMs ? clock.sleep(retryAfterMs, retrying?.stopSignal ?? signal) : wait);
+        const wait = asked && retryAfterMs >= backoffMs ? asked : sleep(waitMs);
+        if (isLimited && !asked && pace.refusesAll) pace.hold(wait);
         await wait;
       }
     }

@@ -75,6 +75,11 @@ export class CallLedger {
     return row ? JSON.parse((row as [string])[0]).message : undefined;
   }
 
+  hasFailed(key: string): boolean {
+    const query = "SELECT 1 FROM calls WHERE key = ? AND state = 'failed' LIMIT 1";
+    return this.connection.prepare(query).raw().get([JSON.stringify(key)]) !== undefined;
+  }
+
   hasReplies(): boolean {
     return this.connection.prepare("SELECT 1 FROM calls WHERE state = 'replied' LIMIT 1").raw().get() !== undefined;
   }
