@@ -4,7 +4,9 @@ import { columnsOption } from "../cases/columns-option.ts";
 import { type Grade, replyGrader } from "../grading/grade-reply.ts";
 import { modelJudge } from "../grading/judge.ts";
 import type { Grader } from "../grading/verdict.ts";
+import { text } from "../input/options.ts";
 import { importFunction } from "../input/user-module.ts";
+import { checkRedisUrl } from "../models/queue/address.ts";
 import type { Ask } from "../models/recorded-model.ts";
 import { recordedModel } from "../models/recorded-model.ts";
 import type { GradingSettings } from "../probe/settings.ts";
@@ -22,16 +24,21 @@ export interface GradingOptions extends NewRunOptions {
   judge?: ModelOption;
   /** Replaces the built-in grading: a function, or a file that exports one. */
   grader?: string | Grader;
+  /** The URL of a Redis whose workers run the Python. */
+  sandboxQueue?: string;
 }
+
+type Settings = GradingSettings & Pick<GradingOptions, "sandboxQueue">;
 
 export const gradingSchema = newRunSchema.extend({
   columns: columnsOption.optional(),
   judge: model.optional(),
   grader: pathOrFunction<Grader>().optional(),
+  sandboxQueue: text("a Redis URL, such as redis://HOST:6379").transform(checkRedisUrl).optional(),
 });
 
-export function gradingSettings({ judge, grader, seed }: z.output<typeof gradingSchema>): GradingSettings {
-  return { judge: storedAs(judge), grader: storedAs(grader), seed };
+export function gradingSettings({ judge, grader, seed, sandboxQueue }: z.output<typeof gradingSchema>): Settings {
+  return { judge: storedAs(judge), grader: storedAs(grader), seed, sandboxQueue };
 }
 
 export function warnOfFreeText(
@@ -53,17 +60,17 @@ export interface Grading {
   python: PythonRunner;
 }
 
-export async function prepareGrading(
-  settings: GradingSettings,
-  resources: Resources,
-): Promise<(run: ActiveRun) => Grading> {
+export async function prepareGrading(settings: Settings, resources: Resources): Promise<(run: ActiveRun) => Grading> {
   const load = (file: string): Promise<Grader> =>
     importFunction(file, 'export default ({ case: { reference }, response }) => "passed";');
   const grader = settings.grader === undefined ? undefined : await resources.value("grader", settings.grader, load);
   const judge = settings.judge === undefined ? undefined : await resources.model("judge", settings.judge);
-  const python = openSandbox();
+  const python = settings.sandboxQueue
+    ? await (await import("../tools/queued-python.ts")).openQueuedPython(settings.sandboxQueue)
+    : openSandbox();
   resources.closeLater(python);
   return (run) => {
+    resources.belongTo(run.store);
     const askJudge = judge && recordedModel(judge, run, "judge", settings.seed);
     const gradeWith = (ask?: Ask): Grade =>
       replyGrader({ grader, judge: ask && modelJudge(ask), python, signal: run.signal });

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { isAbsolute, relative, resolve } from "node:path";
 import { InputError } from "../input/input-error.ts";
 import { OptionError } from "../input/options.ts";
@@ -9,6 +9,7 @@ import { moduleFileOf, type OpenOptions, openEmbedder, openModel } from "../mode
 import { embedderAtOwnPrice, modelAtOwnPrice, type Prices } from "../models/own-price.ts";
 import { plantedModel } from "../planted/planted-model.ts";
 import { digest } from "../runs/digest.ts";
+import type { RunStore } from "../runs/run-store.ts";
 import type { RunControls } from "./run-options.ts";
 
 /** Stands in a run's settings for a value that a program passed in, and must pass again to resume. */
@@ -38,11 +39,25 @@ export class Resources {
   private readonly embedders: Embedder[] = [];
   private readonly others: { close?(): unknown }[] = [];
   readonly openOptions: OpenOptions;
+  private runId: string | undefined;
 
   constructor(private readonly settings: ResourceSettings) {
-    const { timeout, retries, onDownload } = settings.options;
+    const { timeout, retries, concurrency, onDownload } = settings.options;
     const baseDirectory = existsSync(settings.baseDirectory) ? settings.baseDirectory : process.cwd();
-    this.openOptions = { timeoutMs: timeout && timeout * 1000, retries, onDownload, baseDirectory, paces: new Map() };
+    this.openOptions = {
+      timeoutMs: timeout && timeout * 1000,
+      retries,
+      onDownload,
+      baseDirectory,
+      paces: new Map(),
+      concurrency,
+      runId: () => this.runId,
+    };
+  }
+
+  /** Lets a queued model find the jobs that this run sent before it was resumed. A copy of the folder is another run. */
+  belongTo({ header, folder }: RunStore): void {
+    this.runId = `${header.createdAt} ${realpathSync(folder)}`;
   }
 
   private get prices(): Prices | undefined {
@@ -53,10 +68,11 @@ export class Resources {
     const model =
       this.models.find((open) => open.spec === spec && spec !== SUPPLIED) ??
       modelAtOwnPrice(await this.open(role, spec), this.prices);
-    if (model.spec === "planted" && role !== "target") {
+    const isPlanted = model.spec === "planted" || ("synthetic" in model && model.synthetic);
+    if (!this.models.includes(model)) this.models.push(model);
+    if (isPlanted && role !== "target") {
       throw new OptionError(role, "cannot be planted, which only plays the target. Name a real model.");
     }
-    if (!this.models.includes(model)) this.models.push(model);
     return model;
   }
 

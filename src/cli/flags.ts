@@ -75,6 +75,7 @@ export const GRADING_FLAGS = [
   COLUMNS_FLAG,
   flag("--judge <model>", "model", "a model that grades what rules cannot"),
   flag("--grader <file>", "path", "module that exports ({ case, response }) => outcome"),
+  flag("--sandbox-queue <url>", "text", "run Python on the workers of this Redis, not on this machine"),
 ];
 
 export const ASKING_FLAGS = [

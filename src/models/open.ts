@@ -4,11 +4,12 @@ import { commandEmbedder, commandModel } from "./custom/command.ts";
 import { openModuleEmbedder, openModuleModel } from "./custom/module.ts";
 import { type EmbeddingSource, embedderFrom } from "./embedding.ts";
 import type { DownloadListener, Embedder, Model } from "./model.ts";
+import type { QueueOptions } from "./queue/queued-model.ts";
 import { withReasoningApart } from "./reasoning.ts";
-import { type RetryOptions, withRetries } from "./retry.ts";
+import { withRetries } from "./retry.ts";
 import { parseEmbedderSpec, parseModelSpec, type Spec } from "./spec.ts";
 
-export interface OpenOptions extends RetryOptions {
+export interface OpenOptions extends QueueOptions {
   onDownload?: DownloadListener;
   /** Where relative `module:` and `local:` paths start and `exec:` runs, so that a run resumes from any folder. */
   baseDirectory?: string;
@@ -17,8 +18,13 @@ export interface OpenOptions extends RetryOptions {
 /** Checks the spec and its key, and makes no request: the first real call is the test of a service. */
 export async function openModel(spec: string, options: OpenOptions = {}): Promise<Model> {
   const parsed = parseModelSpec(spec);
-  const model = await openAdapter(parsed, options);
-  return withRetries(withReasoningApart(model), options);
+  if (parsed.source === "queue") return openAdapter(parsed, options);
+  return withRetries(await openSingleAttemptModel(spec, options), options);
+}
+
+/** With no timeout and no retries, for a worker, whose jobs bring their own. */
+export async function openSingleAttemptModel(spec: string, options: OpenOptions): Promise<Model> {
+  return withReasoningApart(await openAdapter(parseModelSpec(spec), options));
 }
 
 export async function openEmbedder(spec: string, options: OpenOptions = {}): Promise<Embedder> {
@@ -35,6 +41,7 @@ export async function listedPrice(text: string): Promise<Model["price"]> {
   if (text === "planted") return () => 0;
   const spec = parseModelSpec(text);
   if (spec.source === "local") return () => 0;
+  if (spec.source === "queue") return (await import("./queue/queued-model.ts")).advertisedPrice(spec);
   if (spec.source === "module" || spec.source === "exec") return () => null;
   return (await import("./services/prices.ts")).priceOf(spec, {
     baseUrl: new URL(spec.url ?? "https://service.invalid"),
@@ -62,6 +69,8 @@ async function openAdapter(spec: Spec, options: OpenOptions): Promise<Model> {
       return openModuleModel(spec.text, resolve(options.baseDirectory ?? "", spec.name));
     case "exec":
       return commandModel(spec, options.baseDirectory);
+    case "queue":
+      return (await import("./queue/queued-model.ts")).openQueuedModel(spec, options);
     case "local": {
       const { openLocalModel } = await import("./local/chat-model.ts");
       const model = await openLocalModel(localName(spec.name, options), { onDownload: options.onDownload });

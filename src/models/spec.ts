@@ -1,5 +1,6 @@
 import { InputError } from "../input/input-error.ts";
 import { suggest } from "../input/suggest.ts";
+import { checkRedisUrl } from "./queue/address.ts";
 
 const FORMS = {
   openai: "openai:NAME",
@@ -11,6 +12,7 @@ const FORMS = {
   local: "local:NAME",
   module: "module:FILE",
   exec: "exec:COMMAND",
+  queue: "queue:NAME@REDIS_URL",
 } as const;
 
 export type Source = keyof typeof FORMS;
@@ -21,7 +23,7 @@ export interface Spec {
   source: Source;
   /** A model's name, a path or a command. */
   name: string;
-  /** The server of a `compat:` spec. */
+  /** The server of a `compat:` or `queue:` spec. */
   url?: string;
 }
 
@@ -45,7 +47,7 @@ export function parseEmbedderSpec(text: string): Spec {
   if (text.startsWith("anthropic:")) {
     throw new InputError("Anthropic has no embedding models. Use another embedder, such as openai:NAME or lexical.");
   }
-  const sources = SOURCES.filter((source) => source !== "anthropic");
+  const sources = SOURCES.filter((source) => source !== "anthropic" && source !== "queue");
   return parse(text, "embedder", sources, "lexical");
 }
 
@@ -62,6 +64,7 @@ function parse(text: string, noun: string, sources: Source[], builtIn: string): 
   }
   const name = text.slice(prefix.length + 1).trim();
   if (name === "") throw new InputError(`The ${noun} spec "${text}" is incomplete. Write ${FORMS[source]}.`);
+  if (source === "queue") return { text, source, ...queueParts(name) };
   if (source !== "compat") return { text, source, name };
 
   const parts = /^(.+?)@(https?:\/\/.+)$/i.exec(name);
@@ -72,6 +75,17 @@ function parse(text: string, noun: string, sources: Source[], builtIn: string): 
     );
   }
   return { text, source, name: parts[1]!, url: parts[2]! };
+}
+
+function queueParts(rest: string): { name: string; url: string } {
+  const [, name, url] = /^(.+?)@(rediss?:\/\/.*)$/.exec(rest) ?? [];
+  if (name === undefined || url === undefined) {
+    throw new InputError(
+      "A queue: spec needs the name that workers serve and a URL that starts with redis:// or rediss://. " +
+        "Write queue:NAME@REDIS_URL, such as queue:llama3@redis://localhost:6379.",
+    );
+  }
+  return { name: name.trim(), url: checkRedisUrl(url) };
 }
 
 function hintFor(prefix: string, isBare: boolean, known: string[]): string {

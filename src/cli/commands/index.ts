@@ -10,6 +10,7 @@ import { resumeCommand } from "./resume.ts";
 import { rolloutCommand } from "./rollout.ts";
 import { stressCommand } from "./stress.ts";
 import { viewCommand } from "./view.ts";
+import { workerCommand } from "./worker.ts";
 
 export const COMMANDS: Command[] = [
   probeCommand,
@@ -23,4 +24,5 @@ export const COMMANDS: Command[] = [
   viewCommand,
   compareCommand,
   exportCommand,
+  workerCommand,
 ];
