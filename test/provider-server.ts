@@ -16,7 +16,8 @@ export interface Received {
 }
 
 /** A response to the letter (a string body is sent as it is), or a fault of the connection. */
-export type Raw = { status: number; body?: unknown; headers?: Record<string, string> } | { fault: "hang" | "reset" };
+export type Raw =
+  { status: number; body?: unknown; headers?: Record<string, string> } | { fault: "hang" | "reset" | "cut-off" };
 
 type Script<Result> = (request: Received) => Result | Promise<Result>;
 
@@ -33,6 +34,9 @@ export async function loopbackServer(respond: Script<Raw>) {
       const raw = await respond(received);
       if ("fault" in raw) {
         if (raw.fault === "reset") request.socket.destroy();
+        if (raw.fault === "cut-off") {
+          response.writeHead(200, { "content-length": 1000 }).write('{"choices": [', () => request.socket.destroy());
+        }
         return;
       }
       response.writeHead(raw.status, { "content-type": "application/json", ...raw.headers });
@@ -42,10 +46,13 @@ export async function loopbackServer(respond: Script<Raw>) {
       response.writeHead(400).end(`The test's script threw: ${error}`);
     }
   });
-  await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
+  const listen = (port: number) => new Promise<void>((resolve) => server.listen(port, "127.0.0.1", resolve));
+  await listen(0);
+  const { port } = server.address() as AddressInfo;
   return {
-    origin: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    origin: `http://127.0.0.1:${port}`,
     requests,
+    reopen: () => listen(port),
     close: () =>
       new Promise<void>((resolve) => {
         server.close(() => resolve());
@@ -56,14 +63,14 @@ export async function loopbackServer(respond: Script<Raw>) {
 
 /**
  * Speaks OpenAI's chat completions. The script returns the reply's text, `{ text, reasoning?, finish?, usage? }`,
- * `{ status, body?, headers? }` or `{ fault: "hang" | "reset" }`.
+ * `{ status, body?, headers? }` or `{ fault }`.
  */
 export async function scriptedServer(script: Script<string | Said | Raw>) {
-  const { origin, requests, close } = await loopbackServer(async (request) => {
+  const { origin, ...server } = await loopbackServer(async (request) => {
     const result = await script(request);
     const said = typeof result === "string" ? { text: result } : result;
     return "status" in said || "fault" in said ? said : { status: 200, body: chatCompletions(said) };
   });
   const url = `${origin}/v1`;
-  return { url, spec: (name = "scripted") => `compat:${name}@${url}`, requests, close };
+  return { url, spec: (name = "scripted") => `compat:${name}@${url}`, ...server };
 }
