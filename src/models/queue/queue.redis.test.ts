@@ -1,7 +1,6 @@
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { setImmediate } from "node:timers/promises";
 import { Queue } from "bullmq";
 import { describe, expect, type TestContext, test, vi } from "vitest";
 import { jsonLines, start, weakspot } from "../../../test/cli.ts";
@@ -144,7 +143,7 @@ describe.concurrent("workers", () => {
   });
 
   test("a stopped run withdraws the jobs that wait, and keeps the one in hand", async (context) => {
-    const { redis, serve, calls, write, open } = await setUp(context);
+    const { redis, serve, calls, write, open, queue } = await setUp(context);
     await redis.worker([...serve, "--concurrency", "1"]);
     const model = await open();
     const stop = new AbortController();
@@ -152,10 +151,13 @@ describe.concurrent("workers", () => {
     const begun = model.generate({ ...ask("What is 1"), retrying });
     await until(() => calls().length === 1);
     const waiting = model.generate({ ...ask("What is 2"), retrying });
-    await setImmediate();
+    const { queue: jobs } = await queue();
+    await until(async () => (await jobs.getWaitingCount()) === 1);
     stop.abort();
-    await expect(waiting).rejects.toThrow("before this call had its turn");
+    const refused = expect(waiting).rejects.toThrow("before this call had its turn");
+    await until(async () => (await jobs.getWaitingCount()) === 0);
     write("go");
+    await refused;
     expect((await begun).text).toBe("1");
     expect((await model.generate(ask("What is 3"))).text).toBe("3");
     expect(calls()).toHaveLength(2);

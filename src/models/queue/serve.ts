@@ -44,8 +44,9 @@ export async function serve(redis: Redis, service: Service): Promise<() => Promi
   const withdraw = await advertise(redis, service.queue, service.advert);
   return async () => {
     // Without Redis no result could be handed in, and the wait would not end.
-    await worker.close(redis.status !== "ready");
-    await withdraw();
+    const gone = new Promise((resolve) => redis.once("close", resolve));
+    await Promise.race([worker.close(redis.status !== "ready"), gone]);
+    await Promise.race([withdraw(), gone]);
   };
 }
 
