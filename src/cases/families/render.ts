@@ -70,9 +70,9 @@ function textOf(value: unknown, what: string): string {
   if (Math.abs(value) > Number.MAX_SAFE_INTEGER) {
     throw new Error(`${what}, ${text}, is too large to be exact. Compute it with BigInt.`);
   }
+  if (Number.isInteger(value)) return text;
   // Drops binary rounding error, so that 0.1 + 0.2 is 0.3, and never writes an exponent.
-  const maximumSignificantDigits = Number.isInteger(value) ? 16 : 15;
-  return (value + 0).toLocaleString("en-US", { useGrouping: false, maximumSignificantDigits });
+  return value.toLocaleString("en-US", { useGrouping: false, maximumSignificantDigits: 15 });
 }
 
 function readChoices(value: unknown): string[] {
