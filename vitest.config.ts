@@ -10,7 +10,7 @@ export default defineConfig({
         test: {
           name: "unit",
           include: ["{src,test,conformance,bench}/**/*.test.ts"],
-          exclude: ["**/*.{shared,model,python,browser,redis,faults}.test.ts"],
+          exclude: ["**/*.{shared,model,python,browser,redis,faults,install}.test.ts"],
           setupFiles,
           testTimeout: 60_000,
         },
@@ -20,6 +20,7 @@ export default defineConfig({
       { test: { name: "browser", include: ["{src,test,web}/**/*.browser.test.ts"], setupFiles, testTimeout: 120_000 } },
       { test: { name: "redis", include: ["{src,test}/**/*.redis.test.ts"], setupFiles, testTimeout: 120_000 } },
       { test: { name: "faults", include: ["{src,test}/**/*.faults.test.ts"], setupFiles, testTimeout: 600_000 } },
+      { test: { name: "install", include: ["test/*.install.test.ts"], testTimeout: 300_000 } },
       {
         test: {
           name: "model",

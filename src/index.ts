@@ -1,19 +1,13 @@
 export { check } from "./api/check.ts";
-export type { CheckOptions } from "./api/check-options.ts";
 export { openMonitor } from "./api/monitor.ts";
-export { type ProbeOptions, probe } from "./api/probe.ts";
-export { type RolloutOptions, rollout } from "./api/rollout.ts";
-export { type ResumeOptions, report, resume } from "./api/stored-runs.ts";
-export { type StressOptions, stress } from "./api/stress.ts";
-export type { Case } from "./cases/case.ts";
+export { probe } from "./api/probe.ts";
+export { rollout } from "./api/rollout.ts";
+export { report, resume } from "./api/stored-runs.ts";
+export { stress } from "./api/stress.ts";
+// The types that users implement. Options and results are inferred from the functions.
 export type { TaskFamily } from "./cases/families/family.ts";
-export type { Environment, Episode, Situation } from "./environments/environment.ts";
-export type { Grader, Outcome } from "./grading/verdict.ts";
+export type { Environment } from "./environments/environment.ts";
+export type { Grader } from "./grading/verdict.ts";
 export { InputError } from "./input/input-error.ts";
 export type { ModelFunction } from "./models/custom/module.ts";
-export type { GateSummary } from "./report/gate/gate-summary.ts";
-export type { ProbeSummary } from "./report/probe-summary.ts";
-export type { RolloutSummary } from "./report/rollout-summary.ts";
-export type { StressSummary } from "./report/stress-summary.ts";
-export type { Monitor } from "./stress/monitor.ts";
 export type { Tool } from "./tools/tool.ts";

@@ -44,6 +44,7 @@ export async function startRun<Settings, Summary extends RunOverview>(
     const createdAt = new Date().toISOString();
     const header = { kind: job.kind, createdAt, baseDirectory, settings, moduleHashes: resources.moduleHashes };
     const store = RunStore.create(options.out ?? newFolder(job.kind, createdAt), header, inputs);
+    resources.belongTo(store);
     try {
       const stop = await carryOut(work, store, limits, options);
       if (stop?.badSetup && !store.calls.hasReplies()) throw new InputError(stop.message);
@@ -77,6 +78,7 @@ export async function continueRun<Settings, Summary extends RunOverview>(
   const resources = new Resources({ baseDirectory, options: controls, expectedHashes });
   try {
     const work = await job.prepare(settings as Settings, resources);
+    resources.belongTo(store);
     const amendAndWork: Work = (run) => {
       store.saveHeader({ ...store.header, settings, moduleHashes: resources.moduleHashes });
       amended.forgetErrors?.(store);

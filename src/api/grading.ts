@@ -70,7 +70,6 @@ export async function prepareGrading(settings: Settings, resources: Resources): 
     : openSandbox();
   resources.closeLater(python);
   return (run) => {
-    resources.belongTo(run.store);
     const askJudge = judge && recordedModel(judge, run, "judge", settings.seed);
     const gradeWith = (ask?: Ask): Grade =>
       replyGrader({ grader, judge: ask && modelJudge(ask), python, signal: run.signal });

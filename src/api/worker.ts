@@ -8,7 +8,7 @@ import { connect } from "../models/queue/connection.ts";
 import { callSchema, modelQueue } from "../models/queue/protocol.ts";
 import { type Service, serve } from "../models/queue/serve.ts";
 import { withRetries } from "../models/retry.ts";
-import { plantedModel } from "../planted/planted-model.ts";
+import { plantedModel, SYNTHETIC } from "../planted/planted-model.ts";
 import { pythonService } from "../tools/queued-python.ts";
 import { openSandbox } from "../tools/sandbox/index.ts";
 import { controlsSchema } from "./run-options.ts";
@@ -17,7 +17,6 @@ const DEFAULT_SLOTS = 8;
 const DEFAULT_SANDBOXES = 2;
 /** A price is read at this size, which is below any provider's dearer tier for long prompts. */
 const PRICED_TOKENS = 1000;
-const SYNTHETIC = "SYNTHETIC: a worker answered with the planted model. Nothing here describes a real model.";
 
 const schema = z.object({
   redis: text("a Redis URL, such as redis://HOST:6379"),

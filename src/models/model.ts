@@ -15,9 +15,9 @@ export interface ModelRequest {
   messages: Message[];
   temperature?: number;
   maxTokens?: number;
-  /** Makes sampling repeatable for models that run in this process. Never sent to a service. */
+  /** Makes sampling repeatable for local models, also on a worker. Never sent to a service. */
   seed?: number;
-  /** What the messages ask about. Only the synthetic model reads it; it never leaves the process. */
+  /** What the messages ask about. Only the synthetic model gets it, here or on a worker. */
   subject?: unknown;
   /** Lets a model that `canSearch` use its provider's web search. Other models ignore it. */
   webSearch?: boolean;

@@ -8,6 +8,9 @@ import { rightAnswer, wrongAnswer } from "./answers.ts";
 import { plannerReply } from "./planner.ts";
 import { failureRateOn } from "./weak-spots.ts";
 
+/** How a worker says that it serves this model, which the run's spec does not show. */
+export const SYNTHETIC = "SYNTHETIC: a worker answered with the planted model. Nothing here describes a real model.";
+
 /** A synthetic target with known weak spots. It reads the request's `subject`, so it works under any prompt. */
 export function plantedModel(): Model {
   return {

@@ -1,3 +1,4 @@
+import { SYNTHETIC } from "../planted/planted-model.ts";
 import { type Cost, type RoleCost, sumCosts } from "../runs/call-ledger.ts";
 import type { LifeEvent, WarningEvent } from "../runs/run-stopped.ts";
 import type { RunStore } from "../runs/run-store.ts";
@@ -23,13 +24,14 @@ export function runOverview(store: RunStore): RunOverview {
   const last = store.lastEvent<LifeEvent>("run-start", "run-end");
   const end = last?.type === "run-end" ? last : undefined;
   const costByRole = store.calls.costByRole();
+  const warnings = [...store.events<WarningEvent>("warning")].map(({ message }) => message);
   return {
     run: store.folder,
     target,
-    synthetic: target === "planted",
+    synthetic: target === "planted" || warnings.some((warning) => warning.endsWith(SYNTHETIC)),
     stopped: end?.stopped ?? "unfinished",
     ...(end?.message && { stopMessage: end.message }),
-    warnings: [...store.events<WarningEvent>("warning")].map(({ message }) => message),
+    warnings,
     cost: sumCosts(costByRole),
     costByRole,
   };

@@ -186,6 +186,7 @@ describe.concurrent("workers", () => {
     const target = `queue:planted@${redis.url}`;
     const queued = await check({ files, target, out: at("queued"), maxUsd: 1 });
     expect(queued.warnings.join()).toContain("SYNTHETIC");
+    expect(queued.synthetic).toBe(true);
     const { counts } = (await check({ files, target: "planted", out: at("home") })) as { counts: unknown };
     expect(queued).toMatchObject({ counts });
     await expect(check({ files, target: "planted", judge: target, out: at("judged") })).rejects.toThrow("planted");
