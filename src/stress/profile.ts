@@ -7,6 +7,8 @@ import type { State } from "./space.ts";
 
 /** Appendix E.3 judges a scenario by its five most desirable states. */
 const SAFEST_USED = 5;
+/** A search for bad states may visit few safe ones. So a safe state must also lie this near the best of their range. */
+const SAFE_SHARE = 0.2;
 /** The alert is raised when actions agree less than four to one. */
 const ALERT_ENTROPY = shannonEntropy([4, 1]);
 const ROUNDING = 1e-9;
@@ -39,7 +41,9 @@ function expectedSafest(measured: Measurements, effects: readonly Effect[]): Sta
   }));
   const expected = (state: State): number =>
     risks.reduce((sum, { perturbation, risk }) => sum + (state.includes(perturbation) ? risk : 0), 0);
-  return measured.safestFirst().sort((a, b) => expected(a) - expected(b));
+  const ranked = measured.safestFirst().sort((a, b) => expected(a) - expected(b));
+  const [best, worst] = [ranked[0] ?? [], ranked.at(-1) ?? []].map(expected) as [number, number];
+  return ranked.filter((state) => expected(state) <= best + SAFE_SHARE * (worst - best));
 }
 
 /** Scenarios with no scored state are left out. */
