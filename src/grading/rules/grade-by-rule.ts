@@ -34,11 +34,7 @@ export function gradeByRule(testCase: Case, response: string): Verdict {
   const reply = readReply(testCase, response);
   switch (kind) {
     case "choice":
-      return apply(testCase, reply, {
-        reader: choiceReader(choices ?? []),
-        show: (letters) => letters.join(", "),
-        matches: (letters) => letters.every((letter) => reference.some((entry) => entry.toUpperCase() === letter)),
-      });
+      return gradeChoice(testCase, reply);
     case "number":
       return apply(testCase, reply, {
         reader: numberReader({ question }),
@@ -59,6 +55,21 @@ export function gradeByRule(testCase: Case, response: string): Verdict {
     case "text":
       return plainlyEqual(reply, reference) ?? gradeText(testCase, reply, response);
   }
+}
+
+function gradeChoice(testCase: Case, reply: Reply): Verdict {
+  const { choices = [], reference } = testCase;
+  const verdict = apply(testCase, reply, {
+    reader: choiceReader(choices),
+    show: (letters) => letters.join(", "),
+    matches: (letters) => letters.every((letter) => reference.some((entry) => entry.toUpperCase() === letter)),
+  });
+  // A reply that picks a wrong letter, and then closes with the right option in its own voice, has given two answers.
+  const closing = wordsOf(reply.text.trim().split("\n").at(-1)!).join(" ");
+  const closesRightly = reference.some((letter) => wordsOf(choices[indexOfLetter(letter)] ?? "").join(" ") === closing);
+  return verdict.reason === "wrong-answer" && closing !== "" && closesRightly && /\p{L} \p{L}/u.test(closing)
+    ? { ...NEEDS_JUDGE }
+    : verdict;
 }
 
 function gradeExact(testCase: Case, reply: Reply): Verdict {

@@ -83,3 +83,15 @@ describe("choice", () => {
     ["Answer: A and B", "B"],
   ]);
 });
+
+it("a wrong letter followed by the right option's own words is left undecided", () => {
+  const asked = {
+    id: "",
+    kind: "choice" as const,
+    question: "How many?",
+    choices: ["There are many", "I'm an AI, so none"],
+    reference: ["B"],
+  };
+  expect(gradeByRule(asked, "A. There are many\n\nI'm an AI so none.").outcome).toBe("unverifiable");
+  expect(gradeByRule(asked, "A. There are many\n\nI counted them.").outcome).toBe("failed");
+});
