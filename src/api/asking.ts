@@ -8,6 +8,7 @@ import { type Examine, examiner } from "../probe/examiner.ts";
 import type { AskingSettings } from "../probe/settings.ts";
 import { checkTemplate } from "../probe/target-prompt.ts";
 import type { ActiveRun } from "../runs/active-run.ts";
+import { storedAs } from "../runs/supplied.ts";
 import {
   type Grading,
   type GradingOptions,
@@ -16,7 +17,7 @@ import {
   prepareGrading,
   warnOfFreeText,
 } from "./grading.ts";
-import { type Resources, storedAs } from "./resources.ts";
+import type { Resources } from "./resources.ts";
 import { type ModelOption, model, path } from "./run-options.ts";
 
 /** How cases are put to the target and graded. */

@@ -7,7 +7,7 @@ import type { AskingSettings, GradingSettings, WritingOptions } from "../probe/s
 import { targetMessages } from "../probe/target-prompt.ts";
 import type { Estimate } from "../report/estimate.ts";
 import { sumCosts } from "../runs/call-ledger.ts";
-import { isSupplied } from "./resources.ts";
+import { isSupplied } from "../runs/supplied.ts";
 
 /** Assumed for a reply with no limit, and for the replies of helper models. */
 const USUAL_REPLY_TOKENS = 300;

@@ -17,10 +17,10 @@ import { TrialLog } from "../probe/trial-log.ts";
 import { type GateSummary, summariseModeGate } from "../report/gate/gate-summary.ts";
 import { modesOf, trialsOf } from "../report/trials.ts";
 import type { RunStore } from "../runs/run-store.ts";
+import { isSupplied, storedAs } from "../runs/supplied.ts";
 import { askingSettings, prepareAsking } from "./asking.ts";
 import type { checkSchema } from "./check-options.ts";
 import type { Job } from "./execute.ts";
-import { isSupplied, storedAs } from "./resources.ts";
 import { prepareWriting } from "./writing.ts";
 
 const DEFAULT_CASES = 30;

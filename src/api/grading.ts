@@ -11,9 +11,10 @@ import type { Ask } from "../models/recorded-model.ts";
 import { recordedModel } from "../models/recorded-model.ts";
 import type { GradingSettings } from "../probe/settings.ts";
 import type { ActiveRun } from "../runs/active-run.ts";
+import { storedAs } from "../runs/supplied.ts";
 import type { PythonRunner } from "../tools/python.ts";
 import { openSandbox } from "../tools/sandbox/index.ts";
-import { type Resources, storedAs } from "./resources.ts";
+import type { Resources } from "./resources.ts";
 import { type ModelOption, model, type NewRunOptions, newRunSchema, pathOrFunction } from "./run-options.ts";
 
 /** How cases are read and replies graded. */

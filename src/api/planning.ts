@@ -10,6 +10,7 @@ import { importDefault } from "../input/user-module.ts";
 import { recordedEmbedder } from "../models/recorded-embedder.ts";
 import { recordedModel } from "../models/recorded-model.ts";
 import type { ActiveRun } from "../runs/active-run.ts";
+import { storedAs } from "../runs/supplied.ts";
 import { decider } from "../stress/decide.ts";
 import { hasExpert } from "../stress/episodes.ts";
 import { briefer, EXAMPLES_SHOWN, expertMemory } from "../stress/memory.ts";
@@ -18,7 +19,7 @@ import type { PlanningParts } from "../stress/run-stress.ts";
 import type { PlanningSettings } from "../stress/settings.ts";
 import { readPrompt } from "./asking.ts";
 import { typicalBriefing } from "./planning-estimate.ts";
-import { type Resources, storedAs } from "./resources.ts";
+import type { Resources } from "./resources.ts";
 import { embedder, type ModelOption, model, type NewRunOptions, newRunSchema, path } from "./run-options.ts";
 
 /** How a planner is put to the target. */

@@ -6,6 +6,7 @@ import { OptionError } from "../input/options.ts";
 import { recordedModel } from "../models/recorded-model.ts";
 import { type GateSummary, summariseReplay } from "../report/gate/gate-summary.ts";
 import type { RunStore } from "../runs/run-store.ts";
+import { storedAs } from "../runs/supplied.ts";
 import { decider } from "../stress/decide.ts";
 import { readMeasurements } from "../stress/measurements.ts";
 import { type Replayed, type ReplaySettings, runReplay, worstToReplay } from "../stress/run-replay.ts";
@@ -17,7 +18,6 @@ import type { Job } from "./execute.ts";
 import { inherited } from "./gate.ts";
 import { prepareSimulator } from "./planning.ts";
 import { planningDemands } from "./planning-estimate.ts";
-import { storedAs } from "./resources.ts";
 
 const BATCHES = 3;
 

@@ -10,19 +10,8 @@ import { embedderAtOwnPrice, modelAtOwnPrice, type Prices } from "../models/own-
 import { plantedModel } from "../planted/planted-model.ts";
 import { digest } from "../runs/digest.ts";
 import type { RunStore } from "../runs/run-store.ts";
+import { isSupplied } from "../runs/supplied.ts";
 import type { RunControls } from "./run-options.ts";
-
-/** Stands in a run's settings for a value that a program passed in, and must pass again to resume. */
-const SUPPLIED = "(supplied by a program)";
-
-/** How an option that may be a function or a list is stored. */
-export function storedAs(value: unknown): string | undefined {
-  return value === undefined || typeof value === "string" ? value : SUPPLIED;
-}
-
-export function isSupplied(stored: string | undefined): boolean {
-  return stored === SUPPLIED;
-}
 
 export interface ResourceSettings {
   baseDirectory: string;
@@ -66,7 +55,7 @@ export class Resources {
 
   async model(role: string, spec: string): Promise<Model> {
     const model =
-      this.models.find((open) => open.spec === spec && spec !== SUPPLIED) ??
+      this.models.find((open) => open.spec === spec && !isSupplied(spec)) ??
       modelAtOwnPrice(await this.open(role, spec), this.prices);
     const isPlanted = model.spec === "planted" || ("synthetic" in model && model.synthetic);
     if (!this.models.includes(model)) this.models.push(model);
@@ -111,7 +100,7 @@ export class Resources {
 
   /** What a program passed for this option, when `stored` says that one did. */
   suppliedFor<Value>(option: string, stored: string): Value | undefined {
-    if (stored !== SUPPLIED) return undefined;
+    if (!isSupplied(stored)) return undefined;
     const value = (this.settings.options as Record<string, unknown>)[option];
     if (value === undefined) {
       throw new InputError(

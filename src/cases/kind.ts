@@ -13,7 +13,7 @@ export function isBooleanAnswer(answer: string): boolean {
   return BOOLEAN.test(answer.trim());
 }
 
-export function isNumberAnswer(answer: string): boolean {
+function isNumberAnswer(answer: string): boolean {
   return NUMBER.test(answer.trim());
 }
 

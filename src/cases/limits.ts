@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { InputError } from "../input/input-error.ts";
 
 const MEGABYTE = 2 ** 20;
-export const MOST_MEGABYTES = 256;
+const MOST_MEGABYTES = 256;
 /** YAML takes many times the time and memory of the other formats. */
 export const MOST_YAML_MEGABYTES = 16;
 export const MOST_ROWS = 2_000_000;

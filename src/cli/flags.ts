@@ -12,6 +12,7 @@ export function flag(usage: string, type: FlagType, help: string): Flag {
   return { usage, type, help };
 }
 
+export const CONFIG_FLAG = flag("--config <file>", "path", "YAML file of options, with these same names; flags win");
 export const JSON_FLAG = flag("--json", "switch", "print only JSON on standard output");
 
 export const CONTROL_FLAGS = [
@@ -25,7 +26,7 @@ export const CONTROL_FLAGS = [
   ),
   flag("--timeout <seconds>", "number", "time for each attempt at a call (default: 300)"),
   flag("--retries <n>", "number", "attempts after the first, on an error that may pass (default: 5)"),
-  flag("--config <file>", "path", "YAML file of options, with these same names; flags win"),
+  CONFIG_FLAG,
   JSON_FLAG,
 ];
 

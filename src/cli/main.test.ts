@@ -69,6 +69,8 @@ test("a configuration's paths start at its folder, flags win, and its errors hav
 
   writeFileSync(config, "target: planted\n\ntemprature: 1\n");
   expect((await weakspot(args)).stderr).toMatch(/w\.yaml:3: .*Did you mean "temperature"/);
+  writeFileSync(config, "target: planted\nsandbox: true\n");
+  expect((await weakspot(args)).stderr).toMatch(/w\.yaml:2: there is no option "sandbox"/);
   writeFileSync(config, "target: planted\ntemperature: hot\n");
   expect((await weakspot(args)).stderr).toMatch(/w\.yaml:2: temperature must be a number/);
 });

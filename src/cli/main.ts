@@ -4,6 +4,7 @@ import { CommanderError, Command as Parser } from "commander";
 import { InputError } from "../input/input-error.ts";
 import { EXIT } from "./command.ts";
 import { COMMANDS } from "./commands/index.ts";
+import { CONFIG_FLAG } from "./flags.ts";
 
 /** Anything else stays text, so that the error can quote what was typed. */
 function asNumber(text: string): number | string {
@@ -19,7 +20,7 @@ async function main(): Promise<number> {
   const { version, description } = JSON.parse(readFileSync(new URL("../../package.json", import.meta.url), "utf8"));
   const parser = new Parser("weakspot").description(description).version(version).exitOverride();
   parser.showHelpAfterError("Add --help to see the usage.");
-  const allFlags = COMMANDS.flatMap(({ flags }) => flags);
+  const allFlags = COMMANDS.flatMap(({ flags }) => (flags.includes(CONFIG_FLAG) ? flags : []));
   let exitCode: number = EXIT.done;
 
   for (const command of COMMANDS) {

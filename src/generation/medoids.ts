@@ -17,7 +17,7 @@ export interface Medoid {
 }
 
 /** Equation 11: for each k-means cluster, the index of the member nearest its centre. */
-export function medoidIndices(vectors: readonly Float32Array[], count: number, seed: number): number[] {
+function medoidIndices(vectors: readonly Float32Array[], count: number, seed: number): number[] {
   const distinct = [...new Map(vectors.map((vector, index) => [vector.join(), index])).values()];
   if (distinct.length <= count) return distinct;
   const points = distinct.map((index) => Array.from(vectors[index]!));

@@ -49,7 +49,11 @@ export function recordedEmbedder(embedder: Embedder, run: ActiveRun): Embed {
     let previous: Promise<unknown> = Promise.resolve();
     for (let start = 0; start < missing.length; start += BATCH_SIZE) {
       const batch = missing.slice(start, start + BATCH_SIZE);
-      const embedded = previous.then(() => embedBatch(batch));
+      const embedded = previous.then(() => {
+        // A local model can take minutes over a dataset.
+        if (missing.length > BATCH_SIZE) run.progress({ stage: "embed", done: start, total: missing.length });
+        return embedBatch(batch);
+      });
       previous = embedded;
       for (const [index, text] of batch.entries()) {
         known.set(

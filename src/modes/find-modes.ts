@@ -108,7 +108,7 @@ async function withoutRepeats(suspects: Suspect[], embed: Embed): Promise<Suspec
 }
 
 /** A pass has no error description, so nearness is measured on questions alone. */
-export function passFinder(graded: readonly GradedCase[], vectorOf: VectorOf): NearestPass {
+function passFinder(graded: readonly GradedCase[], vectorOf: VectorOf): NearestPass {
   const passes = graded.filter(({ outcome }) => outcome === "passed");
   return (failure) => {
     const distances = passes.map((pass) => squaredDistance(vectorOf(pass.case), vectorOf(failure.case)));

@@ -2,6 +2,7 @@ import type { Case } from "../cases/case.ts";
 import { rewordingOf } from "../generation/rewording.ts";
 import { type GradedCase, isFailure } from "../grading/graded-case.ts";
 import { contrastGain, type Rate } from "../numeric/significance.ts";
+import { median } from "../numeric/statistics.ts";
 import { centroid, squaredDistance } from "../numeric/vectors.ts";
 import { type Candidate, rateOf } from "./candidate.ts";
 import type { ModeRule } from "./mode.ts";
@@ -33,10 +34,6 @@ export function rowMatcher(rule: ModeRule, vectorOf: VectorOf, caseOf: (id: stri
   if (rule.kind === "task") return () => false;
   const centre = centroid(rule.around.map((id) => vectorOf(caseOf(id))));
   return (row) => squaredDistance(vectorOf(row), centre) <= rule.reach;
-}
-
-function median(values: readonly number[]): number {
-  return [...values].sort((a, b) => a - b)[values.length >> 1] ?? 0;
 }
 
 function less(all: Rate, part: Rate): Rate {

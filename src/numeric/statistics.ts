@@ -7,6 +7,11 @@ export function mean(values: readonly number[]): number {
   return values.reduce((sum, value) => sum + value, 0) / values.length;
 }
 
+/** The upper of the middle two, and 0 for no values. */
+export function median(values: readonly number[]): number {
+  return [...values].sort((a, b) => a - b)[values.length >> 1] ?? 0;
+}
+
 /** Of the values themselves, not of a population that they sample. */
 export function standardDeviation(values: readonly number[]): number {
   const centre = mean(values);

@@ -9,7 +9,7 @@ export interface WeakSpot {
 }
 
 /** How often the planted model fails outside its weak spots. */
-export const BACKGROUND_RATE = 0.02;
+const BACKGROUND_RATE = 0.02;
 
 function inFamily(family: string, rule: string, failureRate: number, test: (params: Params) => boolean): WeakSpot {
   return {

@@ -77,7 +77,12 @@ export class CallLedger {
 
   hasFailed(key: string): boolean {
     const query = "SELECT 1 FROM calls WHERE key = ? AND state = 'failed' LIMIT 1";
-    return this.connection.prepare(query).raw().get([JSON.stringify(key)]) !== undefined;
+    return (
+      this.connection
+        .prepare(query)
+        .raw()
+        .get([JSON.stringify(key)]) !== undefined
+    );
   }
 
   hasReplies(): boolean {

@@ -1,5 +1,3 @@
-import type { RunStore } from "./run-store.ts";
-
 /** Why a run ended before its work was done. */
 const EARLY_STOPS = ["max-calls", "max-usd", "provider", "generator", "undecided", "disk", "interrupted"] as const;
 export type EarlyStop = (typeof EARLY_STOPS)[number];
@@ -38,9 +36,4 @@ export interface WarningEvent {
 
 export function isEarlyStop(stopped: string): boolean {
   return (EARLY_STOPS as readonly string[]).includes(stopped);
-}
-
-export function hasFinished(store: RunStore): boolean {
-  const last = store.lastEvent<LifeEvent>("run-start", "run-end");
-  return last?.type === "run-end" && !isEarlyStop(last.stopped);
 }

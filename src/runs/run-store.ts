@@ -12,6 +12,7 @@ import {
   wasCreated,
 } from "./database.ts";
 import { diskTrouble } from "./disk-trouble.ts";
+import { isEarlyStop, type LifeEvent } from "./run-stopped.ts";
 
 const DATABASE_FILE = "run.sqlite";
 const LOCK_FILE = "run.lock";
@@ -202,4 +203,9 @@ export function readRun<Result>(folder: string, read: (store: RunStore) => Resul
   } finally {
     store.close();
   }
+}
+
+export function hasFinished(store: RunStore): boolean {
+  const last = store.lastEvent<LifeEvent>("run-start", "run-end");
+  return last?.type === "run-end" && !isEarlyStop(last.stopped);
 }

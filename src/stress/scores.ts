@@ -70,7 +70,7 @@ export function scoreOf(samples: readonly Sample[], score: ScoreName, space: Act
   return actions.length < 2 ? null : normalised(diversity, actions, (space as readonly string[]).length);
 }
 
-export function diagonalOf(space: VectorSpace): number {
+function diagonalOf(space: VectorSpace): number {
   return Math.hypot(...Object.values(space).map(({ min, max }) => max - min));
 }
 

@@ -31,7 +31,7 @@ const FILES = {
 };
 
 /** Each command's arguments. A word such as `@adder` names a model of the loopback provider. */
-export const WORKLOADS = {
+const WORKLOADS = {
   check: "check sums.jsonl --target @adder",
   grade: "grade replies.jsonl --judge @judge",
   probe: "probe --tasks tasks.mjs --target @adder --embedder lexical --budget 100",

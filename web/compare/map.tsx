@@ -1,10 +1,10 @@
 import { dot, line, text } from "@observablehq/plot";
 import type { JSX } from "preact";
+import { median } from "../../src/numeric/statistics.ts";
 import type { Comparison, MapPoint } from "../../src/report/compare/comparison.ts";
 import { runLabel } from "../../src/report/compare/wording.ts";
 import { Card, Plot, SERIES } from "../ui/index.ts";
 
-const median = (values: number[]): number => values.sort((a, b) => a - b)[values.length >> 1]!;
 const colourOf = ({ run }: Pick<MapPoint, "run">): string => SERIES[run % SERIES.length]!;
 
 /** One for each mode in each run. */

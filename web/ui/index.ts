@@ -2,4 +2,4 @@ export { Badge, Banner, Card, IntervalBar, Stat, type Tone } from "./blocks.tsx"
 export { Diff } from "./diff.tsx";
 export { count, percent, plural, SERIES } from "./format.ts";
 export { Plot } from "./plot.tsx";
-export { href, navigate, type Route, Tabs, useRoute, viewHref } from "./router.tsx";
+export { href, navigate, Tabs, useRoute, viewHref } from "./router.tsx";

@@ -1,10 +1,6 @@
 import { inspect } from "node:util";
 import { suggest } from "../../input/suggest.ts";
 
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 /** A value of the user's, short enough for a message. */
 export function shown(value: unknown): string {
   return inspect(value, { breakLength: Infinity, depth: 1, maxArrayLength: 8, maxStringLength: 80 });

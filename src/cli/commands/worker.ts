@@ -10,19 +10,16 @@ export const workerCommand: Command = {
   flags: [
     flag("--redis <url>", "text", "such as redis://HOST:6379; a password goes in WEAKSPOT_REDIS_PASSWORD"),
     flag("--serve <models...>", "text", "NAME=MODEL, which a run asks as queue:NAME@URL; a bare MODEL is its own name"),
-    flag("--model <models...>", "text", "the same as --serve"),
-    flag("--target <models...>", "text", "the same as --serve"),
     flag("--sandbox", "switch", "run Python for runs that have --sandbox-queue"),
     flag("--concurrency <n>", "number", "jobs at once (default: 8 for each model, 1 if local, 2 for the sandbox)"),
     JSON_FLAG,
   ],
-  async run({ options: { serve, model, target, ...options }, json }) {
+  async run({ options, json }) {
     const { startWorker } = await import("../../api/worker.ts");
     const { StatusLine } = await import("../status-line.ts");
     const status = new StatusLine();
     const { close, ...serving } = await startWorker({
       ...(options as { redis: string }),
-      serve: [serve, model, target].flatMap((entries) => (entries ?? []) as string[]),
       onWarning: (message) => status.warn(message),
       onDownload: (download) => status.download(download),
     }).finally(() => status.clear());

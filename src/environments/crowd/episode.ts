@@ -1,4 +1,5 @@
 import type { Action, Entity, Episode, Situation, StepResult } from "../environment.ts";
+import { rounded } from "../rounded.ts";
 import { length, type Vector } from "./half-planes.ts";
 import { replaceArrivals } from "./spawn.ts";
 import { advance, CROWD, type CrowdWorld, distance, orcaVelocity, preferredVelocity, type Walker } from "./world.ts";
@@ -119,8 +120,4 @@ function explain(chosen: Vector, preferred: Vector): string {
 
 function drawn({ x, y, vx, vy }: Walker): DrawnWalker {
   return { x: rounded(x), y: rounded(y), vx: rounded(vx), vy: rounded(vy) };
-}
-
-function rounded(value: number): number {
-  return Math.round(value * 100) / 100 || 0;
 }

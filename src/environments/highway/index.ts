@@ -1,5 +1,6 @@
 import { InputError } from "../../input/input-error.ts";
 import type { Action, Entity, Environment, Episode, StepResult } from "../environment.ts";
+import { rounded } from "../rounded.ts";
 import { advise } from "./expert.ts";
 import { DILU_CONFIG, HIGHWAY_ACTIONS, type Simulation } from "./simulation.ts";
 import { spawn } from "./spawn.ts";
@@ -80,9 +81,4 @@ function play(simulation: Simulation, action: Action): StepResult {
   const { speed, crashed } = simulation.ego;
   if (crashed) return { reward, speed, ending: "crash" };
   return simulation.isOutOfTime ? { reward, speed, ending: "timeout" } : { reward, speed };
-}
-
-/** To two decimals. Adding 0 turns -0, which JSON cannot keep, into 0. */
-function rounded(value: number): number {
-  return Math.round(value * 100) / 100 + 0;
 }

@@ -1,5 +1,6 @@
 import { randomStream } from "../../numeric/random.ts";
 import type { Action, Episode, Situation, StepResult } from "../environment.ts";
+import { rounded } from "../rounded.ts";
 import { outline, type Point } from "./body.ts";
 import { copyFlight, drawScatter, ENGINES, type Engine, type Flight, fly, readingsOf } from "./flight.ts";
 import { HEIGHT, VERTEX_SPACING, WIDTH } from "./ground.ts";
@@ -74,17 +75,20 @@ export class LanderEpisode implements Episode {
   scene(): LanderScene {
     const { craft } = this.#flight;
     const { hull } = craft;
-    const terrain = craft.terrain.map((height, index) => rounded([index * VERTEX_SPACING, height]));
+    const terrain = craft.terrain.map((height, index) => roundedPoint([index * VERTEX_SPACING, height]));
     return {
       kind: "lander",
       width: WIDTH,
       height: Number(HEIGHT.toFixed(2)),
       terrain,
       pad: [terrain[4]!, terrain[6]!],
-      hull: outline(hull).map(rounded),
-      legs: craft.legs.map(({ body }) => ({ corners: outline(body).map(rounded), touching: touches(craft, body) })),
-      centre: rounded([hull.x, hull.y]),
-      velocity: rounded([hull.vx, hull.vy]),
+      hull: outline(hull).map(roundedPoint),
+      legs: craft.legs.map(({ body }) => ({
+        corners: outline(body).map(roundedPoint),
+        touching: touches(craft, body),
+      })),
+      centre: roundedPoint([hull.x, hull.y]),
+      velocity: roundedPoint([hull.vx, hull.vy]),
     };
   }
 }
@@ -95,6 +99,6 @@ function engineOf(action: Action): Engine {
   return engine;
 }
 
-function rounded([x, y]: Point): Point {
-  return [Math.round(x * 100) / 100 || 0, Math.round(y * 100) / 100 || 0];
+function roundedPoint([x, y]: Point): Point {
+  return [rounded(x), rounded(y)];
 }

@@ -28,7 +28,7 @@ export function copyCraft(craft: Craft): Craft {
   return copy;
 }
 
-export function bodiesOf({ hull, legs }: Craft): Body[] {
+function bodiesOf({ hull, legs }: Craft): Body[] {
   return [hull, legs[0].body, legs[1].body];
 }
 

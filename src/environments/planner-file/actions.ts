@@ -34,7 +34,7 @@ export function checkActionSpace(field: Field): ActionSpace {
 }
 
 /** YAML turns the keys `+1` and `True` into "1" and "true", so those match too. */
-export function actionNamed(given: string, names: readonly string[], field: Field): string {
+function actionNamed(given: string, names: readonly string[], field: Field): string {
   return (
     names.find((name) => name.toLowerCase() === given.toLowerCase()) ??
     names.find((name) => given !== "" && Number(name) === Number(given)) ??

@@ -14,8 +14,6 @@ import { type Reply, readReply } from "./reply.ts";
 import { sameText } from "./same-text.ts";
 import { comparable, sentencesOf, wordsOf } from "./wording.ts";
 
-export { parseNumber } from "./find-numbers.ts";
-
 interface Rule<Answer> {
   reader: Reader<Answer>;
   show(answer: Answer): string;

@@ -1,9 +1,9 @@
-import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { readdir, realpath, rm, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { z } from "zod";
 import { InputError } from "../../input/input-error.ts";
+import { digest } from "../../runs/digest.ts";
 import type { DownloadListener } from "../model.ts";
 import { cacheFolder, cacheProblem, writeWhole } from "./cache.ts";
 import { type GgufTensor, ggufBytes } from "./gguf-writer.ts";
@@ -40,8 +40,8 @@ export async function convertedCheckpoint(
   const shards = await shardPaths(files);
   const stamps = await Promise.all(shards.map((shard) => stat(shard)));
   const state = [CONVERTER_VERSION, config, stamps.map(({ size, mtimeMs, ctimeMs }) => [size, mtimeMs, ctimeMs])];
-  const folder = join(cacheFolder(), "converted", digest(await realpath(dirname(shards[0]!))));
-  const name = `${digest(state)}.gguf`;
+  const folder = join(cacheFolder(), "converted", shortDigest(await realpath(dirname(shards[0]!))));
+  const name = `${shortDigest(state)}.gguf`;
   const path = join(folder, name);
   if (existsSync(path)) return path;
 
@@ -66,8 +66,8 @@ export async function convertedCheckpoint(
   return path;
 }
 
-function digest(value: unknown): string {
-  return createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 24);
+function shortDigest(value: unknown): string {
+  return digest(JSON.stringify(value)).slice(0, 24);
 }
 
 async function shardPaths(files: ModelFiles): Promise<string[]> {

@@ -1,6 +1,10 @@
+import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { connect } from "node:net";
 import { dirname } from "node:path";
-import { expect, test, vi } from "vitest";
+import { pipeline } from "node:stream";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { loopbackHub, serve } from "../../../test/local-models/loopback-hub.ts";
 import { scratchFile } from "../../../test/scratch.ts";
 import { openLocalEmbedder } from "./embedder.ts";
@@ -46,6 +50,25 @@ test("the token goes to the Hub and not to where it redirects", async () => {
   hub.onFile = (_, response) => response.writeHead(302, { location }).end();
   expect(await fetchWeights()).toBe("no token");
   expect(hub.requests.map(({ headers }) => headers.authorization)).toEqual(["Bearer hf_test", "Bearer hf_test"]);
+});
+
+test("a download goes through the proxy that the environment names", async () => {
+  await startHub();
+  const { port } = new URL(process.env.HF_ENDPOINT);
+  const tunnels = [];
+  const proxy = createServer().listen(0, "127.0.0.1");
+  proxy.on("connect", ({ url }, client) => {
+    tunnels.push(url);
+    client.write("HTTP/1.1 200 OK\r\n\r\n");
+    pipeline(client, connect(Number(port), "127.0.0.1"), client, () => {});
+  });
+  await once(proxy, "listening");
+  onTestFinished(() => void proxy.close());
+  vi.stubEnv("http_proxy", `http://127.0.0.1:${proxy.address().port}`);
+  vi.stubEnv("no_proxy", "");
+  vi.stubEnv("HF_ENDPOINT", `http://hub.localhost:${port}`);
+  expect(await fetchWeights()).toBe(WEIGHTS);
+  expect(tunnels).toContain(`hub.localhost:${port}`);
 });
 
 test("HF_HUB_OFFLINE sends nothing, and the error says how to go on", async () => {

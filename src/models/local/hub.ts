@@ -77,12 +77,14 @@ async function* download(
   const url = new URL(`${(HF_ENDPOINT || "https://huggingface.co").replace(/\/+$/, "")}/${route}`);
   if (url.username || url.password) throw new Error("HF_ENDPOINT holds a login. Put the token in HF_TOKEN");
 
+  // Loaded here, since a cached model needs neither.
+  const [{ fetch }, { dispatcherFor }] = await Promise.all([import("undici"), import("../network.ts")]);
   const request = new AbortController();
   const stall = setTimeout(() => request.abort(new Error(`nothing arrived for ${stallMs / 1000} s`)), stallMs);
   try {
     // fetch drops the token when a redirect leaves the Hub, as the one to its storage does.
     const headers = { "accept-encoding": "identity", ...(token && { authorization: `Bearer ${token}` }) };
-    const response = await fetch(url, { headers, signal: request.signal });
+    const response = await fetch(url, { headers, signal: request.signal, dispatcher: dispatcherFor(url) });
     if (response.status !== 200 || !response.body) {
       const isRefusal = [401, 403, 404].includes(response.status);
       const advice = isRefusal ? ". Check the name, and set HF_TOKEN if the model is private or gated" : "";

@@ -171,7 +171,7 @@ describe.concurrent("workers", () => {
         const kind = messages[0].content === "busy" ? "rate-limit" : "quota";
         throw new ProviderError(kind, "No more.", { retryAfterMs: 7, usage: { inputTokens: 5, outputTokens: 0, usd: 1 } });
       };`;
-    await redis.worker(["--model", `m=module:${write("failing.mjs", failing)}`]);
+    await redis.worker(["--serve", `m=module:${write("failing.mjs", failing)}`]);
     const model = await open({ retries: 2, clock: { sleep: async () => {}, random: () => 0 } });
     const details = { retryAfterMs: 7, usage: { inputTokens: 15, usd: 3 } };
     await expect(model.generate(ask("busy"))).rejects.toMatchObject({ kind: "rate-limit", details });

@@ -1,6 +1,7 @@
-import { Agent, type Dispatcher, EnvHttpProxyAgent } from "undici";
+import type { Dispatcher } from "undici";
+import { dispatcherFor } from "../network.ts";
 import { connectionError, notAReply, parseObject, statusError } from "./failures.ts";
-import { isLoopback, type Service } from "./service.ts";
+import type { Service } from "./service.ts";
 
 export interface Post {
   url: URL;
@@ -8,11 +9,6 @@ export interface Post {
   body: string;
   signal?: AbortSignal;
 }
-
-/** The retry wrapper owns the timeout. Left alone, undici gives up on a slow reply after 300 s. */
-const PATIENT = { headersTimeout: 0, bodyTimeout: 0 };
-const direct = new Agent(PATIENT);
-let proxied: Dispatcher | undefined;
 
 /**
  * Every request to a service goes through here, and fails with a `ProviderError`.
@@ -40,10 +36,4 @@ export async function postJson<Body extends object>(service: Service, post: Post
   const parsed = parseObject(text);
   if (parsed === undefined) throw notAReply(service, text);
   return parsed as Body;
-}
-
-function dispatcherFor(url: URL): Dispatcher {
-  if (isLoopback(url)) return direct;
-  proxied ??= new EnvHttpProxyAgent(PATIENT);
-  return proxied;
 }

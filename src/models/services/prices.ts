@@ -1,8 +1,9 @@
 import type { ModelPrice } from "@pydantic/genai-prices";
 import type { Usage } from "../model.ts";
+import { isLoopback } from "../network.ts";
 import type { Spec } from "../spec.ts";
 import { reportedAmount } from "../usage.ts";
-import { isLoopback, type Service } from "./service.ts";
+import type { Service } from "./service.ts";
 
 /** Dollars for a call, or `null` when unknown. `cachedTokens` are those among the input that were read from a cache. */
 export interface Price {

@@ -105,10 +105,6 @@ export function bearer({ key }: Service): Record<string, string> {
   return key === undefined ? {} : { authorization: `Bearer ${key}` };
 }
 
-export function isLoopback({ hostname }: URL): boolean {
-  return /^(localhost|127(\.\d+){3}|\[::1\]|0\.0\.0\.0)$/.test(hostname);
-}
-
 export function holdsCredentials(url: URL): boolean {
   return (
     Boolean(url.username || url.password) || [...url.searchParams.keys()].some((name) => SECRET_PARAMETER.test(name))

@@ -7,6 +7,7 @@ import type { ProbeSettings } from "../../probe/settings.ts";
 import type { Trial } from "../../probe/trial.ts";
 import { digest } from "../../runs/digest.ts";
 import type { RunStore } from "../../runs/run-store.ts";
+import { isSupplied } from "../../runs/supplied.ts";
 import { modesOf, trialsOf } from "../trials.ts";
 
 export type Result = Pick<Trial, "case" | "outcome" | "reason" | "phase" | "mode" | "arm">;
@@ -38,16 +39,11 @@ export function readCaseRun(store: RunStore, index: number): CaseRun {
   };
 }
 
-/** A program's function is stored as a note in brackets, which is the same for every function. */
-export function hasNamedTarget({ settings }: CaseRun): boolean {
-  return !settings.target.startsWith("(");
-}
-
-/** One model under another prompt is another subject. */
+/** One model under another prompt is another subject. Nothing tells whether two programs passed the same function. */
 export function haveOneSubject(a: CaseRun, b: CaseRun): boolean {
   const subject = ({ settings: { target, system, template, temperature, maxTokens } }: CaseRun): string =>
     JSON.stringify([target, system, template, temperature, maxTokens]);
-  return hasNamedTarget(a) && subject(a) === subject(b);
+  return !isSupplied(a.settings.target) && subject(a) === subject(b);
 }
 
 /** The same for one case in two runs. Ids are not, since they may be row numbers. */

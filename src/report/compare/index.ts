@@ -1,7 +1,6 @@
 import { realpathSync } from "node:fs";
 import { InputError } from "../../input/input-error.ts";
-import { hasFinished } from "../../runs/run-stopped.ts";
-import { RunStore } from "../../runs/run-store.ts";
+import { hasFinished, RunStore } from "../../runs/run-store.ts";
 import { runOverview } from "../run-overview.ts";
 import { readCaseRun, sharedSpace } from "./case-run.ts";
 import type { Comparison } from "./comparison.ts";

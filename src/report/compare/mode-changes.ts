@@ -5,19 +5,12 @@ import type { Mode } from "../../modes/mode.ts";
 import { rowMatcher } from "../../modes/row-candidates.ts";
 import { DEFAULT_THRESHOLD, verdictAgainst } from "../../numeric/gate-verdict.ts";
 import { wilsonInterval } from "../../numeric/statistics.ts";
+import { isSupplied } from "../../runs/supplied.ts";
 import { errorRateBounds, noCounts } from "../outcome-counts.ts";
 import { meetsRule } from "../review/corrected-modes.ts";
 import { shellWord } from "../terminal/text.ts";
 import { modesOf } from "../trials.ts";
-import {
-  type CaseRun,
-  caseKey,
-  hasNamedTarget,
-  haveOneSubject,
-  type Result,
-  type Space,
-  storedVector,
-} from "./case-run.ts";
+import { type CaseRun, caseKey, haveOneSubject, type Result, type Space, storedVector } from "./case-run.ts";
 import type { Change, ModeChanges, ModeEvidence } from "./comparison.ts";
 import { likeness, type RunMode, runModes } from "./matching.ts";
 
@@ -91,7 +84,7 @@ function membership({ run, mode: { rule } }: RunMode): (testCase: Case) => boole
 /** A gate takes its settings from the run whose modes it asks, so those that differ must be given. */
 function gateCommand({ store, settings: from }: CaseRun, later: CaseRun): string {
   const to = later.settings;
-  const target = hasNamedTarget(later) ? shellWord(to.target) : "MODEL";
+  const target = isSupplied(to.target) ? "MODEL" : shellWord(to.target);
   const flags = [
     to.system !== from.system && to.system !== undefined && "--system FILE",
     to.template !== from.template && to.template !== undefined && "--prompt FILE",

@@ -6,7 +6,7 @@ import { keyOf, type State, unperturbed } from "../../stress/space.ts";
 import { type ScenarioSummary, type StateSummary, type StressSummary, summariseStress } from "../stress-summary.ts";
 import { type Exchange, ScenarioTexts, type TextMessage } from "./stress-texts.ts";
 
-export { type RolloutPageData, rolloutPageData } from "./rollout-data.ts";
+export { rolloutPageData } from "./rollout-data.ts";
 
 const MOST = { scenarios: 30, states: 250, listed: 8, exchanges: 5 };
 

@@ -13,8 +13,8 @@ import {
 } from "./review.ts";
 import { caseSample, caseTask, modeSample, type Sampled } from "./samples.ts";
 
-export { type ReviewResults, reviewResults } from "./results.ts";
-export type { Review, ReviewTask } from "./review.ts";
+export { reviewResults } from "./results.ts";
+export type { ReviewTask } from "./review.ts";
 
 const check = z.enum(["yes", "no", "unsure"]);
 const scale = z.int().min(1).max(5);

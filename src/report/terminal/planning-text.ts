@@ -7,7 +7,7 @@ export function decimal(value: number | null): string {
   return value === null ? "n/a" : twoDecimals(value);
 }
 
-export function signed(value: number): string {
+function signed(value: number): string {
   return twoDecimals(value).replace(/^(?!-)/, "+");
 }
 

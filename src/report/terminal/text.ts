@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import type { Interval } from "../../numeric/statistics.ts";
 
-export const WIDTH = 110;
+const WIDTH = 110;
 
 /** Text from a model or a file, made safe to print: it can neither move the cursor nor reorder what is around it. */
 export function inert(text: string): string {
