@@ -1,6 +1,8 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { landscape } from "../../test/landscape.ts";
 import { exported, jsonlFile, runFolder } from "../../test/runs.ts";
+import { scratchFile } from "../../test/scratch.ts";
 import type { TaskFamily } from "../cases/families/family.ts";
 import type { ModelFunction } from "../models/custom/module.ts";
 import { integer, pick, randomStream } from "../numeric/random.ts";
@@ -113,6 +115,12 @@ test("a weakness in a fifth of 400 rows is confirmed on rows that the search nev
     rows.filter(({ mode, arm }) => !arm && !mode).map((row) => row.metadata?.rewording?.row ?? row.id),
   );
   expect(rows.filter(({ id, arm }) => arm && searched.has(id))).toEqual([]);
+});
+
+test("a weakness that fills one of several files is named after that file", async () => {
+  const weak = scratchFile("idioms.jsonl", readFileSync(rowsWith(80, 1), "utf8"));
+  const summary = await run({ seeds: [weak, rowsWith(240, 0)], target: failing((text) => text.includes("hardly")) });
+  expect(confirmed(summary)).toMatchObject([{ title: "rows from idioms" }]);
 });
 
 test("with too few rows a mode is untested, and says how many it needs", async () => {

@@ -7,13 +7,16 @@ const LONGEST_VALUE = 40;
 
 /** Readable features of a row. Where several fit the failures equally well, the earliest is the best explanation. */
 export function traitsOf(testCase: Case): string[] {
-  const { question, kind, reference, metadata = {} } = testCase;
+  const { id, question, kind, reference, metadata = {} } = testCase;
   const words = question.toLowerCase().match(/\p{L}+(?:'\p{L}+)?|[%$€£^*/+=<>#]/gu) ?? [];
   const longestNumber = (question.match(/\d+/g) ?? []).reduce((longest, { length }) => Math.max(longest, length), 0);
+  // Rows without ids are numbered after their file, so this tells one file of a folder from the others.
+  const series = /^(.+)-\d+$/.exec(id)?.[1];
   return [
     ...Object.entries(metadata)
       .filter(([, value]) => typeof value !== "object" && value !== "" && String(value).length <= LONGEST_VALUE)
       .map(([name, value]) => `rows with ${name} = ${value}`),
+    ...(series ? [`rows from ${series}`] : []),
     ...[...new Set(words)].sort((a, b) => b.length - a.length).map((word) => `questions with "${word}"`),
     ...(NEGATION.test(question) ? ["questions with a negation"] : []),
     ...(fullQuestion(testCase).includes("%") ? ["cases with a percentage"] : []),

@@ -23,6 +23,14 @@ test("effects that never vary, or only vary together, are not estimated", () => 
   expect(regress([rows], 4)).toMatchObject([null, null, null, { estimate: expect.closeTo(3) }]);
 });
 
+test("a few rows that happen to fit exactly give no certainty", () => {
+  const rowsOf = (values) => [values.map((value, row) => ({ features: [Number(row === 0)], value }))];
+  expect(regress(rowsOf([1, 0, 0, 0]), 1)).toEqual([{ estimate: expect.closeTo(1), interval: null }]);
+  // One row has the feature, so its own residual is 0. The pooled variance is 1, and t(2) is 4.3027.
+  const [, high] = regress(rowsOf([5, -1, 0, 1]), 1)[0].interval;
+  expect(high - 5).toBeCloseTo(4.3027 * Math.sqrt(4 / 3));
+});
+
 test("statistics match their tables", () => {
   expect([3, 10, 100].map(tQuantile975)).toEqual([3.182, 2.228, 1.984].map((value) => expect.closeTo(value, 2)));
   expect(wilsonInterval(8, 10)).toEqual([expect.closeTo(0.4902, 3), expect.closeTo(0.9433, 3)]);

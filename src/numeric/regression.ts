@@ -1,5 +1,5 @@
 import { Matrix, pseudoInverse } from "ml-matrix";
-import { type Interval, tQuantile975 } from "./statistics.ts";
+import { type Interval, mean, tQuantile975 } from "./statistics.ts";
 
 export interface Coefficient {
   estimate: number;
@@ -13,6 +13,8 @@ export interface Observation {
 }
 
 const TOLERANCE = 1e-6;
+/** Below this many degrees of freedom, residuals can vanish by chance, and robust errors with them. */
+const FEW_RESIDUALS = 20;
 
 /**
  * Least squares with an intercept for each group. Standard errors are robust to unequal variances (HC1). A coefficient
@@ -33,13 +35,16 @@ export function regress(groups: readonly (readonly Observation[])[], featureCoun
   const solver = inverse.mmul(x.transpose());
   const estimates = solver.mmul(y);
   const residuals = Matrix.sub(y, x.mmul(estimates)).to1DArray();
+  const meanSquare = mean(residuals.map((residual) => residual ** 2));
   const identified = inverse.mmul(gram);
   const freedom = x.rows - usable.length - Math.round(identified.trace());
 
   return estimates.to1DArray().map((estimate, index) => {
     if (Math.abs(identified.get(index, index) - 1) > TOLERANCE) return null;
-    if (freedom < 1) return { estimate, interval: null };
-    const variance = solver.getRow(index).reduce((sum, weight, row) => sum + (weight * residuals[row]!) ** 2, 0);
+    const isShort = freedom < FEW_RESIDUALS;
+    if (freedom < 1 || (isShort && meanSquare < TOLERANCE ** 2)) return { estimate, interval: null };
+    const robust = solver.getRow(index).reduce((sum, weight, row) => sum + (weight * residuals[row]!) ** 2, 0);
+    const variance = isShort ? Math.max(robust, meanSquare * inverse.get(index, index)) : robust;
     const half = tQuantile975(freedom) * Math.sqrt((variance * x.rows) / freedom);
     return { estimate, interval: [estimate - half, estimate + half] };
   });
