@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 const setupFiles = ["test/setup.ts"];
@@ -5,6 +6,8 @@ const setupFiles = ["test/setup.ts"];
 /** Suites are told apart by file name. Only `unit` runs on a machine with no key, download or reference data. */
 export default defineConfig({
   test: {
+    // The default leaves a core free, which on two cores runs one file at a time.
+    maxWorkers: Math.max(2, availableParallelism() - 1),
     projects: [
       {
         test: {
@@ -20,7 +23,7 @@ export default defineConfig({
       { test: { name: "browser", include: ["{src,test,web}/**/*.browser.test.ts"], setupFiles, testTimeout: 120_000 } },
       { test: { name: "redis", include: ["{src,test}/**/*.redis.test.ts"], setupFiles, testTimeout: 120_000 } },
       { test: { name: "faults", include: ["{src,test}/**/*.faults.test.ts"], setupFiles, testTimeout: 600_000 } },
-      { test: { name: "install", include: ["test/*.install.test.ts"], testTimeout: 300_000 } },
+      { test: { name: "install", include: ["test/*.install.test.ts"], testTimeout: 300_000, hookTimeout: 600_000 } },
       {
         test: {
           name: "model",

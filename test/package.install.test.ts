@@ -26,7 +26,7 @@ beforeAll(() => {
     "--no-fund",
     process.env.WEAKSPOT_INSTALL === "git" ? `git+${pathToFileURL(".")}` : packed(),
   );
-}, 600_000);
+});
 
 afterAll(() => rmSync(folder, { recursive: true, force: true }));
 

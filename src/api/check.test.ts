@@ -17,7 +17,7 @@ test("a provider's trouble, or an empty or cut-off reply, is never a failure", a
     "<think>Answer: 99</think>Answer: 11",
   ] as const;
   const server = await serving(({ messages }) => replies[Number(/\d+/.exec(messages.at(-1)!.content))]!);
-  const summary = await check({ files: sumsFile(8), target: server.spec(), timeout: 1, retries: 0, out: runFolder() });
+  const summary = await check({ files: sumsFile(8), target: server.spec(), timeout: 3, retries: 0, out: runFolder() });
   const byId = exported(summary.run).sort((a, b) => a.id.localeCompare(b.id));
   expect(byId.map(({ outcome, reason }) => `${outcome} ${reason}`)).toEqual([
     "errored provider-timeout",

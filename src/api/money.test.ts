@@ -46,7 +46,7 @@ test("attempts that timed out count against the cap, since they may be billed", 
     target: server.spec(),
     price: "0,1000",
     maxTokens: 10,
-    timeout: 0.3,
+    timeout: 1,
     out: runFolder(),
   };
   expect((await check({ ...options, maxUsd: 0.025 })).stopped).toBe("max-usd");

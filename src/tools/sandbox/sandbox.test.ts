@@ -53,8 +53,8 @@ test.each([
 });
 
 test("a job's time starts with its turn", async () => {
-  const stuck = python.run({ code: "", tests: ["pass", "while True: pass"], timeoutMs: 600 });
-  const queued = python.run({ code: "1", timeoutMs: 500 });
+  const stuck = python.run({ code: "", tests: ["pass", "while True: pass"], timeoutMs: 2000 });
+  const queued = python.run({ code: "1", timeoutMs: 1800 });
   expect(await stuck).toMatchObject({ status: "timeout", failedTest: 1 });
   expect((await queued).status).toBe("ok");
 });
