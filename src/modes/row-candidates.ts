@@ -6,7 +6,7 @@ import { median } from "../numeric/statistics.ts";
 import { centroid, squaredDistance } from "../numeric/vectors.ts";
 import { type Candidate, rateOf } from "./candidate.ts";
 import type { ModeRule } from "./mode.ts";
-import { traitsOf } from "./traits.ts";
+import { isVague, traitsOf } from "./traits.ts";
 
 /** A trait is a candidate when it gains this much log-likelihood. The best of a thousand unrelated traits seldom does. */
 const MIN_TRAIT_GAIN = 6;
@@ -14,6 +14,7 @@ const MIN_TRAIT_FAILURES = 4;
 const MAX_TRAITS = 20;
 /** A neighbourhood is fitted to the results, so its gain flatters it beside a trait's. */
 const NEIGHBOURHOOD_DISCOUNT = 0.85;
+const VAGUE_DISCOUNT = 0.6;
 
 /** The embedding of a case's question alone. */
 export type VectorOf = (testCase: Case) => Float32Array;
@@ -34,6 +35,11 @@ export function rowMatcher(rule: ModeRule, vectorOf: VectorOf, caseOf: (id: stri
   if (rule.kind === "task") return () => false;
   const centre = centroid(rule.around.map((id) => vectorOf(caseOf(id))));
   return (row) => squaredDistance(vectorOf(row), centre) <= rule.reach;
+}
+
+function discountOf(rule: ModeRule): number {
+  if (rule.kind !== "trait") return NEIGHBOURHOOD_DISCOUNT;
+  return isVague(rule.trait) ? VAGUE_DISCOUNT : 1;
 }
 
 function less(all: Rate, part: Rate): Rate {
@@ -116,7 +122,7 @@ export function rowCandidates(
         ? cluster.filter((each) => unclaimed.has(each)).length > cluster.length / 2
         : inside.failed >= Math.max(MIN_TRAIT_FAILURES, rateOf(proposal.rows).failed / 2) &&
           candidates.length < MAX_TRAITS;
-      return isNew ? [{ proposal, inside, gain: gain * (cluster ? NEIGHBOURHOOD_DISCOUNT : 1) }] : [];
+      return isNew ? [{ proposal, inside, gain: gain * discountOf(proposal.rule) }] : [];
     });
     const eligible = scored.filter(({ proposal, gain }) => proposal.cluster || gain >= MIN_TRAIT_GAIN);
     if (eligible.length === 0) break;

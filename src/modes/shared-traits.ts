@@ -1,16 +1,11 @@
 import type { Case } from "../cases/case.ts";
 import { rewordingOf } from "../generation/rewording.ts";
 import { tally } from "../numeric/statistics.ts";
+import { FILLER } from "./traits.ts";
 
 /** The share of a group that must have a trait, and by how much that must exceed its share among the other cases. */
 const SHARED = 0.6;
 const DISTINCTIVE = 0.3;
-
-/** Words that say nothing of a topic. Negations are absent on purpose: they are a weak spot of their own. */
-const FILLER = new Set(
-  `the and are was were for from with that this these those what which who how many much does did has have had its
-   following about than then there into will would can could you your please one question`.split(/\s+/),
-);
 
 /** What a group of cases has in common that sets it apart from `others`, in a few words. */
 export function sharedTraits(group: readonly Case[], others: readonly Case[]): string {
