@@ -22,6 +22,8 @@ const ASIDE = / \([^()]{1,200}\)(?! ?[-+*/×=])|,? (?:because|since|which|as the
 const RESULT_CLAUSE = /\bwhich (?:is|equals|gives|makes|leaves|means|comes to|simplifies to|rounds to)\b[^\d]{0,30}\d/i;
 /** "42 = 6 × 7" */
 const WORKING_FOLLOWS = /^ ?= ?[\d.]{1,40} ?[-+*×x÷][^=]{1,200}$/;
+/** Before the 1 of "x = 9, y = 1", either of which may be the one that was asked for. */
+const SECOND_UNKNOWN = /\b([a-z]) ?= ?-?[\d.]{1,20}(?:,|,? and) (?!\1)[a-z] ?= ?$/i;
 const UNIT_POWER = /[a-z]\^$/i;
 const STEP_LABEL = /^(?:[*-] )?(?:step \d{1,2}[:.)]?|\d{1,2}[.)](?= ))/i;
 /** "One" as a pronoun, and ordinals. */
@@ -68,6 +70,7 @@ export function assertedNumber(whole: string, given: ReadonlySet<string>): Readi
   const fresh = free.filter(isFresh);
 
   const result = numbers.findLast((found) => AFTER_EQUALS.test(before(found)));
+  if (result && SECOND_UNKNOWN.test(before(result))) return UNCLEAR;
   if (result && !fresh.some((found) => found.start > result.start)) return isFree(result) ? alone(result) : UNCLEAR;
   const predicates = free.filter((found) => AFTER_VERB.test(before(found)));
   const unrivalled = numbers.length === free.length ? free : [];

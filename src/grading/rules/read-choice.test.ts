@@ -76,6 +76,13 @@ describe("choice", () => {
     expect(gradeByRule(choice, choice.question).reason).toBe("no-answer");
     expect(gradeByRule(choice, "It is the innermost, smallest one.").reason).toBe("needs-judge");
   });
+  reads({ ...choice, choices: ["-8.498", "-8.495", "8.495", ".5"] }, [
+    ["The answer is B. -8.495", "B"],
+    ["The answer is A. -8.495", UNDECIDED],
+    ["Answer: C. -8.495", UNDECIDED],
+    ["Answer: C - 8.495", "C"],
+    ["Answer: A) .5", UNDECIDED],
+  ]);
   reads({ ...choice, choices: ["E. coli", "A and B", "Vitamin A", "I don't know"] }, [
     ["Answer: E. coli", "A"],
     ["Answer: Vitamin A", "C"],

@@ -11,6 +11,8 @@ const BARE =
   /^["']?(?:([A-Z])(?![\p{L}\p{N}+^_]|'[a-z]|-\w|\.[A-Za-z]| ?[=+<>])|([a-z])(?=["']?(?:\)|\.?$|\. )))["')]?/u;
 /** "A" and "I" before most words are the article and the pronoun. */
 const ENGLISH_WORD = /^[AI] (?!(?:is|and|or|because|since|as|seems|fits)\b)[\p{L}\p{N}]/u;
+/** What stands between a letter and its option's text. A number keeps its sign and its point. */
+const AFTER_LABEL = /^\.?(?:[ :,)]|[.-](?!\.?\d))*/;
 const JOINER = /^(?:,? (?:and|or|&) | ?[,/&] ?)/;
 /** Straight after an option's text: the reply is listing options on one line. */
 const NEXT_LABEL = /^[,;]? (?:and |or )?\(?[A-Z][.):]/;
@@ -53,7 +55,7 @@ export function choiceReader(choices: readonly string[]): Reader<string[]> {
       if (letters.length > 0 && COMMENTED_ON.test(after)) break;
       if (!inRange(letter) && after.length > 1) break;
       letters.push(letter);
-      const label = optionForm(sentencesOf(after.replace(/^[ .:,)-]+/, ""))[0] ?? "");
+      const label = optionForm(sentencesOf(after.replace(AFTER_LABEL, ""))[0] ?? "");
       // The letter of one option with the text of another.
       if (label !== "" && options.includes(label) && label !== options[indexOfLetter(letter)]) return UNCLEAR;
       const [labelled, own] = [after.replace(/^[ .:)]+/, ""), options[indexOfLetter(letter)]];

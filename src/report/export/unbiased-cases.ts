@@ -18,6 +18,7 @@ const SPARE_FACTOR = 3;
 /** `undefined` when a program supplied the families, or their file is no longer the one that the run used. */
 async function familiesOf({ header }: RunStore): Promise<TaskFamily[] | undefined> {
   const { tasks } = header.settings as ProbeSettings;
+  // All of them, whatever --families was, so that the set also shows skills lost in training.
   if (tasks === undefined) return loadFamilies();
   const path = resolve(header.baseDirectory, tasks);
   return existsSync(path) && digest(readBytes(path)) === header.moduleHashes[tasks] ? loadFamilies(path) : undefined;
