@@ -43,6 +43,17 @@ test("a mode is fixed, persists or is unclear, on new cases under the run's own 
   expect(verdicts(await gate({ files, target: adder(() => asked++ % 3 === 0) }))).toEqual(["unclear"]);
 });
 
+test("replies that cannot be graded neither hide a mode nor show it fixed", async () => {
+  const files = await probedSums();
+  const rambling = (target) => {
+    let asked = 0;
+    return gate({ files, target: (request) => (asked++ % 5 === 0 ? "Hmm." : target(request)) });
+  };
+  const [weak, sound] = [await rambling(adder(() => true)), await rambling(adder())];
+  expect([verdicts(weak), weak.gate.result]).toEqual([["persists"], "undecided"]);
+  expect([verdicts(sound), sound.gate.result]).toEqual([["unclear"], "undecided"]);
+});
+
 test("the example workflow's command exits 1 when a mode persists, but 3 on provider trouble", async () => {
   const files = await probedSums();
   const command: string = parse(readFileSync("examples/ci-workflow.yml", "utf8")).jobs.gate.steps[3].run;

@@ -1,5 +1,6 @@
 import type { Outcome } from "../grading/verdict.ts";
-import type { Interval } from "../numeric/statistics.ts";
+import { type GateVerdict, verdictAgainst } from "../numeric/gate-verdict.ts";
+import { type Interval, wilsonInterval } from "../numeric/statistics.ts";
 
 export type Counts = Record<Outcome, number>;
 
@@ -24,6 +25,16 @@ export function errorRateBounds(counts: Counts): Interval | null {
   const undecided = counts.unverifiable + counts.errored;
   if (undecided <= MAX_UNDECIDED_SHARE * total) return null;
   return [counts.failed / total, (counts.failed + undecided) / total];
+}
+
+/** With many undecided cases a mode cannot be shown fixed, and persists only if it would with all of them as passes. */
+export function modeVerdict(threshold: number, counts: Counts): GateVerdict {
+  const { passed, failed } = counts;
+  const isUndecided = errorRateBounds(counts) !== null;
+  return verdictAgainst(
+    threshold,
+    isUndecided ? [wilsonInterval(failed, totalOf(counts))[0], 1] : wilsonInterval(failed, passed + failed),
+  );
 }
 
 const ADVICE: Record<string, string> = {

@@ -3,10 +3,10 @@ import { InputError } from "../../input/input-error.ts";
 import { rateOf } from "../../modes/candidate.ts";
 import type { Mode } from "../../modes/mode.ts";
 import { rowMatcher } from "../../modes/row-candidates.ts";
-import { DEFAULT_THRESHOLD, verdictAgainst } from "../../numeric/gate-verdict.ts";
+import { DEFAULT_THRESHOLD } from "../../numeric/gate-verdict.ts";
 import { wilsonInterval } from "../../numeric/statistics.ts";
 import { isSupplied } from "../../runs/supplied.ts";
-import { errorRateBounds, noCounts } from "../outcome-counts.ts";
+import { modeVerdict, noCounts } from "../outcome-counts.ts";
 import { meetsRule } from "../review/corrected-modes.ts";
 import { shellWord } from "../terminal/text.ts";
 import { modesOf } from "../trials.ts";
@@ -57,7 +57,7 @@ function measured(from: ModeEvidence["from"], results: readonly Result[], thresh
   for (const { outcome, reason } of results) if (reason !== "disputed-reference") counts[outcome]++;
   const rate = rateOf(results);
   const interval = rate.of > 0 ? wilsonInterval(rate.failed, rate.of) : null;
-  return { state: STATES[verdictAgainst(threshold, errorRateBounds(counts) ? null : interval)], from, rate, interval };
+  return { state: STATES[modeVerdict(threshold, counts)], from, rate, interval };
 }
 
 function confirmed(from: ModeEvidence["from"], { fresh }: Mode): ModeEvidence {

@@ -6,7 +6,7 @@ import type { RunStore } from "../../runs/run-store.ts";
 import { readMeasurements } from "../../stress/measurements.ts";
 import type { Replayed, ReplaySettings } from "../../stress/run-replay.ts";
 import { isMostlyInvalid } from "../../stress/scores.ts";
-import { type Counts, errorRate, errorRateBounds, noCounts, type Undecided } from "../outcome-counts.ts";
+import { type Counts, errorRate, errorRateBounds, modeVerdict, noCounts, type Undecided } from "../outcome-counts.ts";
 import { summariseProbe } from "../probe-summary.ts";
 import { type RunOverview, runOverview } from "../run-overview.ts";
 import { type ScenarioSummary, summariseStress } from "../stress-summary.ts";
@@ -68,11 +68,10 @@ export function summariseModeGate(store: RunStore): GateSummary {
     const measured = counts.passed + counts.failed;
     const isUndecided = measured === 0 || errorRateBounds(counts) !== null;
     const interval = measured > 0 ? wilsonInterval(counts.failed, measured) : null;
-    const verdict = verdictAgainst(threshold, isUndecided ? null : interval);
     return {
       id,
       title,
-      verdict,
+      verdict: modeVerdict(threshold, counts),
       before: fresh.failed / fresh.of,
       now: errorRate(counts),
       interval,
