@@ -8,6 +8,7 @@ import { type GradedCase, isFailure } from "../../grading/graded-case.ts";
 import { sentencesOf } from "../../grading/rules/wording.ts";
 import { digest } from "../../runs/digest.ts";
 import { shrinkPrompt } from "../mode-prompts.ts";
+import { traitsOf } from "../traits.ts";
 import { type Shrinker, smallest } from "./shrinker.ts";
 
 const WRITTEN_ROUNDS = 3;
@@ -38,12 +39,17 @@ function withFewerSentences({ id: _id, ...row }: Case): Draft[] {
 
 /** Sentences go only when `canCheck`: a second solve must then agree that the reference still holds. */
 export function rowShrinker(canCheck: boolean): Shrinker {
-  const smallerThan = (row: Case): Draft[] => [
-    ...withFewerOptions(row),
-    ...(canCheck && row.kind !== "code" ? withFewerSentences(row) : []),
-  ];
-  return async ({ failures, ask }) => {
-    let current = smallest(failures, lengthOf);
+  return async ({ mode: { rule }, failures, ask }) => {
+    // A case without the trait shows nothing of the mode. A rewording can lose it too, such as the right answer's letter.
+    const inside = failures.filter((each) => rule.kind === "trait" && traitsOf(each.case).includes(rule.trait));
+    let current = smallest(inside.length > 0 ? inside : failures, lengthOf);
+    const { id } = current.case;
+    const staysInside = (draft: Draft): boolean =>
+      rule.kind !== "trait" || traitsOf({ ...draft, id }).includes(rule.trait);
+    const smallerThan = (row: Case): Draft[] =>
+      [...withFewerOptions(row), ...(canCheck && row.kind !== "code" ? withFewerSentences(row) : [])].filter(
+        staysInside,
+      );
     for (let drafts = smallerThan(current.case); drafts.length > 0; ) {
       const result = await ask(drafts.shift()!);
       if (!result) return current;
