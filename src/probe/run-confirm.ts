@@ -17,6 +17,10 @@ export interface ConfirmPlan extends FoundModes {
   tests: ({ mode: string } & Arms<Case>)[];
 }
 
+function isTestable({ fresh, controls }: Arms<Draft>): boolean {
+  return Math.min(fresh.length, controls.length) >= MIN_ARM_SIZE;
+}
+
 export async function planTests(
   { run, log }: ProbeContext,
   suspects: readonly Suspect[],
@@ -25,21 +29,27 @@ export async function planTests(
 ): Promise<Pick<ConfirmPlan, "modes" | "tests">> {
   const trials = [...log.trials.values()];
   const seeds = rateOf(trials.filter(({ phase }) => phase === "seed"));
-  const sizes = armSizes(suspects, budget, {
-    gradedShare: rateOf(trials).of / trials.length,
-    usualRate: seeds.failed / (seeds.of + 1),
-  });
-  const served = suspects.filter(({ id }) => sizes.get(id)! > 0);
-  const made = await run.map("fresh cases", served, (suspect) => makeArms(suspect, sizes.get(suspect.id)!));
+  const background = { gradedShare: rateOf(trials).of / trials.length, usualRate: seeds.failed / (seeds.of + 1) };
+  const made = new Map<Suspect, Arms<Draft>>();
+  // What a candidate with too few cases cannot use goes to those that are still waiting.
+  for (;;) {
+    const testable = [...made.values()].filter(isTestable);
+    const left = testable.reduce((sum, { fresh, controls }) => sum - fresh.length - controls.length, budget);
+    const waiting = suspects.filter((suspect) => !made.has(suspect));
+    const sizes = armSizes(waiting, left, background, testable.length > 0);
+    const served = waiting.filter(({ id }) => sizes.get(id)! > 0);
+    if (served.length === 0) break;
+    const arms = await run.map("fresh cases", served, (suspect) => makeArms(suspect, sizes.get(suspect.id)!));
+    for (const [index, suspect] of served.entries()) made.set(suspect, arms[index]!);
+  }
   let number = 0;
   const named = ({ id, ...draft }: Draft): Case => ({ id: id ?? log.freeId(`confirm-${++number}`), ...draft });
   const tests: ConfirmPlan["tests"] = [];
   const modes = suspects.map((suspect): Mode => {
     const { inside: _inside, outside: _outside, ...mode } = suspect;
-    const arms = made[served.indexOf(suspect)];
+    const arms = made.get(suspect);
     if (!arms) return { ...mode, whyUntested: "The confirmation budget did not reach it. Raise --confirm-budget." };
-    if (Math.min(arms.fresh.length, arms.controls.length) < MIN_ARM_SIZE)
-      return { ...mode, whyUntested: arms.shortage };
+    if (!isTestable(arms)) return { ...mode, whyUntested: arms.shortage };
     tests.push({
       mode: mode.id,
       fresh: arms.fresh.map(named),

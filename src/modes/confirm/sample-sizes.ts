@@ -24,16 +24,21 @@ function sizeNeeded({ inside, outside }: Suspect, { gradedShare, usualRate }: Ba
 
 /**
  * The size of each arm, by mode. A few decisive tests beat many hopeless ones, so the clearest candidates are served
- * first, and one that the budget cannot serve gets 0.
+ * first, and one that the budget cannot serve gets 0. Only a run's first test may be very small.
  */
-export function armSizes(suspects: readonly Suspect[], budget: number, background: Background): Map<string, number> {
+export function armSizes(
+  suspects: readonly Suspect[],
+  budget: number,
+  background: Background,
+  hasTests: boolean,
+): Map<string, number> {
   const needed = (suspect: Suspect): number => sizeNeeded(suspect, background);
   const sizes = new Map(suspects.map(({ id }) => [id, 0]));
   let left = Math.floor(budget / 2);
   const served: string[] = [];
   for (const suspect of [...suspects].sort((a, b) => needed(a) - needed(b))) {
     const size = Math.min(left, LARGEST_NEEDED, Math.max(SMALLEST_PLANNED, Math.ceil(needed(suspect))));
-    if (size < (served.length === 0 ? MIN_ARM_SIZE : SMALLEST_PLANNED)) break;
+    if (size < (served.length === 0 && !hasTests ? MIN_ARM_SIZE : SMALLEST_PLANNED)) break;
     sizes.set(suspect.id, size);
     served.push(suspect.id);
     left -= size;
