@@ -107,6 +107,17 @@ function rowsWith(count: number, weakShare: number) {
   );
 }
 
+test("a family that fails by chance does not take the budget from those that fail throughout", async () => {
+  const tasks = ["coin", "a", "b", "c", "d"].map((name) => ({
+    name,
+    params: { size: { min: 1, max: 9 }, depth: { min: 1, max: 9 } },
+    render: (_, random) => ({ question: `${name} ${random()}`, answer: "1" }),
+  }));
+  const target = failing((text) => !text.startsWith("coin") || randomStream(text)() < 0.5);
+  const rows = exported((await run({ tasks, target, budget: 200, confirmBudget: 0 })).run);
+  expect(rows.filter(({ question }) => question.startsWith("coin")).length).toBeLessThan(100);
+});
+
 test("a weakness in a fifth of 400 rows is confirmed on rows that the search never saw", async () => {
   const summary = await run({ seeds: rowsWith(400, 0.2), target: failing((text) => text.includes("hardly")) });
   expect(confirmed(summary)).toMatchObject([{ title: 'questions with "hardly"', controls: { failed: 0 } }]);

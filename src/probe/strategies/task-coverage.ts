@@ -19,6 +19,11 @@ const EDGE_WORTH = { open: 0.5, settled: 0.1, unbounded: 2 };
 const PASSES_TO_BOUND = 2;
 /** A family that has failed this often without those passes is weak as a whole. */
 const FAILURES_TO_GIVE_UP = 9;
+/**
+ * A family that fails at random looks like one whose edge is nearly found, however long it is searched. So past this many
+ * results its worth is halved with every few more.
+ */
+const PATIENCE = { results: 24, halving: 3 };
 const REPEAT_DISCOUNT = 0.85;
 /** Beliefs are updated after every result at first, and later each time the results have grown by this share. */
 const REFRESH_GROWTH = 0.08;
@@ -68,6 +73,12 @@ class FamilySearch {
       if (!this.best || gain > this.best.gain) this.best = { ...option, gain };
     }
     return this.best;
+  }
+
+  /** On a log scale, since a long search would halve it to nothing. */
+  worth(): number {
+    const halvings = Math.max(0, this.observations.length - PATIENCE.results) / PATIENCE.halving;
+    return Math.log2(Math.max(0, this.bestOption()!.gain)) - halvings;
   }
 
   private optionsAfter(observations: readonly Observation[]): Option[] {
@@ -142,7 +153,7 @@ export class TaskCoverage implements Strategy {
   next(random: Random): Plan | undefined {
     const open = [...this.searches.values()].filter((search) => search.bestOption());
     if (open.length === 0) return undefined;
-    const search = pickBest(random, open, (each) => each.bestOption()!.gain);
+    const search = pickBest(random, open, (each) => each.worth());
     const { params, isFollowUp } = search.bestOption()!;
     const task = { family: search.family.name, params };
     return isFollowUp && search.lastFailure
