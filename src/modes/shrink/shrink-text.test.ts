@@ -12,3 +12,12 @@ test.each([
   const shrunk = await rowShrinker(false)({ mode: { rule }, failures: [await ask(row)], ask });
   expect(shrunk.case.choices).toEqual(left);
 });
+
+test("the row is also asked just outside its trait, where it may pass as the twin", async () => {
+  const row = { id: "a", kind: "choice", question: "The sky is", choices: ["red", "green", "blue"], reference: ["C"] };
+  const asked = [];
+  const ask = async (draft) => ({ case: asked[asked.push(draft) - 1], outcome: "passed" });
+  const rule = { kind: "trait", trait: "rows whose right answer is C" };
+  await rowShrinker(false)({ mode: { rule }, failures: [{ case: row, outcome: "failed" }], ask });
+  expect(asked[0]).toMatchObject({ choices: ["red", "blue"], reference: ["B"] });
+});

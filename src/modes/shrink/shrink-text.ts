@@ -57,6 +57,9 @@ export function rowShrinker(canCheck: boolean): Shrinker {
       current = result;
       drafts = smallerThan(current.case);
     }
+    // The likeliest twins: the same row just outside the trait, or in another order.
+    const outside = withFewerOptions(current.case).find((draft) => !staysInside(draft));
+    if (outside) await ask(outside);
     if (canReorder(current.case)) {
       const order = [...current.case.choices!.keys()].reverse();
       await ask(reword(current.case, { row: rewordingOf(current.case)?.row ?? current.case.id, order }));
