@@ -1,6 +1,6 @@
 import type { ModelPrice } from "@pydantic/genai-prices";
+import { isLoopback } from "../loopback.ts";
 import type { Usage } from "../model.ts";
-import { isLoopback } from "../network.ts";
 import type { Spec } from "../spec.ts";
 import { reportedAmount } from "../usage.ts";
 import type { Service } from "./service.ts";

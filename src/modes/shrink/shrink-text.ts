@@ -7,8 +7,8 @@ import { type WritingSettings, writtenCase } from "../../generation/written-case
 import { type GradedCase, isFailure } from "../../grading/graded-case.ts";
 import { sentencesOf } from "../../grading/rules/wording.ts";
 import { digest } from "../../runs/digest.ts";
+import { meetsRule } from "../meets-rule.ts";
 import { shrinkPrompt } from "../mode-prompts.ts";
-import { traitsOf } from "../traits.ts";
 import { type Shrinker, smallest } from "./shrinker.ts";
 
 const WRITTEN_ROUNDS = 3;
@@ -41,11 +41,10 @@ function withFewerSentences({ id: _id, ...row }: Case): Draft[] {
 export function rowShrinker(canCheck: boolean): Shrinker {
   return async ({ mode: { rule }, failures, ask }) => {
     // A case without the trait shows nothing of the mode. A rewording can lose it too, such as the right answer's letter.
-    const inside = failures.filter((each) => rule.kind === "trait" && traitsOf(each.case).includes(rule.trait));
+    const inside = failures.filter((each) => meetsRule(rule, each.case));
     let current = smallest(inside.length > 0 ? inside : failures, lengthOf);
     const { id } = current.case;
-    const staysInside = (draft: Draft): boolean =>
-      rule.kind !== "trait" || traitsOf({ ...draft, id }).includes(rule.trait);
+    const staysInside = (draft: Draft): boolean => rule.kind !== "trait" || meetsRule(rule, { ...draft, id });
     const smallerThan = (row: Case): Draft[] =>
       [...withFewerOptions(row), ...(canCheck && row.kind !== "code" ? withFewerSentences(row) : [])].filter(
         staysInside,

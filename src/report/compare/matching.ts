@@ -1,8 +1,8 @@
 import type { Case } from "../../cases/case.ts";
+import { meetsRule } from "../../modes/meets-rule.ts";
 import type { Mode } from "../../modes/mode.ts";
 import { mean } from "../../numeric/statistics.ts";
 import { squaredDistance } from "../../numeric/vectors.ts";
-import { meetsRule } from "../review/corrected-modes.ts";
 import { type CaseRun, casesWith, type Space, sampleOf } from "./case-run.ts";
 
 const CASES_EMBEDDED = 30;

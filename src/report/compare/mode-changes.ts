@@ -1,13 +1,13 @@
 import type { Case } from "../../cases/case.ts";
 import { InputError } from "../../input/input-error.ts";
 import { rateOf } from "../../modes/candidate.ts";
+import { meetsRule } from "../../modes/meets-rule.ts";
 import type { Mode } from "../../modes/mode.ts";
 import { rowMatcher } from "../../modes/row-candidates.ts";
 import { DEFAULT_THRESHOLD } from "../../numeric/gate-verdict.ts";
 import { wilsonInterval } from "../../numeric/statistics.ts";
 import { isSupplied } from "../../runs/supplied.ts";
 import { modeVerdict, noCounts } from "../outcome-counts.ts";
-import { meetsRule } from "../review/corrected-modes.ts";
 import { shellWord } from "../terminal/text.ts";
 import { modesOf } from "../trials.ts";
 import { type CaseRun, caseKey, haveOneSubject, type Result, type Space, storedVector } from "./case-run.ts";

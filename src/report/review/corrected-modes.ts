@@ -4,17 +4,10 @@ import type { Outcome } from "../../grading/verdict.ts";
 import { rateOf } from "../../modes/candidate.ts";
 import { type TestResult, withVerdicts } from "../../modes/confirm/verdicts.ts";
 import { errorByRule } from "../../modes/describe-by-rule.ts";
-import type { FoundModes, Mode, ModeRule } from "../../modes/mode.ts";
-import { covers } from "../../modes/rules/task-rule.ts";
-import { traitsOf } from "../../modes/traits.ts";
+import { meetsRule } from "../../modes/meets-rule.ts";
+import type { FoundModes, Mode } from "../../modes/mode.ts";
 import type { ConfirmPlan } from "../../probe/run-confirm.ts";
 import type { ReviewedTrial } from "./corrections.ts";
-
-/** For the rules that can be read off a case. A neighbourhood needs vectors, so it meets none here. */
-export function meetsRule(rule: ModeRule, testCase: Case): boolean {
-  if (rule.kind === "task") return covers(rule, testCase);
-  return rule.kind === "trait" && traitsOf(testCase).includes(rule.trait);
-}
 
 /** The candidates and their rules stay as they were fixed. Members, counts and statuses follow the corrected trials. */
 export function correctedModes(
