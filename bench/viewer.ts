@@ -6,9 +6,9 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { probe } from "../src/api/probe.ts";
 import type { ModesEvent } from "../src/modes/mode.ts";
-import type { TrialEnd } from "../src/probe/trial.ts";
 import { modesOf, trialsOf } from "../src/report/trials.ts";
 import { RunStore, readRun } from "../src/runs/run-store.ts";
+import type { TrialEnd } from "../src/trials/trial.ts";
 import { launch } from "../test/browser.ts";
 
 // How soon a run of 100,000 cases shows its overview in Chromium, and the server's peak memory over every view.

@@ -1,8 +1,8 @@
 import type { Params, TaskFamily } from "../src/cases/families/family.ts";
 import type { ModelFunction } from "../src/models/custom/module.ts";
-import type { Condition } from "../src/modes/rules/task-rule.ts";
-import { holds, shareOf } from "../src/modes/rules/task-rule.ts";
 import { integer, pick, type Random, randomStream, shuffled } from "../src/numeric/random.ts";
+import type { Condition } from "../src/sources/tasks/region.ts";
+import { holds, shareOf } from "../src/sources/tasks/region.ts";
 
 function randomCondition(family: TaskFamily, param: string, random: Random): Condition {
   const space = family.params[param]!;

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { randomParams } from "../../src/cases/families/space.ts";
-import { macroPrompt, microPrompt } from "../../src/generation/generator-prompts.ts";
 import { randomStream } from "../../src/numeric/random.ts";
+import { macroPrompt, microPrompt } from "../../src/sources/written/generator-prompts.ts";
 import { measure } from "./measure.ts";
 import { foundCurve, pairedRatio, proofOf } from "./scores.ts";
 import { scriptedGenerator } from "./scripted-generator.ts";

@@ -1,9 +1,9 @@
 import { OptionError } from "../input/options.ts";
-import type { ProbeSettings } from "../probe/settings.ts";
-import type { TrialEnd } from "../probe/trial.ts";
 import type { RunStore } from "../runs/run-store.ts";
+import type { ProbeSettings } from "../search/settings.ts";
 import type { SampleEvent } from "../stress/measurements.ts";
 import type { EpisodeEvent } from "../stress/run-rollout.ts";
+import type { TrialEnd } from "../trials/trial.ts";
 
 // Both changes only leave a run with more to do. Resuming it then does that, as it would after any other stop.
 

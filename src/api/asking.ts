@@ -4,11 +4,11 @@ import { InputError } from "../input/input-error.ts";
 import { numberWithin, wholeNumber } from "../input/options.ts";
 import { readText } from "../input/text-file.ts";
 import { recordedModel } from "../models/recorded-model.ts";
-import { type Examine, examiner } from "../probe/examiner.ts";
-import type { AskingSettings } from "../probe/settings.ts";
-import { checkTemplate } from "../probe/target-prompt.ts";
 import type { ActiveRun } from "../runs/active-run.ts";
 import { storedAs } from "../runs/supplied.ts";
+import type { AskingSettings } from "../search/settings.ts";
+import { type Examine, examiner } from "../trials/examiner.ts";
+import { checkTemplate } from "../trials/target-prompt.ts";
 import {
   type Grading,
   type GradingOptions,

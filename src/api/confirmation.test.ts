@@ -8,7 +8,7 @@ import type { ModelFunction } from "../models/custom/module.ts";
 import { integer, pick, randomStream } from "../numeric/random.ts";
 import { tally } from "../numeric/statistics.ts";
 import { WEAK_SPOTS } from "../planted/weak-spots.ts";
-import { PROBE_STRATEGIES } from "../probe/settings.ts";
+import { PROBE_STRATEGIES } from "../search/settings.ts";
 import { type ProbeOptions, probe } from "./probe.ts";
 import { resume } from "./stored-runs.ts";
 

@@ -3,11 +3,11 @@ import { listedPrice } from "../models/open.ts";
 import { type Prices, priceAt, ratesFor } from "../models/own-price.ts";
 import { tokensIn } from "../models/recorded-model.ts";
 import { mean } from "../numeric/statistics.ts";
-import type { AskingSettings, GradingSettings, WritingOptions } from "../probe/settings.ts";
-import { targetMessages } from "../probe/target-prompt.ts";
 import type { Estimate } from "../report/estimate.ts";
 import { sumCosts } from "../runs/call-ledger.ts";
 import { isSupplied } from "../runs/supplied.ts";
+import type { AskingSettings, GradingSettings, WritingOptions } from "../search/settings.ts";
+import { targetMessages } from "../trials/target-prompt.ts";
 
 /** Assumed for a reply with no limit, and for the replies of helper models. */
 const USUAL_REPLY_TOKENS = 300;

@@ -16,11 +16,11 @@ import {
 import { suggest } from "../input/suggest.ts";
 import { recordedEmbedder } from "../models/recorded-embedder.ts";
 import { randomStream } from "../numeric/random.ts";
-import { runProbe } from "../probe/run-probe.ts";
-import { PROBE_STRATEGIES, type ProbeSettings } from "../probe/settings.ts";
 import type { Estimate } from "../report/estimate.ts";
 import { type ProbeSummary, summariseProbe } from "../report/probe-summary.ts";
 import { storedAs } from "../runs/supplied.ts";
+import { runProbe } from "../search/run-probe.ts";
+import { PROBE_STRATEGIES, type ProbeSettings } from "../search/settings.ts";
 import type { Tool } from "../tools/tool.ts";
 import { type AskingOptions, askingSchema, askingSettings, prepareAsking } from "./asking.ts";
 import { askingDemands } from "./estimate.ts";

@@ -5,7 +5,7 @@ import { expect, test, vi } from "vitest";
 import { weakspot } from "../../test/cli.ts";
 import { adder, exported, runFolder, sumsFile } from "../../test/runs.ts";
 import type { ModelFunction } from "../models/custom/module.ts";
-import { PROBE_STRATEGIES } from "../probe/settings.ts";
+import { PROBE_STRATEGIES } from "../search/settings.ts";
 import { check } from "./check.ts";
 import { probe } from "./probe.ts";
 import { resume } from "./stored-runs.ts";

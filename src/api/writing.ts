@@ -1,14 +1,14 @@
-import { secondSolver } from "../generation/second-solve.ts";
-import { BUILT_IN_TOOLS, perturbTool, pythonTool, webSearchTool } from "../generation/toolbox.ts";
-import type { WritingSettings } from "../generation/written-case.ts";
 import { InputError } from "../input/input-error.ts";
 import { OptionError } from "../input/options.ts";
 import { recordedModel } from "../models/recorded-model.ts";
-import type { ReferenceChecking } from "../probe/checked-examiner.ts";
-import type { AskingSettings, WritingOptions } from "../probe/settings.ts";
-import { columnsShown, targetMessages } from "../probe/target-prompt.ts";
 import type { ActiveRun } from "../runs/active-run.ts";
+import type { AskingSettings, WritingOptions } from "../search/settings.ts";
+import { secondSolver } from "../sources/written/second-solve.ts";
+import { BUILT_IN_TOOLS, perturbTool, pythonTool, webSearchTool } from "../sources/written/toolbox.ts";
+import type { WritingSettings } from "../sources/written/written-case.ts";
 import type { Tool } from "../tools/tool.ts";
+import type { ReferenceChecking } from "../trials/checked-examiner.ts";
+import { columnsShown, targetMessages } from "../trials/target-prompt.ts";
 import type { Grading } from "./grading.ts";
 import type { Resources } from "./resources.ts";
 

@@ -1,6 +1,6 @@
 import type { Case } from "../cases/case.ts";
+import { covers } from "../sources/tasks/region.ts";
 import type { ModeRule } from "./mode.ts";
-import { covers } from "./rules/task-rule.ts";
 import { traitsOf } from "./traits.ts";
 
 /** For the rules that can be read off a case. A neighbourhood needs vectors, so it meets none here. */

@@ -1,6 +1,6 @@
 import type { Rate } from "../numeric/significance.ts";
 import type { Interval } from "../numeric/statistics.ts";
-import type { TaskRule } from "./rules/task-rule.ts";
+import type { TaskRule } from "../sources/tasks/region.ts";
 import type { Sensitivity } from "./sensitivity.ts";
 
 export interface ModeText {

@@ -1,9 +1,9 @@
 import type { Case } from "../cases/case.ts";
-import { rewordingOf } from "../generation/rewording.ts";
 import { type GradedCase, isFailure } from "../grading/graded-case.ts";
 import { contrastGain, type Rate } from "../numeric/significance.ts";
 import { median } from "../numeric/statistics.ts";
 import { centroid, squaredDistance } from "../numeric/vectors.ts";
+import { rewordingOf } from "../sources/rows/rewording.ts";
 import { type Candidate, rateOf } from "./candidate.ts";
 import type { ModeRule } from "./mode.ts";
 import { isVague, traitsOf } from "./traits.ts";

@@ -1,6 +1,6 @@
 import type { Case } from "../cases/case.ts";
-import { rewordingOf } from "../generation/rewording.ts";
 import { tally } from "../numeric/statistics.ts";
+import { rewordingOf } from "../sources/rows/rewording.ts";
 import { FILLER } from "./traits.ts";
 
 /** The share of a group that must have a trait, and by how much that must exceed its share among the other cases. */

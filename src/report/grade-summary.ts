@@ -1,8 +1,8 @@
 import { isDecided } from "../grading/graded-case.ts";
 import type { Outcome } from "../grading/verdict.ts";
-import type { Recorded } from "../probe/regrade.ts";
-import type { TrialEnd } from "../probe/trial.ts";
 import type { RunStore } from "../runs/run-store.ts";
+import type { Recorded } from "../trials/regrade.ts";
+import type { TrialEnd } from "../trials/trial.ts";
 import { type Counts, noCounts } from "./outcome-counts.ts";
 import { type RunOverview, runOverview } from "./run-overview.ts";
 

@@ -1,13 +1,13 @@
 import { fullQuestion, readableReference } from "../cases/case.ts";
-import { isDisputed } from "../generation/second-solve.ts";
-import { evidenceOf } from "../generation/written-case.ts";
 import { isDecided, isFailure } from "../grading/graded-case.ts";
 import type { Mode } from "../modes/mode.ts";
 import type { Sensitivity } from "../modes/sensitivity.ts";
 import { type Interval, standardDeviation, wilsonInterval } from "../numeric/statistics.ts";
-import type { CheckSettings, ProbeSettings } from "../probe/settings.ts";
-import type { Trial } from "../probe/trial.ts";
 import type { RunStore } from "../runs/run-store.ts";
+import type { CheckSettings, ProbeSettings } from "../search/settings.ts";
+import { isDisputed } from "../sources/written/second-solve.ts";
+import { evidenceOf } from "../sources/written/written-case.ts";
+import type { Trial } from "../trials/trial.ts";
 import { adviceFor, type Counts, errorRate, errorRateBounds, noCounts, type Undecided } from "./outcome-counts.ts";
 import { type ReviewResults, reviewResults } from "./review/results.ts";
 import { type RunOverview, runOverview } from "./run-overview.ts";

@@ -1,7 +1,7 @@
 import type { FoundModes, ModesEvent } from "../modes/mode.ts";
-import type { ConfirmPlan } from "../probe/run-confirm.ts";
-import type { TrialEnd } from "../probe/trial.ts";
 import type { RunStore } from "../runs/run-store.ts";
+import type { ConfirmPlan } from "../search/run-confirm.ts";
+import type { TrialEnd } from "../trials/trial.ts";
 import { correctedModes } from "./review/corrected-modes.ts";
 import { correctionsOf, type ReviewedTrial, withCorrection } from "./review/corrections.ts";
 

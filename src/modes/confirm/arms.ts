@@ -1,4 +1,4 @@
-import type { Draft } from "../../generation/generator.ts";
+import type { Draft } from "../../sources/generator.ts";
 import type { Mode } from "../mode.ts";
 
 /** Cases that the search never saw: some with the mode's trait, and controls that lack it. */

@@ -1,10 +1,10 @@
 import type { Params, TaskFamily } from "../../cases/families/family.ts";
 import { renderCase } from "../../cases/families/render.ts";
 import { randomParams } from "../../cases/families/space.ts";
-import type { Draft } from "../../generation/generator.ts";
 import { pick, type Random, randomStream } from "../../numeric/random.ts";
+import type { Draft } from "../../sources/generator.ts";
+import { holds, paramsWithin, type TaskRule } from "../../sources/tasks/region.ts";
 import type { Mode } from "../mode.ts";
-import { holds, paramsWithin, type TaskRule } from "../rules/task-rule.ts";
 import type { Claim, MakeArms } from "./arms.ts";
 
 const DRAWS = 60;

@@ -1,8 +1,8 @@
 import type { Case } from "../../cases/case.ts";
-import { caseWriter } from "../../generation/model-generator.ts";
-import { type WritingSettings, writtenCase } from "../../generation/written-case.ts";
 import { InputError } from "../../input/input-error.ts";
 import { digest } from "../../runs/digest.ts";
+import { caseWriter } from "../../sources/written/model-generator.ts";
+import { type WritingSettings, writtenCase } from "../../sources/written/written-case.ts";
 import type { Mode } from "../mode.ts";
 import { pairPrompt } from "../mode-prompts.ts";
 import type { Arms, Claim, MakeArms } from "./arms.ts";

@@ -1,10 +1,10 @@
 import type { Params, TaskFamily } from "../../cases/families/family.ts";
 import { renderCase, taskOf } from "../../cases/families/render.ts";
 import { indexOfValue, isRange, valueAt } from "../../cases/families/space.ts";
-import { paramDistance } from "../../generation/task-generator.ts";
 import { type GradedCase, isFailure } from "../../grading/graded-case.ts";
 import { randomStream } from "../../numeric/random.ts";
-import type { Condition, TaskRule } from "../rules/task-rule.ts";
+import type { Condition, TaskRule } from "../../sources/tasks/region.ts";
+import { paramDistance } from "../../sources/tasks/task-generator.ts";
 import { type Shrinker, smallest } from "./shrinker.ts";
 
 const paramsOf = (graded: GradedCase): Params => taskOf(graded.case)!.params;

@@ -1,12 +1,12 @@
 import { type Case, fullQuestion, indexOfLetter, letterOf } from "../../cases/case.ts";
-import type { Draft } from "../../generation/generator.ts";
-import { caseAsJson } from "../../generation/generator-prompts.ts";
-import { caseWriter } from "../../generation/model-generator.ts";
-import { canReorder, reword, rewordingOf } from "../../generation/rewording.ts";
-import { type WritingSettings, writtenCase } from "../../generation/written-case.ts";
 import { type GradedCase, isFailure } from "../../grading/graded-case.ts";
 import { sentencesOf } from "../../grading/rules/wording.ts";
 import { digest } from "../../runs/digest.ts";
+import type { Draft } from "../../sources/generator.ts";
+import { canReorder, reword, rewordingOf } from "../../sources/rows/rewording.ts";
+import { caseAsJson } from "../../sources/written/generator-prompts.ts";
+import { caseWriter } from "../../sources/written/model-generator.ts";
+import { type WritingSettings, writtenCase } from "../../sources/written/written-case.ts";
 import { meetsRule } from "../meets-rule.ts";
 import { shrinkPrompt } from "../mode-prompts.ts";
 import { type Shrinker, smallest } from "./shrinker.ts";

@@ -1,5 +1,5 @@
-import type { Draft } from "../../generation/generator.ts";
 import type { GradedCase } from "../../grading/graded-case.ts";
+import type { Draft } from "../../sources/generator.ts";
 import type { Mode } from "../mode.ts";
 
 export interface Shrinking {

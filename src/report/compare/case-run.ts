@@ -3,11 +3,11 @@ import type { Outcome } from "../../grading/verdict.ts";
 import { lexicalEmbedder } from "../../models/lexical-embedder.ts";
 import type { Mode } from "../../modes/mode.ts";
 import { randomStream, shuffled } from "../../numeric/random.ts";
-import type { ProbeSettings } from "../../probe/settings.ts";
-import type { Trial } from "../../probe/trial.ts";
 import { digest } from "../../runs/digest.ts";
 import type { RunStore } from "../../runs/run-store.ts";
 import { isSupplied } from "../../runs/supplied.ts";
+import type { ProbeSettings } from "../../search/settings.ts";
+import type { Trial } from "../../trials/trial.ts";
 import { modesOf, trialsOf } from "../trials.ts";
 
 export type Result = Pick<Trial, "case" | "outcome" | "reason" | "phase" | "mode" | "arm">;

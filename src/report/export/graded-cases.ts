@@ -6,9 +6,9 @@ import { formatQuantity, timesPowerOfTen } from "../../grading/rules/quantity.ts
 import { parseBoolean } from "../../grading/rules/read-boolean.ts";
 import { InputError } from "../../input/input-error.ts";
 import type { Mode } from "../../modes/mode.ts";
-import type { AskingSettings } from "../../probe/settings.ts";
-import type { Trial } from "../../probe/trial.ts";
 import type { RunStore } from "../../runs/run-store.ts";
+import type { AskingSettings } from "../../search/settings.ts";
+import type { Trial } from "../../trials/trial.ts";
 import { modesOf, trialsOf } from "../trials.ts";
 
 export interface ExportOptions {

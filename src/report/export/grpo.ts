@@ -1,12 +1,12 @@
 import { type Case, fullQuestion } from "../../cases/case.ts";
-import { evidenceOf } from "../../generation/written-case.ts";
 import { isDecided, isFailure } from "../../grading/graded-case.ts";
 import { InputError } from "../../input/input-error.ts";
 import type { Mode } from "../../modes/mode.ts";
 import { randomStream } from "../../numeric/random.ts";
-import { type PromptSettings, targetMessages } from "../../probe/target-prompt.ts";
-import type { Trial } from "../../probe/trial.ts";
 import type { RunStore } from "../../runs/run-store.ts";
+import { evidenceOf } from "../../sources/written/written-case.ts";
+import { type PromptSettings, targetMessages } from "../../trials/target-prompt.ts";
+import type { Trial } from "../../trials/trial.ts";
 import { modesOf, trialsOf } from "../trials.ts";
 import { type ExportedCase, type ExportOptions, gradedCases, settingsOf } from "./graded-cases.ts";
 import { nearCopyFinder } from "./near-copies.ts";

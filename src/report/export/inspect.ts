@@ -1,5 +1,5 @@
-import { targetMessages } from "../../probe/target-prompt.ts";
 import type { RunStore } from "../../runs/run-store.ts";
+import { targetMessages } from "../../trials/target-prompt.ts";
 import { type ExportOptions, gradedCases, needsJudge, plainAnswers, settingsOf } from "./graded-cases.ts";
 
 /** A line per sample for Inspect's `json_dataset`. The input is the whole prompt, options included. */

@@ -1,6 +1,6 @@
 import { stringify } from "yaml";
-import { targetMessages } from "../../probe/target-prompt.ts";
 import type { RunStore } from "../../runs/run-store.ts";
+import { targetMessages } from "../../trials/target-prompt.ts";
 import { type ExportOptions, gradedCases, needsJudge, plainAnswers, settingsOf } from "./graded-cases.ts";
 import { CODE_ASSERTION, RUBRIC_ASSERTION, RULE_ASSERTION, RUN_CODE_VARIABLE } from "./promptfoo-assertions.ts";
 

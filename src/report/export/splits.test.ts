@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import type { Case } from "../../cases/case.ts";
-import { reword } from "../../generation/rewording.ts";
 import { integer, type Random, randomStream } from "../../numeric/random.ts";
+import { reword } from "../../sources/rows/rewording.ts";
 import { nearCopyFinder } from "./near-copies.ts";
 import { splitCases } from "./splits.ts";
 

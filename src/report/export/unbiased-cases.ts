@@ -8,9 +8,9 @@ import { randomParams } from "../../cases/families/space.ts";
 import { isDecided } from "../../grading/graded-case.ts";
 import { readBytes } from "../../input/text-file.ts";
 import { pick, type Random, shuffled } from "../../numeric/random.ts";
-import type { ProbeSettings } from "../../probe/settings.ts";
 import { digest } from "../../runs/digest.ts";
 import type { RunStore } from "../../runs/run-store.ts";
+import type { ProbeSettings } from "../../search/settings.ts";
 import { trialsOf } from "../trials.ts";
 
 const SPARE_FACTOR = 3;

@@ -1,7 +1,7 @@
+import type { GateSettings } from "../../gate/run-gate.ts";
 import type { Mode } from "../../modes/mode.ts";
 import { type GateVerdict, verdictAgainst } from "../../numeric/gate-verdict.ts";
 import { type Interval, mean, meanInterval, wilsonInterval } from "../../numeric/statistics.ts";
-import type { GateSettings } from "../../probe/run-gate.ts";
 import type { RunStore } from "../../runs/run-store.ts";
 import { readMeasurements } from "../../stress/measurements.ts";
 import type { Replayed, ReplaySettings } from "../../stress/run-replay.ts";

@@ -1,11 +1,11 @@
 import { fullQuestion, readableReference } from "../../cases/case.ts";
 import { taskOf } from "../../cases/families/render.ts";
-import { evidenceOf } from "../../generation/written-case.ts";
 import type { FoundModes } from "../../modes/mode.ts";
-import type { AskingSettings } from "../../probe/settings.ts";
-import { targetMessages } from "../../probe/target-prompt.ts";
-import type { Trial } from "../../probe/trial.ts";
 import type { RunStore } from "../../runs/run-store.ts";
+import type { AskingSettings } from "../../search/settings.ts";
+import { evidenceOf } from "../../sources/written/written-case.ts";
+import { targetMessages } from "../../trials/target-prompt.ts";
+import type { Trial } from "../../trials/trial.ts";
 import type { ReviewedTrial } from "../review/corrections.ts";
 import { shellWord } from "../terminal/text.ts";
 import { modesOf, trialsOf } from "../trials.ts";

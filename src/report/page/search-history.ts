@@ -1,6 +1,6 @@
 import { fullQuestion } from "../../cases/case.ts";
-import type { Trial } from "../../probe/trial.ts";
 import type { RunStore } from "../../runs/run-store.ts";
+import type { Trial } from "../../trials/trial.ts";
 import { trialsOf } from "../trials.ts";
 import { excerpt } from "./case-query.ts";
 import { RunCases } from "./cases.ts";

@@ -6,7 +6,7 @@ import { type TestResult, withVerdicts } from "../../modes/confirm/verdicts.ts";
 import { errorByRule } from "../../modes/describe-by-rule.ts";
 import { meetsRule } from "../../modes/meets-rule.ts";
 import type { FoundModes, Mode } from "../../modes/mode.ts";
-import type { ConfirmPlan } from "../../probe/run-confirm.ts";
+import type { ConfirmPlan } from "../../search/run-confirm.ts";
 import type { ReviewedTrial } from "./corrections.ts";
 
 /** The candidates and their rules stay as they were fixed. Members, counts and statuses follow the corrected trials. */

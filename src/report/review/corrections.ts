@@ -1,5 +1,5 @@
 import type { Verdict } from "../../grading/verdict.ts";
-import type { Trial } from "../../probe/trial.ts";
+import type { Trial } from "../../trials/trial.ts";
 import { byItem, mostSay, objects, type StoredReview } from "./review.ts";
 
 export interface ReviewedTrial extends Trial {

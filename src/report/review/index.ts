@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { InputError } from "../../input/input-error.ts";
-import type { TrialEnd } from "../../probe/trial.ts";
 import { type RunStore, readRun } from "../../runs/run-store.ts";
+import type { TrialEnd } from "../../trials/trial.ts";
 import {
   INTRUDER_LETTERS,
   MAX_NAME_LENGTH,

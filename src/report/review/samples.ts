@@ -1,11 +1,11 @@
 import { fullQuestion, readableReference } from "../../cases/case.ts";
-import { evidenceOf } from "../../generation/written-case.ts";
 import { isDecided } from "../../grading/graded-case.ts";
 import type { Mode, ModesEvent } from "../../modes/mode.ts";
 import { pick, randomStream, shuffled } from "../../numeric/random.ts";
-import type { Trial, TrialEnd } from "../../probe/trial.ts";
 import { digest } from "../../runs/digest.ts";
 import type { RunStore } from "../../runs/run-store.ts";
+import { evidenceOf } from "../../sources/written/written-case.ts";
+import type { Trial, TrialEnd } from "../../trials/trial.ts";
 import { INTRUDER_LETTERS, type ReviewTask, type ShownCase, type StoredReview } from "./review.ts";
 
 // Samples come from the run's own verdicts and modes, never the corrected ones, so no review changes another's sample.

@@ -1,0 +1,122 @@
+import type { Case } from "../cases/case.ts";
+import { randomStream } from "../numeric/random.ts";
+import type { ActiveRun } from "../runs/active-run.ts";
+import type { CaseGenerator, Slot } from "../sources/generator.ts";
+import type { CheckedCase } from "../trials/checked-examiner.ts";
+import type { Phase, Plan, TrialEvent } from "../trials/trial.ts";
+import type { TrialLog } from "../trials/trial-log.ts";
+import type { Strategy } from "./strategies/strategy.ts";
+
+export interface ProbeContext {
+  run: ActiveRun;
+  log: TrialLog;
+  examine(testCase: Case): Promise<CheckedCase>;
+  seed: number;
+}
+
+export interface PhaseSettings {
+  phase: Phase;
+  strategy: Strategy;
+  generator: CaseGenerator;
+  /** Prepares what the strategy needs to know about cases, before it hears their results. */
+  study?(cases: Case[]): Promise<void>;
+  /** T_max: the most cases that this phase asks the target. */
+  budget: number;
+  /** M: the phase stops when the whole run has this many failures. */
+  maxFailures?: number;
+}
+
+export type PhaseEnd = "budget" | "max-failures" | "exhausted";
+
+/**
+ * The loop of Algorithm 1: plan, write a case, ask, record. State changes only in `apply`, and every event is on disk
+ * before it is applied. So a resumed phase replays its events, finishes the trials that were pending, and carries on.
+ */
+export async function runPhase({ run, log, examine, seed }: ProbeContext, settings: PhaseSettings): Promise<PhaseEnd> {
+  const { phase, strategy, generator, study, budget, maxFailures = Infinity } = settings;
+  const pending = new Map<number, { plan: Plan; case?: Case }>();
+  let started = 0;
+  let asked = 0;
+
+  function apply(event: TrialEvent): void {
+    if (event.type === "trial-start") {
+      started++;
+      pending.set(event.number, { plan: event.plan });
+      strategy.started(event.plan);
+    } else if (event.type === "trial-case") {
+      pending.get(event.number)!.case = event.case;
+      log.addCase(event.case);
+    } else {
+      const { number } = event.type === "trial-end" ? event.trial : event;
+      const trial = event.type === "trial-end" ? event.trial : undefined;
+      if (trial) {
+        asked++;
+        log.addTrial(trial);
+      }
+      strategy.ended(pending.get(number)!.plan, trial);
+      pending.delete(number);
+    }
+  }
+
+  function emit(event: TrialEvent): void {
+    run.store.append(event);
+    apply(event);
+  }
+
+  function slotFor(number: number, wishes: Plan): Slot {
+    return {
+      ...wishes,
+      graded: (id) => log.trials.get(id)!,
+      key: `${phase}-${number}`,
+      random: randomStream(seed, phase, "case", number),
+      explored: log.explored,
+      isNew: (draft) => log.isNew(draft),
+      offer({ id, ...draft }) {
+        if (!log.isNew(draft)) return false;
+        emit({ type: "trial-case", phase, number, case: { id: id ?? log.freeId(`${phase}-${number}`), ...draft } });
+        return true;
+      },
+    };
+  }
+
+  async function perform(number: number): Promise<void> {
+    const entry = pending.get(number)!;
+    const { plan } = entry;
+    const parent = plan.parent === undefined ? undefined : log.trials.get(plan.parent);
+    if (!entry.case) await generator[plan.move](slotFor(number, plan), parent?.case as Case);
+    if (!entry.case) return emit({ type: "trial-discard", phase, number });
+    const place = {
+      phase,
+      number,
+      move: plan.move,
+      parent: parent?.case.id ?? null,
+      depth: parent ? parent.depth + 1 : 0,
+    };
+    await study?.([entry.case]);
+    emit({ type: "trial-end", trial: { ...place, ...(await examine(entry.case)) } });
+    run.progress({ stage: phase, done: asked, total: budget, failures: log.failures });
+  }
+
+  const past = [...run.store.events<TrialEvent>("trial-start", "trial-case", "trial-discard", "trial-end")].filter(
+    (event) => (event.type === "trial-end" ? event.trial : event).phase === phase,
+  );
+  await study?.(past.flatMap((event) => (event.type === "trial-end" ? event.trial.case : [])));
+  past.forEach(apply);
+  const interrupted = [...pending.keys()];
+
+  run.progress({ stage: phase, done: asked, total: budget, failures: log.failures });
+  await run.pool(() => {
+    const resumed = interrupted.shift();
+    if (resumed !== undefined) return () => perform(resumed);
+    // Any pending trial may fail, so neither limit is ever overshot.
+    if (asked + pending.size >= budget || log.failures + pending.size >= maxFailures) return undefined;
+    const number = started + 1;
+    const plan = strategy.next(randomStream(seed, phase, "plan", number));
+    if (!plan) return undefined;
+    emit({ type: "trial-start", phase, number, plan });
+    return () => perform(number);
+  });
+
+  if (log.failures >= maxFailures) return "max-failures";
+  return asked >= budget ? "budget" : "exhausted";
+}

@@ -1,0 +1,57 @@
+import { type Case, fullQuestion } from "../../cases/case.ts";
+import { isFailure } from "../../grading/graded-case.ts";
+import type { Embed } from "../../models/recorded-embedder.ts";
+import type { Trial } from "../../trials/trial.ts";
+import type { PhaseSettings } from "../run-phase.ts";
+import type { ProbeSettings } from "../settings.ts";
+import type { CaseSource } from "../sources.ts";
+import { AutoDetectStrategy, PairStrategy } from "./baselines.ts";
+import { EmbeddingCoverage } from "./embedding-coverage.ts";
+import { PaperStrategy } from "./paper.ts";
+import { randomStrategy } from "./random.ts";
+import { TaskCoverage } from "./task-coverage.ts";
+
+const PASSING_ROOTS = 5;
+
+/** The chosen strategy, started from the seeds, with the generator that serves it. */
+export async function searchFor(
+  settings: ProbeSettings,
+  seeds: Trial[],
+  source: CaseSource,
+  embed: Embed,
+): Promise<Pick<PhaseSettings, "strategy" | "generator" | "study">> {
+  const generator = source.search;
+  // The baselines start each round from the benchmark itself.
+  const fromBenchmark = { ...generator, sample: source.seeds.sample };
+  switch (settings.strategy) {
+    case "paper": {
+      const roots = seeds.some(isFailure) ? seeds.filter(isFailure) : seeds.slice(0, PASSING_ROOTS);
+      return {
+        generator,
+        strategy: new PaperStrategy(
+          roots.map((trial) => trial.case.id),
+          settings,
+        ),
+      };
+    }
+    case "random":
+      return { generator, strategy: randomStrategy() };
+    case "static":
+      return { generator: fromBenchmark, strategy: randomStrategy() };
+    case "pair":
+      return { generator: fromBenchmark, strategy: new PairStrategy(seeds) };
+    case "autodetect":
+      return { generator: fromBenchmark, strategy: new AutoDetectStrategy(seeds) };
+    case "coverage": {
+      if (typeof source.kind !== "string")
+        return { generator, strategy: new TaskCoverage(source.kind, seeds, settings.seed) };
+      const vectors = new Map<string, Float32Array>();
+      const study = async (cases: Case[]): Promise<void> => {
+        for (const [index, vector] of (await embed(cases.map(fullQuestion))).entries())
+          vectors.set(cases[index]!.id, vector);
+      };
+      await study(seeds.map((trial) => trial.case));
+      return { generator, study, strategy: new EmbeddingCoverage(seeds, ({ id }) => vectors.get(id)!) };
+    }
+  }
+}

@@ -1,0 +1,51 @@
+import type { Case } from "../../cases/case.ts";
+import { caseFromRecord } from "../../cases/from-row.ts";
+import { InputError } from "../../input/input-error.ts";
+import { jsonObjectIn } from "../../models/json-reply.ts";
+import type { Reply } from "../../models/model.ts";
+import type { PythonRunner } from "../../tools/python.ts";
+import type { Draft } from "../generator.ts";
+import type { ToolUse, Workshop } from "./tool-talk.ts";
+
+export interface WritingSettings {
+  workshop: Workshop;
+  python: PythonRunner;
+  /** The columns of a case that the user's prompt shows, which a new case therefore needs too. */
+  columnsShown(parent: Case): string[];
+}
+
+/** The grounds for a model-written case's reference, which may be none. `undefined` for any other case. */
+export function evidenceOf({ metadata }: Pick<Case, "metadata">): ToolUse[] | undefined {
+  return Array.isArray(metadata?.evidence) ? metadata.evidence : undefined;
+}
+
+export function recordIn(reply: Reply): Record<string, unknown> {
+  if (reply.finish === "length") throw new InputError("it was cut off.");
+  const record = jsonObjectIn(reply.text);
+  if (!record) throw new InputError("it is not a JSON object.");
+  return record;
+}
+
+/** Throws an `InputError` that tells the generator what is wrong with its case. */
+export async function writtenCase(
+  record: Record<string, unknown>,
+  parent: Case,
+  evidence: readonly ToolUse[],
+  { columnsShown, python, workshop }: WritingSettings,
+): Promise<Draft> {
+  const columns = columnsShown(parent);
+  const missing = columns.find((name) => record[name] === undefined);
+  if (missing) throw new InputError(`it has no "${missing}".`);
+  const { question, choices, answer, reference, tests, kind } = record;
+  const draft = caseFromRecord({ question, choices, reference: answer ?? reference, tests, kind });
+  const grounds = [...evidence];
+
+  if (draft.kind === "code") {
+    const job = { code: draft.reference[0] ?? "", tests: draft.tests };
+    const { status, error } = await python.run(job, workshop.run.signal);
+    if (status !== "ok") throw new InputError(`its answer does not pass its own tests (${error ?? status}).`);
+    grounds.push({ tool: "python", input: job, output: "The reference passes the tests." });
+  }
+  const shown = Object.fromEntries(columns.map((name) => [name, record[name]]));
+  return { ...draft, messages: parent.messages, metadata: { ...shown, evidence: grounds } };
+}

@@ -1,0 +1,28 @@
+import type { Case } from "../cases/case.ts";
+import type { Grade } from "../grading/grade-reply.ts";
+import { type GradedCase, isFailure } from "../grading/graded-case.ts";
+import { evidenceOf } from "../sources/written/written-case.ts";
+import type { CheckedCase } from "./checked-examiner.ts";
+
+/** A reply from a file, with its label, or from a run, with its verdict. */
+export interface Recorded {
+  case: Case;
+  response: string | null;
+  correct?: boolean;
+  earlier?: CheckedCase;
+}
+
+/** These are about the call or the reference, which grading the text again cannot change. */
+const STANDING = ["truncated", "provider-filtered", "disputed-reference", "unchecked-reference"];
+
+export async function regrade({ case: testCase, response, earlier }: Recorded, grade: Grade): Promise<GradedCase> {
+  if (response === null || STANDING.includes(earlier?.reason ?? "")) {
+    return { case: testCase, response, outcome: earlier!.outcome, reason: earlier!.reason, detail: earlier!.detail };
+  }
+  const graded = { case: testCase, response, ...(await grade(testCase, { text: response, finish: "stop" })) };
+  const wasTrusted =
+    !earlier || !evidenceOf(testCase) || isFailure(earlier) || earlier.secondSolve?.result === "agreed";
+  return isFailure(graded) && !wasTrusted
+    ? { ...graded, outcome: "unverifiable", reason: "unchecked-reference" }
+    : graded;
+}

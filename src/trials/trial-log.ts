@@ -1,0 +1,67 @@
+import type { Case } from "../cases/case.ts";
+import { isFailure } from "../grading/graded-case.ts";
+import { digest } from "../runs/digest.ts";
+import type { Draft } from "../sources/generator.ts";
+import { type PromptSettings, targetMessages } from "./target-prompt.ts";
+import type { Trial } from "./trial.ts";
+
+/** What a probe has tried so far, over all its phases. */
+export class TrialLog {
+  /** Every case in the order it was made, including those still waiting for a reply. */
+  readonly explored: Case[] = [];
+  /** Finished trials by case id, in the order they ended. */
+  readonly trials = new Map<string, Trial>();
+  failures = 0;
+  private readonly idsByFingerprint = new Map<string, string>();
+  private readonly knownFingerprints = new WeakMap<Draft, string>();
+  private readonly takenIds: Set<string>;
+
+  /** `rowIds` are kept for the dataset's own rows. */
+  constructor(
+    private readonly prompt: PromptSettings,
+    rowIds: Iterable<string>,
+  ) {
+    this.takenIds = new Set(rowIds);
+  }
+
+  isNew(draft: Draft): boolean {
+    return this.idOf(draft) === undefined;
+  }
+
+  /** The id of the run's case that reads the same. */
+  idOf(draft: Draft): string | undefined {
+    return this.idsByFingerprint.get(this.fingerprint(draft));
+  }
+
+  /** A test that passes each draft once, and never one that the run already has. */
+  claimer(): (draft: Draft) => boolean {
+    const claimed = new Set<string>();
+    return (draft) => this.isNew(draft) && claimed.size < claimed.add(this.fingerprint(draft)).size;
+  }
+
+  freeId(wanted: string): string {
+    return this.takenIds.has(wanted) ? this.freeId(`${wanted}+`) : wanted;
+  }
+
+  addCase(testCase: Case): void {
+    this.explored.push(testCase);
+    this.takenIds.add(testCase.id);
+    this.idsByFingerprint.set(this.fingerprint(testCase), testCase.id);
+  }
+
+  addTrial(trial: Trial): void {
+    this.trials.set(trial.case.id, trial);
+    if (isFailure(trial)) this.failures++;
+  }
+
+  /** Two cases are the same when the target would read the same words. */
+  fingerprint(draft: Draft): string {
+    let fingerprint = this.knownFingerprints.get(draft);
+    if (fingerprint === undefined) {
+      const words = targetMessages(draft, this.prompt).map(({ content }) => content.trim().replace(/\s+/g, " "));
+      fingerprint = digest(words.join("\n"));
+      this.knownFingerprints.set(draft, fingerprint);
+    }
+    return fingerprint;
+  }
+}
