@@ -5,7 +5,6 @@ import type { Embed } from "../models/recorded-embedder.ts";
 import type { Ask } from "../models/recorded-model.ts";
 import { squaredDistance } from "../numeric/vectors.ts";
 import type { ActiveRun } from "../runs/active-run.ts";
-import { taskCandidates } from "../sources/tasks/weak-regions.ts";
 import type { Candidate } from "./candidate.ts";
 import { errorByModel, modeByModel } from "./describe-by-model.ts";
 import { errorByRule, modeByRule } from "./describe-by-rule.ts";
@@ -14,6 +13,7 @@ import { clusterIndices, defaultMinClusterSize, failureText } from "./grouping.t
 import type { FoundModes, Mode } from "./mode.ts";
 import { rowCandidates, type VectorOf } from "./row-candidates.ts";
 import { clusteringSensitivity } from "./sensitivity.ts";
+import { taskCandidates } from "./task-candidates.ts";
 
 /** Two descriptions this close, as a squared distance of unit vectors, say the same thing: a cosine of 0.9. */
 const SAME_DESCRIPTION = 0.2;
