@@ -57,6 +57,10 @@ function adviceFor({ choices }: ChoiceAnswer): string {
   return `Give the right choice's letter, A to ${letterOf(choices.length - 1)}`;
 }
 
+export function namesAChoice({ answers, choices, notations }: ChoiceAnswer): boolean {
+  return notations.some((notation) => answers.every((answer) => choicesMeant(answer, choices, notation).length > 0));
+}
+
 function readingsOf(row: ChoiceAnswer): Readings {
   const readings: Readings = new Map();
   for (const notation of row.notations) {

@@ -86,9 +86,13 @@ function columnFor(part: Part, names: string[]): string | undefined {
 }
 
 /** The parts that are not `given` are found by their usual names. */
-export function columnsOf(all: string[], given: Partial<Columns> = {}): Columns {
+export function columnsOf(
+  all: string[],
+  given: Partial<Columns> = {},
+  isFalseReference: (name: string) => boolean = () => false,
+): Columns {
   const taken = Object.values(given).flat();
-  const names = all.filter((name) => !taken.includes(name));
+  const names = all.filter((name) => !taken.includes(name) && !(isAnswerColumn(name, all) && isFalseReference(name)));
   const columns: Columns = { options: [], context: [], wrong: [], ...given };
   for (const part of Object.keys(NAMES) as Part[]) {
     if (part !== "choices" || columns.options.length === 0) columns[part] ??= columnFor(part, names);

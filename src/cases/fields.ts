@@ -1,7 +1,7 @@
 import { InputError } from "../input/input-error.ts";
 import { suggest } from "../input/suggest.ts";
 import type { Message } from "../models/model.ts";
-import { CASE_KINDS, type CaseKind } from "./case.ts";
+import { CASE_KINDS, type Case, type CaseKind } from "./case.ts";
 import { plainName } from "./columns.ts";
 import { isBooleanAnswer } from "./kind.ts";
 import { isBlank, isRecord, textOf, unpacked } from "./values.ts";
@@ -76,11 +76,16 @@ export function questionIn(field: unknown): { question: string; earlier?: Messag
 }
 
 /** A stated kind that the answers contradict would fail every reply. */
-export function checkAnswersFit(kind: CaseKind, answers: string[]): void {
-  const misfit = answers.find(
+export function checkedKind(
+  kind: CaseKind | undefined,
+  { reference, choices, tests }: Pick<Case, "reference" | "choices" | "tests">,
+): CaseKind | undefined {
+  if (kind === "code" && !tests) throw new InputError('the kind is code, but there are no "tests". Add them.');
+  if (kind === "choice" && !choices) throw new InputError('the kind is choice, but there are no "choices". Add them.');
+  const misfit = reference.find(
     (answer) => (kind === "boolean" && !isBooleanAnswer(answer)) || (kind === "number" && !/\d/.test(answer)),
   );
-  if (misfit === undefined) return;
+  if (misfit === undefined) return kind;
   const wanted = kind === "boolean" ? "yes, no, true or false" : "it in digits";
   throw new InputError(`the kind is ${kind}, but the answer is "${misfit}". Write ${wanted}, or change the kind.`);
 }

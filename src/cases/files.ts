@@ -1,16 +1,18 @@
 import { readdirSync, statSync } from "node:fs";
-import { extname, join } from "node:path";
+import { join } from "node:path";
 import { InputError } from "../input/input-error.ts";
 import { readBytes } from "../input/text-file.ts";
 import type { ColumnMap } from "./columns-option.ts";
+import { nameOf } from "./formats/contents.ts";
 import { readJson } from "./formats/json.ts";
 import { readJsonLines } from "./formats/jsonl.ts";
-import { atPlace, NoCasesError, type Row } from "./formats/row.ts";
+import { atPlace, type Needs, NoCasesError, type Row } from "./formats/row.ts";
 import { checkFileSize, checkRowCount, checkRowSize } from "./limits.ts";
 
-type Format = (path: string, map: ColumnMap) => Row[] | Promise<Row[]>;
+type Format = (path: string, map: ColumnMap, needs: Needs) => Row[] | Promise<Row[]>;
 
-const readDelimited: Format = async (path, map) => (await import("./formats/csv.ts")).readDelimited(path, map);
+const readDelimited: Format = async (path, map, needs) =>
+  (await import("./formats/csv.ts")).readDelimited(path, map, needs);
 const readYaml: Format = async (path, map) => (await import("./formats/yaml.ts")).readYamlRows(path, map);
 
 const FORMATS: Record<string, Format> = {
@@ -22,7 +24,7 @@ const FORMATS: Record<string, Format> = {
   ".txt": readDelimited,
   ".yaml": readYaml,
   ".yml": readYaml,
-  ".xlsx": async (path, map) => (await import("./formats/xlsx.ts")).readXlsx(path, map),
+  ".xlsx": async (path, map, needs) => (await import("./formats/xlsx.ts")).readXlsx(path, map, needs),
   ".parquet": async (path) => (await import("./formats/parquet.ts")).readParquet(path),
 };
 /** What systems, editors and package managers leave in a folder. */
@@ -48,8 +50,8 @@ export function filesUnder(folder: string): string[] {
     });
 }
 
-export async function readRows(path: string, map: ColumnMap): Promise<Row[]> {
-  const read = FORMATS[extname(path).toLowerCase()];
+export async function readRows(path: string, map: ColumnMap, needs: Needs): Promise<Row[]> {
+  const read = FORMATS[nameOf(path).ending];
   try {
     if (read) checkFileSize(path);
     else statSync(path);
@@ -61,7 +63,7 @@ export async function readRows(path: string, map: ColumnMap): Promise<Row[]> {
     const endings = Object.keys(FORMATS).join(", ");
     throw new NoCasesError(`${path}: cases are read from files ending in ${endings}. Save it as CSV or JSONL.`);
   }
-  const rows = await read(path, map);
+  const rows = await read(path, map, needs);
   if (rows.length === 0) throw new NoCasesError(`${path}: there are no cases. Add rows with a question and an answer.`);
   checkRowCount(path, rows.length);
   for (const { place, fields } of rows) atPlace(place, () => checkRowSize(fields));

@@ -1,17 +1,19 @@
 import { InputError } from "../input/input-error.ts";
-import { answerKey, choiceOfLetter } from "./answer-key.ts";
+import { answerKey, type ChoiceAnswer, choiceOfLetter, namesAChoice } from "./answer-key.ts";
 import { inShuffledOrder, Ungradable } from "./benchmarks/benchmark.ts";
 import { benchmarkReader } from "./benchmarks/recognise.ts";
 import type { Case } from "./case.ts";
 import { choicesInColumns, choicesInField, listIn, withoutLabels } from "./choices.ts";
-import { type Columns, columnsOf, flagValue, isContextColumn, plainName } from "./columns.ts";
+import { type Columns, columnsOf, flagValue, isAnswerColumn, isContextColumn, plainName } from "./columns.ts";
 import { type ColumnMap, NOTATIONS, type Notation } from "./columns-option.ts";
-import { answersIn, checkAnswersFit, messagesIn, questionIn, statedKind, testsIn } from "./fields.ts";
+import { falseReferences } from "./false-references.ts";
+import { answersIn, checkedKind, messagesIn, questionIn, statedKind, testsIn } from "./fields.ts";
 import { atPlace, NoCasesError, type Row } from "./formats/row.ts";
 import { inferKind, matchNamesExactly } from "./kind.ts";
 import { layoutOf } from "./layout.ts";
 import { isMmluExport } from "./mmlu.ts";
 import { isBlank, isRecord, textOf, unpacked, valueAt } from "./values.ts";
+import { isVerdictName } from "./verdicts.ts";
 
 type Fields = Row["fields"];
 type Warn = (message: string) => void;
@@ -28,6 +30,16 @@ export interface RowCase {
 /** A case whose `reference` is still as the row wrote it. */
 interface Draft extends RowCase {
   notations: readonly Notation[];
+  need?: ReferenceNeed;
+}
+
+/** `readable` lets a row lack a reference. `optional` also lets it have one that we cannot read, which is left out. */
+export type ReferenceNeed = "required" | "readable" | "optional";
+
+export interface RowRules {
+  /** By the row's index. */
+  referenceNeed?(row: number): ReferenceNeed;
+  isFalseReference?(path: string): boolean;
 }
 
 const DECIMAL_COMMA = /^[-−]?[\d.]+,\d+$/;
@@ -65,30 +77,51 @@ function notationsFor({ answer = "", options }: Columns, answers: string[], choi
 
 function missing(part: "question" | "answer", column: string | undefined, fields: Fields): InputError {
   if (column !== undefined) return new InputError(`"${column}" is empty. Fill in the ${part}, or remove the row.`);
+  const unused = Object.keys(fields).find(
+    (name) => part === "answer" && isAnswerColumn(name, []) && isVerdictName(name),
+  );
+  if (unused !== undefined) {
+    return new NoCasesError(
+      `there is no answer: "${unused}" seems to hold verdicts on replies. Add a field named "answer", or use analyze. ` +
+        `If it does hold the right answers, add --columns ${flagValue("answer", unused)}.`,
+    );
+  }
   const found = Object.keys(fields).map((name) => `"${name}"`);
   return new NoCasesError(
     `there is no ${part} among the fields (${found.slice(0, 20).join(", ")}). Add a field named "${part}", or --columns ${part}=NAME.`,
   );
 }
 
-function draftOf({ place, fields }: Row, columns: Columns, warn: Warn): Draft {
+function unlessRefused<Part>(read: () => Part): Part | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof InputError || error instanceof Ungradable) return undefined;
+    throw error;
+  }
+}
+
+function draftOf({ place, fields }: Row, columns: Columns, warn: Warn, need: ReferenceNeed = "required"): Draft {
   const field = (column: string | undefined): unknown => (column === undefined ? undefined : valueAt(fields, column));
   const asked = field(columns.question ?? columns.messages);
   if (isBlank(asked)) throw missing("question", columns.question, fields);
   const { question: bare, earlier } = questionIn(asked);
   const context = columns.context.flatMap(field).filter((part) => !isBlank(part));
   const question = [...context.map((part) => textOf(part, "the context")), bare].join("\n\n");
-  const reference = answersIn(field(columns.answer), columns.answer ?? "");
-  const written = choicesInField(field(columns.choices), warn) ?? choicesInColumns(fields, columns.options);
+  const ifReadable = <Part>(read: () => Part): Part | undefined => (need === "optional" ? unlessRefused(read) : read());
+  const reference = ifReadable(() => answersIn(field(columns.answer), columns.answer ?? "")) ?? [];
+  const written = ifReadable(
+    () => choicesInField(field(columns.choices), warn) ?? choicesInColumns(fields, columns.options),
+  );
   const choices = written && columns.answer !== "reference" ? withoutLabels(written) : written;
-  const tests = testsIn(field(columns.tests));
-  const stated = statedKind(field(columns.kind));
+  const tests = ifReadable(() => testsIn(field(columns.tests)));
+  const hasKey = reference.length > 0 || tests !== undefined;
+  const stated =
+    hasKey || need === "required"
+      ? ifReadable(() => checkedKind(statedKind(field(columns.kind)), { reference, choices, tests }))
+      : "text";
   const kind = stated ?? (tests ? "code" : inferKind(reference, choices));
-
-  if (kind === "code" && !tests) throw new InputError('the kind is code, but there are no "tests". Add them.');
-  if (kind === "choice" && !choices) throw new InputError('the kind is choice, but there are no "choices". Add them.');
-  if (kind !== "code" && reference.length === 0) throw missing("answer", columns.answer, fields);
-  checkAnswersFit(kind, reference);
+  if (need === "required" && kind !== "code" && reference.length === 0) throw missing("answer", columns.answer, fields);
   if (!stated && kind === "exact" && reference.some((answer) => DECIMAL_COMMA.test(answer))) {
     warn("an answer with a comma between digits is compared as text. If it is a decimal, write 3.5 for 3,5.");
   }
@@ -99,11 +132,13 @@ function draftOf({ place, fields }: Row, columns: Columns, warn: Warn): Draft {
   const distractors = wrong.filter((each) => !isBlank(each)).map((each) => textOf(each, "a wrong answer"));
   const mixed =
     distractors.length > 0 &&
+    reference.length > 0 &&
     !choices &&
     inShuffledOrder(question, choicesInField([...reference, ...distractors], warn)!, reference);
   return {
     place,
     id: isBlank(field(columns.id)) ? undefined : textOf(field(columns.id), "the id"),
+    need,
     notations: choices ? notationsFor(columns, reference, choices) : [],
     content: {
       kind,
@@ -118,17 +153,30 @@ function draftOf({ place, fields }: Row, columns: Columns, warn: Warn): Draft {
   };
 }
 
-function settleLetters(drafts: Draft[]): void {
-  const withChoices = drafts.filter(({ content, notations }) => content.kind === "choice" && notations.length > 0);
-  const key = answerKey(
-    withChoices.map(({ place, notations, content }) => ({
-      place,
-      notations,
-      choices: content.choices!,
-      answers: content.reference,
-    })),
-  );
-  for (const [index, { content }] of withChoices.entries()) content.reference = key[index]!;
+function settleLetters(drafts: Draft[], onWarning: Warn = () => {}): void {
+  const asAnswer = ({ place, notations, content }: Draft): ChoiceAnswer => ({
+    place,
+    notations,
+    choices: content.choices!,
+    answers: content.reference,
+  });
+  const leaveOut = (unread: Draft[], reason: string): void => {
+    for (const { content } of unread) Object.assign(content, { kind: "text", reference: [] });
+    onWarning(`${reason} The verdicts are used without such references.`);
+  };
+  const withChoices = (): Draft[] =>
+    drafts.filter(({ content, notations }) => content.kind === "choice" && notations.length > 0);
+  const strays = withChoices().filter((draft) => draft.need === "optional" && !namesAChoice(asAnswer(draft)));
+  if (strays.length > 0) leaveOut(strays, `${strays[0]!.place}: the answer is none of the choices.`);
+
+  const rest = withChoices();
+  try {
+    const key = answerKey(rest.map(asAnswer));
+    for (const [index, { content }] of rest.entries()) content.reference = key[index]!;
+  } catch (error) {
+    if (!(error instanceof InputError) || rest.some(({ need }) => need !== "optional")) throw error;
+    leaveOut(rest, error.message);
+  }
 }
 
 /** Options under names that we do not know would leave the model to guess a letter. */
@@ -137,7 +185,8 @@ function seemsToLackChoices({ content: { kind, question, reference } }: Draft): 
 }
 
 /** A row's cases: one, or as many as a benchmark's row holds. Skipped rows are counted by their reason. */
-function draftsOf(rows: Row[], map: ColumnMap, onWarning: Warn): Draft[] {
+function draftsOf(rows: Row[], map: ColumnMap, onWarning: Warn, rules: RowRules): Draft[] {
+  const { referenceNeed = () => "required" as const, isFalseReference = falseReferences(rows, map) } = rules;
   const warned = new Set<string>();
   let place = "";
   const warn: Warn = (message) => {
@@ -146,23 +195,25 @@ function draftsOf(rows: Row[], map: ColumnMap, onWarning: Warn): Draft[] {
   };
   const readBenchmark = benchmarkReader(rows, { map, warn });
   const layouts = new Map<string, Columns>();
-  const readRow = (row: Row): Draft[] => {
-    const posed = readBenchmark(row.fields);
+  const readRow = (row: Row, need: ReferenceNeed): Draft[] => {
+    const posed = need === "optional" ? unlessRefused(() => readBenchmark(row.fields)) : readBenchmark(row.fields);
     if (posed) {
       const own = valueAt(row.fields, map.id ?? "id");
       const id = posed.length === 1 && !isBlank(own) ? textOf(own, "the id") : undefined;
       return posed.map((content) => ({ place, id, content, notations: [] }));
     }
     const signature = JSON.stringify(Object.keys(row.fields));
-    if (!layouts.has(signature)) layouts.set(signature, layoutOf(row.fields, map, rows));
-    return [draftOf(row, layouts.get(signature)!, warn)];
+    if (!layouts.has(signature)) layouts.set(signature, layoutOf(row.fields, map, rows, isFalseReference));
+    return [draftOf(row, layouts.get(signature)!, warn, need)];
   };
 
   const skipped = new Map<string, { first: string; count: number }>();
   const drafts = rows.flatMap((row, index) => {
     place = row.place;
     try {
-      return atPlace(place, () => readRow(row)).map((draft) => Object.assign(draft, { row: index }));
+      return atPlace(place, () => readRow(row, referenceNeed(index))).map((draft) =>
+        Object.assign(draft, { row: index }),
+      );
     } catch (error) {
       // Where other rows have the field, the file is not of another sort: it has a broken row.
       const isOneRow = (): boolean =>
@@ -184,12 +235,12 @@ function draftsOf(rows: Row[], map: ColumnMap, onWarning: Warn): Draft[] {
 }
 
 /** The cases of one file. Each kind of warning is given once, at the first row that earns it. */
-export function casesFromRows(rows: Row[], map: ColumnMap, onWarning: Warn): RowCase[] {
-  const drafts = draftsOf(rows, map, onWarning);
+export function casesFromRows(rows: Row[], map: ColumnMap, onWarning: Warn, rules: RowRules = {}): RowCase[] {
+  const drafts = draftsOf(rows, map, onWarning, rules);
   const stated =
     (map.labels as Notation | undefined) ?? (rows.every(({ fields }) => isMmluExport(fields)) ? "from-0" : undefined);
   for (const draft of drafts) if (stated && draft.notations.length > 0) draft.notations = [stated];
-  settleLetters(drafts);
+  settleLetters(drafts, onWarning);
   if ("ideal" in rows[0]!.fields && !("kind" in rows[0]!.fields))
     matchNamesExactly(drafts.map(({ content }) => content));
   if (drafts.length > 1 && drafts.every(seemsToLackChoices)) {

@@ -1,5 +1,6 @@
-import { parse, resolve, sep } from "node:path";
+import { resolve, sep } from "node:path";
 import type { Case } from "./case.ts";
+import { nameOf } from "./formats/contents.ts";
 import { errorAt } from "./formats/row.ts";
 import type { RowCase } from "./from-row.ts";
 
@@ -11,8 +12,8 @@ export interface CaseFile {
 /** The file's stem, or as much of the end of its path as tells it from the others. */
 function shortName(path: string, paths: string[]): string {
   const others = paths.filter((other) => other !== path);
-  const { name } = parse(path);
-  if (others.every((other) => parse(other).name !== name)) return name;
+  const { stem } = nameOf(path);
+  if (others.every((other) => nameOf(other).stem !== stem)) return stem;
   const ending = (of: string, length: number): string => resolve(of).split(sep).slice(-length).join("/");
   let length = 1;
   while (others.some((other) => ending(other, length) === ending(path, length))) length++;

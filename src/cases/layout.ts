@@ -23,13 +23,25 @@ export function mappedColumn(fields: Fields, written: string): string {
   );
 }
 
-/** Sets for reinforcement learning keep the answer one level down, such as in `reward_model.ground_truth`. */
-function nestedAnswer(fields: Fields): string | undefined {
-  const paths = Object.entries(fields).flatMap(([outer, value]) =>
-    isRecord(value) && outer !== "metadata"
-      ? Object.keys(value).flatMap((name) => (name.length > 1 && isAnswerColumn(name, []) ? [`${outer}.${name}`] : []))
-      : [],
+/** One row may lack a field, such as an open question its choices. Only a field that all rows lack is a mistake. */
+export function columnIn(rows: Row[], written: string, fields = rows[0]!.fields): string {
+  return (
+    findColumn(fields, written) ??
+    mappedColumn(rows.find((row) => findColumn(row.fields, written))?.fields ?? fields, written)
   );
+}
+
+/** Sets for reinforcement learning keep the answer one level down, such as in `reward_model.ground_truth`. */
+function nestedAnswer(fields: Fields, isFalseReference: (path: string) => boolean): string | undefined {
+  const paths = Object.entries(fields)
+    .flatMap(([outer, value]) =>
+      isRecord(value) && outer !== "metadata"
+        ? Object.keys(value).flatMap((name) =>
+            name.length > 1 && isAnswerColumn(name, []) ? [`${outer}.${name}`] : [],
+          )
+        : [],
+    )
+    .filter((path) => !isFalseReference(path));
   const truths = paths.filter((path) => plainName(path).endsWith("groundtruth"));
   const [best, rival] = truths.length > 0 ? truths : paths;
   if (rival === undefined) return best;
@@ -39,11 +51,13 @@ function nestedAnswer(fields: Fields): string | undefined {
 }
 
 /** Which of a row's fields holds each part: as `--columns` says, and otherwise by the usual names. */
-export function layoutOf(fields: Fields, map: ColumnMap, rows: Row[]): Columns {
-  // One row may lack a field, such as an open question its choices. Only a field that all rows lack is a mistake.
-  const column = (written: string): string =>
-    findColumn(fields, written) ??
-    mappedColumn(rows.find((row) => findColumn(row.fields, written))?.fields ?? fields, written);
+export function layoutOf(
+  fields: Fields,
+  map: ColumnMap,
+  rows: Row[],
+  isFalseReference: (path: string) => boolean,
+): Columns {
+  const column = (written: string): string => columnIn(rows, written, fields);
   const several = (written: string | undefined): string[] => {
     if (written === undefined) return [];
     const parts = Object.hasOwn(fields, written) ? [written] : written.split("+");
@@ -59,8 +73,8 @@ export function layoutOf(fields: Fields, map: ColumnMap, rows: Row[]): Columns {
   given.context = several(map.context);
   given.wrong = several(map.wrong);
 
-  const columns = columnsOf(Object.keys(fields), given);
-  if (columns.tests === undefined) columns.answer ??= nestedAnswer(fields);
+  const columns = columnsOf(Object.keys(fields), given, isFalseReference);
+  if (columns.tests === undefined) columns.answer ??= nestedAnswer(fields, isFalseReference);
   if (columns.wrong.length === 0 && columns.choices === undefined && columns.options.length === 0) {
     columns.wrong = Object.keys(fields).filter((name) => WRONG_ANSWER.test(plainName(name)));
   }

@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
 import { InputError } from "../input/input-error.ts";
 
-const MEGABYTE = 2 ** 20;
-const MOST_MEGABYTES = 256;
+export const MEGABYTE = 2 ** 20;
+export const MOST_MEGABYTES = 256;
 /** YAML takes many times the time and memory of the other formats. */
 export const MOST_YAML_MEGABYTES = 16;
 export const MOST_ROWS = 2_000_000;
@@ -12,9 +12,12 @@ export const MOST_NESTING = 64;
 export const ROW_TOO_LONG = "this row has more than 4,000,000 characters. Shorten it, or remove it.";
 export const TOO_DEEP = `values are nested more than ${MOST_NESTING} deep. Flatten them.`;
 
+export function tooLarge(path: string, megabytes: number): InputError {
+  return new InputError(`${path}: this holds more than ${megabytes} MB, the limit for its format. Split the file.`);
+}
+
 export function checkBytes(path: string, bytes: number, megabytes = MOST_MEGABYTES): void {
-  if (bytes <= megabytes * MEGABYTE) return;
-  throw new InputError(`${path}: this holds more than ${megabytes} MB, the limit for its format. Split the file.`);
+  if (bytes > megabytes * MEGABYTE) throw tooLarge(path, megabytes);
 }
 
 export function checkFileSize(path: string, megabytes?: number): void {

@@ -1,5 +1,5 @@
-import { parse } from "node:path";
 import { InputError } from "../input/input-error.ts";
+import { nameOf } from "./formats/contents.ts";
 
 const SPLIT_SUFFIX = /_(test|dev|val)$/i;
 
@@ -20,7 +20,7 @@ export function mmluFields(path: string, cells: string[]): Record<string, unknow
     question: cells[0],
     choices: cells.slice(1, 5),
     reference: cells[5],
-    subject: parse(path).name.replace(SPLIT_SUFFIX, ""),
+    subject: nameOf(path).stem.replace(SPLIT_SUFFIX, ""),
   };
 }
 

@@ -1,9 +1,12 @@
 import { InputError } from "../input/input-error.ts";
-import { flagValue, isAnswerColumn, plainName } from "./columns.ts";
+import { isAnswerColumn, plainName } from "./columns.ts";
 import type { ColumnMap } from "./columns-option.ts";
 import { NoCasesError, type Row } from "./formats/row.ts";
 import { findColumn, mappedColumn } from "./layout.ts";
-import { isBlank, textOf, valueAt } from "./values.ts";
+import { responseCandidates, soleResponse } from "./response-column.ts";
+import { textOf, valueAt } from "./values.ts";
+import { isDecided, verdictUnder } from "./verdicts.ts";
+import { withoutColumns } from "./without-columns.ts";
 
 type Fields = Row["fields"];
 
@@ -12,13 +15,6 @@ export interface Reply {
   /** The row's own verdict on the response. */
   correct?: boolean;
 }
-
-/** In ranks, as for the other columns. */
-const RESPONSE_NAMES = [
-  /^response$/,
-  /^((model|llm)(response|output|answer|reply)|completion|reply|prediction|predictedanswer|generation|generatedtext|actual(output|answer)?)$/,
-  /^output$/,
-];
 
 /** "output" and "correct" also name the right answer, so they count only beside another column that does. */
 function isFree(name: string, names: string[], map: ColumnMap): boolean {
@@ -32,24 +28,17 @@ function isFree(name: string, names: string[], map: ColumnMap): boolean {
 function responseColumn(fields: Fields, map: ColumnMap): string {
   if (map.response !== undefined) return mappedColumn(fields, map.response);
   const names = Object.keys(fields);
-  for (const usual of RESPONSE_NAMES) {
-    const found = names.filter((name) => usual.test(plainName(name)) && isFree(name, names, map));
-    if (found.length === 1) return found[0]!;
-    if (found.length > 1) {
-      const flags = found.map((name) => `--columns ${flagValue("response", name)}`).join(" or ");
-      throw new InputError(`several fields could be the response. Add ${flags}.`);
-    }
-  }
+  const column = soleResponse(responseCandidates(names.filter((name) => isFree(name, names, map))));
+  if (column !== undefined) return column;
   throw new NoCasesError(
     `there is no response among the fields (${names.join(", ")}). Add a field named "response", or --columns response=NAME.`,
   );
 }
 
-function verdictIn(label: unknown): boolean | undefined {
-  if (isBlank(label)) return undefined;
+function verdictIn(column: string, label: unknown): boolean | undefined {
+  const verdict = verdictUnder(column, label);
+  if (verdict !== undefined) return isDecided(verdict) ? verdict === "pass" : undefined;
   const written = textOf(label, "the label").trim();
-  if (/^(true|yes|y|1(\.0)?|correct|right|pass(ed)?)$/i.test(written)) return true;
-  if (/^(false|no|n|0(\.0)?|incorrect|wrong|fail(ed)?)$/i.test(written)) return false;
   throw new InputError(`the response's label is "${written.slice(0, 40)}". Write true or false, or leave it empty.`);
 }
 
@@ -62,7 +51,7 @@ export function takeReply(row: Row, map: ColumnMap): Reply {
     map.correct === undefined
       ? names.find((name) => /^(is)?correct$/.test(plainName(name)) && isFree(name, names, map))
       : findColumn(fields, map.correct);
-  const correct = label === undefined ? undefined : verdictIn(valueAt(fields, label));
-  row.fields = Object.fromEntries(Object.entries(fields).filter(([name]) => name !== column && name !== label));
+  const correct = label === undefined ? undefined : verdictIn(label, valueAt(fields, label));
+  row.fields = withoutColumns(fields, label === undefined ? [column] : [column, label], map);
   return { response: textOf(valueAt(fields, column) ?? "", "the response"), ...(correct !== undefined && { correct }) };
 }

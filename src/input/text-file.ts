@@ -15,9 +15,12 @@ export function readBytes(path: string): Buffer {
   }
 }
 
-/** A UTF-8 file's text, without its byte order mark and with `\n` line ends. */
 export function readText(path: string): string {
-  const bytes = readBytes(path);
+  return decodeText(path, readBytes(path));
+}
+
+/** A UTF-8 file's text, without its byte order mark and with `\n` line ends. */
+export function decodeText(path: string, bytes: Uint8Array): string {
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n");
   } catch {

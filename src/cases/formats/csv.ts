@@ -1,8 +1,8 @@
 import Papa from "papaparse";
-import { readText } from "../../input/text-file.ts";
 import type { ColumnMap } from "../columns-option.ts";
 import { checkRowCount } from "../limits.ts";
-import { placeOfLine, type Row } from "./row.ts";
+import { textIn } from "./contents.ts";
+import { type Needs, placeOfLine, type Row } from "./row.ts";
 import { findTableStart, ROWS_SEARCHED_FOR_START, rowsOfTable, type TableRow } from "./table.ts";
 
 type NumberedRow = TableRow & { line: number };
@@ -42,22 +42,24 @@ function split(path: string, source: string, delimiter: string, limit = Number.P
 }
 
 /** Counting delimiters is misled by prose and titles, so take the one that reveals the table's start soonest. */
-function delimiterOf(path: string, whole: string, map: ColumnMap): string {
+function delimiterOf(path: string, whole: string, map: ColumnMap, needs: Needs): string {
   const text = whole.slice(0, CHARACTERS_SEARCHED_FOR_START);
   const trials = DELIMITERS.map((delimiter) => {
     const top = split(path, text, delimiter, ROWS_SEARCHED_FOR_START).filter(({ fault }) => !fault);
-    const start = findTableStart(top, map);
+    const start = findTableStart(top, map, needs);
     const row = top[start?.index ?? 0];
-    return { delimiter, line: start ? row!.line : Number.MAX_SAFE_INTEGER, width: row?.cells.length ?? 0 };
+    const width = row?.cells.length ?? 0;
+    // A lone "Questions" may be a title.
+    return { delimiter, line: start && width > 1 ? row!.line : Number.MAX_SAFE_INTEGER - (start ? 1 : 0), width };
   });
   return trials.sort((one, other) => one.line - other.line || other.width - one.width)[0]!.delimiter;
 }
 
-export function readDelimited(path: string, map: ColumnMap): Row[] {
-  const text = readText(path);
+export function readDelimited(path: string, map: ColumnMap, needs: Needs): Row[] {
+  const text = textIn(path);
   const firstLine = text.split("\n", 1)[0]!;
   const declared = SEPARATOR_LINE.exec(firstLine)?.[1];
   // The line's own "\n" stays, so that line numbers are those of the file.
   const body = declared ? text.slice(firstLine.length) : text;
-  return rowsOfTable(path, split(path, body, declared ?? delimiterOf(path, body, map)), map);
+  return rowsOfTable(path, split(path, body, declared ?? delimiterOf(path, body, map, needs)), map, needs);
 }

@@ -1,7 +1,7 @@
 import { messageOf } from "../../input/input-error.ts";
-import { readText } from "../../input/text-file.ts";
 import type { ColumnMap } from "../columns-option.ts";
 import { checkRowCount, MOST_NESTING, TOO_DEEP } from "../limits.ts";
+import { textIn } from "./contents.ts";
 import { rowsOfDocument } from "./document.ts";
 import { rowsOfLines } from "./jsonl.ts";
 import { errorAt, placeOfLine, type Row, refuseCodeFence } from "./row.ts";
@@ -57,7 +57,7 @@ function lineOfFault(text: string, message: string, spans: Span[]): number {
 }
 
 export function readJson(path: string, map: ColumnMap): Row[] {
-  const text = readText(path);
+  const text = textIn(path);
   if (text.trim() === "") return [];
   // Hugging Face's `to_json` writes JSON Lines under this ending.
   if (/^\s*\{[^\n]*\}[ \t]*\n\s*\{/.test(text)) return rowsOfLines(path, text);

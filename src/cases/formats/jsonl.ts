@@ -1,7 +1,7 @@
 import { messageOf } from "../../input/input-error.ts";
-import { readText } from "../../input/text-file.ts";
 import { checkRowCount, MOST_ROW_CHARACTERS, MOST_ROWS, ROW_TOO_LONG } from "../limits.ts";
 import { isRecord } from "../values.ts";
+import { textIn } from "./contents.ts";
 import { errorAt, placeOfLine, type Row, refuseCodeFence } from "./row.ts";
 
 const ADVICE = 'Write one whole object on each line, such as {"question": "2 + 2?", "reference": "4"}.';
@@ -28,5 +28,5 @@ export function rowsOfLines(path: string, text: string): Row[] {
 }
 
 export function readJsonLines(path: string): Row[] {
-  return rowsOfLines(path, readText(path));
+  return rowsOfLines(path, textIn(path));
 }

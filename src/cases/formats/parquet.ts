@@ -1,9 +1,9 @@
 import { parquetMetadata, parquetReadObjects } from "hyparquet";
 import { compressors } from "hyparquet-compressors";
 import { InputError, messageOf } from "../../input/input-error.ts";
-import { readBytes } from "../../input/text-file.ts";
 import { checkBytes, checkRowCount } from "../limits.ts";
 import { dateText, isRecord } from "../values.ts";
+import { bytesOf } from "./contents.ts";
 import { errorAt, type Row } from "./row.ts";
 
 /** A 32-bit 0.1 arrives as 0.10000000149011612. */
@@ -24,7 +24,7 @@ function plain(value: unknown): unknown {
 }
 
 export async function readParquet(path: string): Promise<Row[]> {
-  const file = new Uint8Array(readBytes(path)).buffer;
+  const file = new Uint8Array(bytesOf(path)).buffer;
   try {
     const metadata = parquetMetadata(file);
     checkRowCount(path, Number(metadata.num_rows));

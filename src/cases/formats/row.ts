@@ -7,6 +7,9 @@ export interface Row {
   fields: Record<string, unknown>;
 }
 
+/** What a table's header must name. */
+export type Needs = "question" | "question-and-answer";
+
 /** The file is not broken, but holds nothing to grade. In a folder, such a file is skipped. */
 export class NoCasesError extends InputError {}
 

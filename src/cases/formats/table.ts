@@ -2,7 +2,7 @@ import { isBenchmarkHeader } from "../benchmarks/recognise.ts";
 import { isAnswerColumn, isQuestionColumn, optionColumns, plainName } from "../columns.ts";
 import type { ColumnMap } from "../columns-option.ts";
 import { isMmluRow, mmluFields } from "../mmlu.ts";
-import { atPlace, errorAt, NoCasesError, type Row, refuseCodeFence } from "./row.ts";
+import { atPlace, errorAt, type Needs, NoCasesError, type Row, refuseCodeFence } from "./row.ts";
 
 /** A row that is not blank: its cells are trimmed, and the empty ones at its end are gone. */
 export interface TableRow {
@@ -15,7 +15,7 @@ export interface TableRow {
 export const ROWS_SEARCHED_FOR_START = 30;
 const MOST_CELLS_IN_A_TITLE = 2;
 
-function isHeader(cells: string[], map: ColumnMap): boolean {
+function isHeader(cells: string[], map: ColumnMap, needs: Needs): boolean {
   if (isBenchmarkHeader(cells)) return true;
   const has = (mapped: string | undefined, isUsual: (cell: string) => boolean): boolean =>
     cells.some(
@@ -25,17 +25,24 @@ function isHeader(cells: string[], map: ColumnMap): boolean {
     );
   const hasAnswer =
     has(map.answer, (cell) => isAnswerColumn(cell, cells)) || has(map.tests, (cell) => plainName(cell) === "tests");
-  if (!has(map.question, isQuestionColumn) || !hasAnswer) return false;
+  if (!has(map.question, isQuestionColumn) || !(hasAnswer || needs === "question")) return false;
   if (map.question !== undefined) return true;
   // An MMLU row's options can be words such as "input" and "output". In a header, a final "D" ends a series.
   return !isMmluRow(cells) || optionColumns(cells).at(-1) === cells.at(-1);
 }
 
 /** The header, or else the first row in MMLU's layout. Titles and notes may come before it. */
-export function findTableStart(table: TableRow[], map: ColumnMap): { index: number; hasHeader: boolean } | undefined {
+export function findTableStart(
+  table: TableRow[],
+  map: ColumnMap,
+  needs: Needs,
+): { index: number; hasHeader: boolean } | undefined {
   const top = table.slice(0, ROWS_SEARCHED_FOR_START);
-  const index = top.findIndex(({ cells }) => isHeader(cells, map) || isMmluRow(cells));
-  return index < 0 ? undefined : { index, hasHeader: isHeader(top[index]!.cells, map) };
+  const starts = top.filter(({ cells }) => isHeader(cells, map, needs) || isMmluRow(cells));
+  // Where a question is all that a header needs, a title such as "Questions" looks like one.
+  const isWide = ({ cells }: TableRow): boolean => cells.length > 1;
+  const start = starts.find(isWide) ?? starts[0];
+  return start && { index: top.indexOf(start), hasHeader: isHeader(start.cells, map, needs) };
 }
 
 function cellsOf({ place, cells, fault }: TableRow): string[] {
@@ -66,9 +73,9 @@ function rowsUnder(header: TableRow, body: TableRow[]): Row[] {
     });
 }
 
-export function rowsOfTable(path: string, table: TableRow[], map: ColumnMap): Row[] {
+export function rowsOfTable(path: string, table: TableRow[], map: ColumnMap, needs: Needs): Row[] {
   if (table.length === 0) return [];
-  const start = findTableStart(table, map);
+  const start = findTableStart(table, map, needs);
   if (start?.hasHeader) return rowsUnder(table[start.index]!, table.slice(start.index + 1));
   if (start) {
     // Anything wider than a title is a row, so a broken first row is reported and not skipped.
@@ -80,8 +87,12 @@ export function rowsOfTable(path: string, table: TableRow[], map: ColumnMap): Ro
   }
   const likeliest = table.find(({ cells, fault }) => fault || cells.length > 1) ?? table[0]!;
   const found = likeliest.cells.map((cell) => JSON.stringify(cell.slice(0, 40)));
+  const [parts, flag] =
+    needs === "question"
+      ? ["a question", "question=NAME"]
+      : ["both a question and an answer", "question=NAME,answer=NAME"];
   throw new NoCasesError(
-    `${likeliest.place}: no header names both a question and an answer; this row has ${found.slice(0, 12).join(", ")}. ` +
-      "Add a header, or name the right columns with --columns question=NAME,answer=NAME.",
+    `${likeliest.place}: no header names ${parts}; this row has ${found.slice(0, 12).join(", ")}. ` +
+      `Add a header, or name the right columns with --columns ${flag}.`,
   );
 }

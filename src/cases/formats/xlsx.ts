@@ -2,11 +2,11 @@ import { Unzip, UnzipInflate } from "fflate";
 import readWorkbook from "read-excel-file/node";
 import { InputError, messageOf } from "../../input/input-error.ts";
 import { suggest } from "../../input/suggest.ts";
-import { readBytes } from "../../input/text-file.ts";
 import type { ColumnMap } from "../columns-option.ts";
 import { checkBytes } from "../limits.ts";
 import { dateText } from "../values.ts";
-import { errorAt, type Row } from "./row.ts";
+import { bytesOf } from "./contents.ts";
+import { errorAt, type Needs, type Row } from "./row.ts";
 import { findTableStart, rowsOfTable, type TableRow } from "./table.ts";
 
 /** Deflate shrinks about a thousand times at most, so one step unpacks to 16 MB at most. */
@@ -54,7 +54,7 @@ function cellText(cell: unknown): string {
 }
 
 async function readSheets(path: string): Promise<{ name: string; table: TableRow[] }[]> {
-  const bytes = readBytes(path);
+  const bytes = bytesOf(path);
   try {
     checkUnpackedSize(path, bytes);
     return (await readWorkbook(bytes)).map(({ sheet, data }) => ({
@@ -71,11 +71,11 @@ async function readSheets(path: string): Promise<{ name: string; table: TableRow
   }
 }
 
-export async function readXlsx(path: string, map: ColumnMap): Promise<Row[]> {
+export async function readXlsx(path: string, map: ColumnMap, needs: Needs): Promise<Row[]> {
   const sheets = await readSheets(path);
   if (map.sheet !== undefined) {
     const named = sheets.find(({ name }) => name.trim().toLowerCase() === map.sheet!.toLowerCase());
-    if (named) return rowsOfTable(path, named.table, map);
+    if (named) return rowsOfTable(path, named.table, map, needs);
     throw errorAt(
       path,
       `there is no sheet "${map.sheet}". ${suggest(
@@ -84,10 +84,10 @@ export async function readXlsx(path: string, map: ColumnMap): Promise<Row[]> {
       )}`,
     );
   }
-  const withCases = sheets.filter(({ table }) => findTableStart(table, map));
+  const withCases = sheets.filter(({ table }) => findTableStart(table, map, needs));
   if (withCases.length > 1) {
     const flags = withCases.map(({ name }) => `--columns "sheet=${name}"`).join(" or ");
     throw errorAt(path, `several sheets hold cases. Add ${flags}.`);
   }
-  return rowsOfTable(path, (withCases[0] ?? sheets.find(({ table }) => table.length > 0))?.table ?? [], map);
+  return rowsOfTable(path, (withCases[0] ?? sheets.find(({ table }) => table.length > 0))?.table ?? [], map, needs);
 }

@@ -1,8 +1,8 @@
 import { isNode, LineCounter, parseDocument, visit } from "yaml";
 import { messageOf } from "../../input/input-error.ts";
-import { readText } from "../../input/text-file.ts";
 import type { ColumnMap } from "../columns-option.ts";
 import { checkFileSize, MOST_NESTING, MOST_YAML_MEGABYTES, TOO_DEEP } from "../limits.ts";
+import { textIn } from "./contents.ts";
 import { rowsOfDocument } from "./document.ts";
 import { errorAt, placeOfLine, type Row } from "./row.ts";
 
@@ -12,7 +12,7 @@ const DEEP_OPENING = new RegExp(`(?:^|: )(?:[[{] *|- +){${MOST_NESTING + 1}}`, "
 
 export function readYamlRows(path: string, map: ColumnMap): Row[] {
   checkFileSize(path, MOST_YAML_MEGABYTES);
-  const text = readText(path);
+  const text = textIn(path, MOST_YAML_MEGABYTES);
   const placeAt = (offset: number): string => placeOfLine(path, lineCounter.linePos(offset).line);
   const deep = DEEP_OPENING.exec(text);
   if (deep) throw errorAt(placeOfLine(path, text.slice(0, deep.index).split("\n").length), TOO_DEEP);

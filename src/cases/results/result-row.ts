@@ -1,0 +1,26 @@
+import type { Case } from "../case.ts";
+import type { RowCase } from "../from-row.ts";
+
+/** What became of a case. */
+export interface Result {
+  response: string | null;
+  /** The row's own verdict. */
+  correct?: boolean;
+  /** The answer that the other tool read from the reply. */
+  answer?: string;
+  /** A short fixed name for how it failed, such as the failed assertion's type. */
+  reason?: string;
+  /** The provider or harness failed, so the row is no failure of the model. */
+  error?: string;
+}
+
+export interface ResultRow extends Result {
+  /** Its `reference` is empty, and its kind `text`, when the row has none. */
+  case: Case;
+}
+
+/** One file's cases, and the result of each. */
+export interface FileResults {
+  rows: RowCase[];
+  results: Result[];
+}
