@@ -1,3 +1,4 @@
+export { analyze } from "./api/analyze.ts";
 export { check } from "./api/check.ts";
 export { openMonitor } from "./api/monitor.ts";
 export { probe } from "./api/probe.ts";

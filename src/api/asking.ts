@@ -6,8 +6,8 @@ import { readText } from "../input/text-file.ts";
 import { recordedModel } from "../models/recorded-model.ts";
 import type { ActiveRun } from "../runs/active-run.ts";
 import { storedAs } from "../runs/supplied.ts";
-import type { AskingSettings } from "../search/settings.ts";
 import { type Examine, examiner } from "../trials/examiner.ts";
+import type { AskingSettings } from "../trials/settings.ts";
 import { checkTemplate } from "../trials/target-prompt.ts";
 import {
   type Grading,

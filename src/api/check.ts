@@ -8,12 +8,12 @@ import type { GateSummary } from "../report/gate/gate-summary.ts";
 import { type ProbeSummary, summariseProbe } from "../report/probe-summary.ts";
 import { trialsOf } from "../report/trials.ts";
 import { holdsRun, RunStore } from "../runs/run-store.ts";
-import type { AskingSettings, CheckSettings } from "../search/settings.ts";
 import { runCheck } from "../trials/run-check.ts";
+import type { AskingSettings, CheckSettings } from "../trials/settings.ts";
 import { askingSettings, prepareAsking } from "./asking.ts";
 import { type CheckOptions, checkSchema } from "./check-options.ts";
 import { askingDemands } from "./estimate.ts";
-import { type Job, startRun } from "./execute.ts";
+import { handedOver, type Job, startRun } from "./execute.ts";
 import type { Runner } from "./run-options.ts";
 
 type Options = z.output<typeof checkSchema>;
@@ -37,12 +37,6 @@ function chosen(cases: Case[], { case: id, files }: Options): Case[] {
   return found;
 }
 
-/** The run reads its cases back from disk, so the list is emptied once they are there. */
-function* handedOver(cases: Case[]): Generator<Case> {
-  yield* cases;
-  cases.length = 0;
-}
-
 function checkCases(cases: Case[], asking: AskingSettings, options: Options): Promise<ProbeSummary | Estimate> {
   const { files, maxErrorRate } = options;
   return startRun(checkJob, { ...asking, files, maxErrorRate }, handedOver(cases), options, () =>
@@ -58,7 +52,7 @@ async function checkRun(store: RunStore, options: Options): Promise<ProbeSummary
     return startRun(replayJob, settings, replayed, options, () => replayDemands(settings, replayed));
   }
   const { gateJob, inheritedAsking, planGate } = await import("./gate.ts");
-  if (kind === "probe" && options.case === undefined) {
+  if ((kind === "probe" || kind === "analyze") && options.case === undefined) {
     const { settings, cases } = await planGate(store, options);
     return startRun(gateJob, settings, cases, options, () => {
       const written = settings.generator ? settings.modes.length * settings.casesPerMode : 0;

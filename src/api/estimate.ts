@@ -6,7 +6,7 @@ import { mean } from "../numeric/statistics.ts";
 import type { Estimate } from "../report/estimate.ts";
 import { sumCosts } from "../runs/call-ledger.ts";
 import { isSupplied } from "../runs/supplied.ts";
-import type { AskingSettings, GradingSettings, WritingOptions } from "../search/settings.ts";
+import type { AskingSettings, GradingSettings, WritingOptions } from "../trials/settings.ts";
 import { targetMessages } from "../trials/target-prompt.ts";
 
 /** Assumed for a reply with no limit, and for the replies of helper models. */
@@ -59,6 +59,12 @@ export function judgeDemand(
   };
 }
 
+/** Each case is embedded alone, and a failure again with its error. */
+export function embedderDemand(spec: string | undefined, cases: number, tokens: number): Demand {
+  const isPaid = spec && !/^(?:lexical$|local:)/.test(spec);
+  return { role: "embedder", spec: isPaid ? spec : undefined, calls: cases, inputTokens: 2 * tokens, outputTokens: 0 };
+}
+
 /** For `asked` cases like `examples`, of which a generator model, if there is one, writes `written`. */
 export function askingDemands(
   settings: AskingSettings & WritingOptions & { embedder?: string },
@@ -72,7 +78,6 @@ export function askingDemands(
   const judging = judgeDemand(settings, measured, asked, inputTokens);
   const solving = settings.trustReferences ? 0 : TURNS * FAILING_SHARE * written;
   const generating = (TURNS + FAILING_SHARE) * written + (settings.judge ? 0 : solving);
-  const isPaid = settings.embedder && !/^(?:lexical$|local:)/.test(settings.embedder);
   return [
     { role: "target", spec: settings.target, calls: asked, inputTokens, outputTokens: settings.maxTokens },
     {
@@ -82,12 +87,6 @@ export function askingDemands(
       inputTokens: 3 * inputTokens + INSTRUCTION_TOKENS.generator,
     },
     { ...judging, calls: judging.calls + solving },
-    {
-      role: "embedder",
-      spec: isPaid ? settings.embedder : undefined,
-      calls: asked,
-      inputTokens: 2 * inputTokens,
-      outputTokens: 0,
-    },
+    embedderDemand(settings.embedder, asked, inputTokens),
   ];
 }

@@ -27,6 +27,12 @@ export interface Job<Settings, Summary> {
   summarise(store: RunStore): Summary;
 }
 
+/** A run reads its inputs back from disk, so the list is emptied once they are there. */
+export function* handedOver<Input>(inputs: Input[]): Generator<Input> {
+  yield* inputs;
+  inputs.length = 0;
+}
+
 export async function startRun<Settings, Summary extends RunOverview>(
   job: Job<Settings, Summary>,
   settings: Settings,
@@ -134,6 +140,7 @@ async function carryOut(
   if (controls.signal?.aborted) interrupt();
   controls.signal?.addEventListener("abort", interrupt);
   try {
+    store.upgradeOnDisk();
     store.append<LifeEvent>({ type: "run-start", limits });
     const stop = await work(run).then(
       (stopped) => endOfWork(store, stopped),

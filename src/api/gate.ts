@@ -3,20 +3,21 @@ import { resolve } from "node:path";
 import type { z } from "zod";
 import type { TaskFamily } from "../cases/families/family.ts";
 import { loadFamilies } from "../cases/families/load.ts";
-import { type GateCase, type GateSettings, runGate } from "../gate/run-gate.ts";
+import { confirmingCases, type GateCase, newCases } from "../gate/plan.ts";
+import { type GateSettings, runGate } from "../gate/run-gate.ts";
 import { InputError } from "../input/input-error.ts";
 import { moduleFileOf } from "../models/open.ts";
-import { casesWithin } from "../modes/confirm/task-arms.ts";
 import type { Mode } from "../modes/mode.ts";
 import { DEFAULT_THRESHOLD } from "../numeric/gate-verdict.ts";
-import { randomStream } from "../numeric/random.ts";
 import { type GateSummary, summariseModeGate } from "../report/gate/gate-summary.ts";
-import { modesOf, trialsOf } from "../report/trials.ts";
+import { modesOf, roundsOf, trialsOf } from "../report/trials.ts";
 import type { RunStore } from "../runs/run-store.ts";
 import { isSupplied, storedAs } from "../runs/supplied.ts";
-import type { ConfirmPlan } from "../search/run-confirm.ts";
-import type { AskingSettings, ProbeSettings } from "../search/settings.ts";
+import type { ProbeSettings } from "../search/settings.ts";
+import { taskRuleOf } from "../sources/tasks/task-rules.ts";
+import { taskSource } from "../sources/tasks/task-source.ts";
 import { checkingFirst } from "../trials/checked-examiner.ts";
+import type { AskingSettings } from "../trials/settings.ts";
 import { TrialLog } from "../trials/trial-log.ts";
 import { askingSettings, prepareAsking } from "./asking.ts";
 import type { checkSchema } from "./check-options.ts";
@@ -36,7 +37,7 @@ export const gateJob: Job<GateSettings, GateSummary> = {
       const asking = askingFor(run);
       const { writing, checking } = writingFor(run, asking);
       const examine = checkingFirst(asking.examine, writing && checking);
-      return runGate({ run, log: new TrialLog(settings, []), examine, seed: settings.seed }, settings, writing);
+      return runGate({ run, log: new TrialLog(settings, []), examine }, settings, writing);
     };
   },
   summarise: summariseModeGate,
@@ -63,22 +64,22 @@ export function inheritedAsking(store: RunStore, options: Options, cases: GateCa
     ...own,
     system: own.system ?? earlier.system,
     template: own.template ?? earlier.template,
-    temperature: options.temperature ?? earlier.temperature,
+    temperature: options.temperature ?? earlier.temperature ?? 0,
     maxTokens: own.maxTokens ?? earlier.maxTokens,
   };
 }
 
-function newTaskCases(store: RunStore, modes: Mode[], families: TaskFamily[], count: number, seed: number): GateCase[] {
-  const seen = new TrialLog({}, []);
-  for (const trial of trialsOf(store)) seen.addCase(trial.case);
-  const claim = seen.claimer();
-  return modes.flatMap(({ id, rule }) => {
-    const family = families.find(({ name }) => rule.kind === "task" && name === rule.family);
-    if (!family || rule.kind !== "task")
+/** The probe's own families, which must still hold those that its modes name. */
+async function familiesOf(store: RunStore, modes: readonly Mode[]): Promise<TaskFamily[]> {
+  const { tasks, families: kept } = store.header.settings as ProbeSettings;
+  const all = await loadFamilies(tasks && inherited(store, tasks));
+  const families = all.filter(({ name }) => tasks !== undefined || (kept?.includes(name) ?? true));
+  for (const { id, rule } of modes) {
+    const family = taskRuleOf(rule)?.family;
+    if (family !== undefined && !families.some(({ name }) => name === family))
       throw new InputError(`${store.folder}: the family of ${id} is gone from its tasks. Restore it.`);
-    const drafts = casesWithin(rule, family, count, claim, randomStream(seed, "gate", id));
-    return drafts.map((draft, index) => ({ mode: id, case: { id: `${id}-new-${index + 1}`, ...draft } }));
-  });
+  }
+  return families;
 }
 
 export async function planGate(
@@ -93,24 +94,21 @@ export async function planGate(
     );
   }
   const { casesPerMode = DEFAULT_CASES, maxErrorRate: threshold = DEFAULT_THRESHOLD } = options;
-  const { tests } = store.lastEvent<ConfirmPlan>("confirm-plan")!;
-  // A row may have confirmed two modes, and is asked once for each.
-  const confirming = modes.flatMap(({ id }) =>
-    tests
-      .find(({ mode }) => mode === id)!
-      .fresh.map((each) => ({ mode: id, case: { ...each, id: `${id}-${each.id}` } })),
-  );
+  const asked = new Map(Array.from(trialsOf(store), (trial) => [trial.case.id, trial.case]));
+  let confirming = confirmingCases(modes, roundsOf(store), asked);
+  if (store.header.kind === "analyze") {
+    // Results that exist already may be many thousands, and may have had no reference.
+    const gradable = confirming.filter((each) => each.case.reference.length > 0 || each.case.tests || options.grader);
+    confirming = modes.flatMap(({ id }) => gradable.filter(({ mode }) => mode === id).slice(0, casesPerMode));
+    if (confirming.length === 0)
+      throw new InputError(`${store.folder}: its rows have no right answers to grade new replies by. Add a --grader.`);
+  }
 
   const generator = earlier.generator && (storedAs(options.generator) ?? inheritedModel(store, earlier.generator));
   let cases = confirming;
-  if (modes[0]!.rule.kind === "task" && !isSupplied(earlier.tasks)) {
-    const drawn = newTaskCases(
-      store,
-      modes,
-      await loadFamilies(earlier.tasks && inherited(store, earlier.tasks)),
-      casesPerMode,
-      options.seed,
-    );
+  if (store.inputCount() === 0 && !earlier.generator && !isSupplied(earlier.tasks)) {
+    const { inside } = taskSource(await familiesOf(store, modes), options.seed);
+    const drawn = (await Promise.all(modes.map(newCases(inside, casesPerMode, asked.values())))).flat();
     // A small family may have run out of new cases.
     cases = modes.flatMap(({ id }) =>
       [...drawn, ...confirming].filter(({ mode }) => mode === id).slice(0, casesPerMode),
@@ -123,7 +121,7 @@ export async function planGate(
       cases.map((each) => each.case),
     ),
     ...{ modes, threshold, casesPerMode, generator },
-    source: { run: store.folder, target: earlier.target },
+    source: { run: store.folder, target: earlier.target ?? "" },
     casesFrom: generator || cases !== confirming ? "new" : "confirmation",
   };
   return { settings, cases };

@@ -11,9 +11,9 @@ import type { Ask } from "../models/recorded-model.ts";
 import { recordedModel } from "../models/recorded-model.ts";
 import type { ActiveRun } from "../runs/active-run.ts";
 import { storedAs } from "../runs/supplied.ts";
-import type { GradingSettings } from "../search/settings.ts";
 import type { PythonRunner } from "../tools/python.ts";
 import { openSandbox } from "../tools/sandbox/index.ts";
+import type { GradingSettings } from "../trials/settings.ts";
 import type { Resources } from "./resources.ts";
 import { type ModelOption, model, type NewRunOptions, newRunSchema, pathOrFunction } from "./run-options.ts";
 

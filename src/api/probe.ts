@@ -10,6 +10,7 @@ import {
   oneOf,
   option,
   parseOptions,
+  text,
   trueOrFalse,
   wholeNumber,
 } from "../input/options.ts";
@@ -23,6 +24,7 @@ import { runProbe } from "../search/run-probe.ts";
 import { PROBE_STRATEGIES, type ProbeSettings } from "../search/settings.ts";
 import type { Tool } from "../tools/tool.ts";
 import { type AskingOptions, askingSchema, askingSettings, prepareAsking } from "./asking.ts";
+import { checkColumns } from "./column-options.ts";
 import { askingDemands } from "./estimate.ts";
 import { type Job, startRun } from "./execute.ts";
 import type { Runner } from "./run-options.ts";
@@ -60,6 +62,8 @@ export interface ProbeOptions extends AskingOptions {
   explorationWeight?: number;
   maxWidth?: number;
   minClusterSize?: number;
+  /** The column of `seeds` that says which rows belong together, such as those of one conversation. */
+  group?: string;
 }
 
 const isTool = (tool?: Partial<Tool>): boolean =>
@@ -88,6 +92,7 @@ const schema = askingSchema.extend({
   explorationWeight: numberWithin(0).default(1),
   maxWidth: wholeNumber(1).default(3),
   minClusterSize: wholeNumber(2).optional(),
+  group: text("a column's name").optional(),
 });
 
 async function builtInFamilies(wanted?: string[]): Promise<TaskFamily[]> {
@@ -127,6 +132,12 @@ async function start(given: ProbeOptions): Promise<ProbeSummary | Estimate> {
     throw new OptionError(toolOption, "needs a --generator or --judge to use the tools.");
 
   const rows = seeds ? await readCases(seeds, options) : [];
+  if (options.group && (!seeds || options.generator))
+    throw new OptionError(
+      "group",
+      "sorts the rows of --seeds, and does nothing without them or with a --generator. Leave it out.",
+    );
+  checkColumns({ group: options.group }, rows);
   const families = Array.isArray(tasks)
     ? checkFamilies(tasks, "tasks")
     : await (tasks ? loadFamilies(tasks) : builtInFamilies(options.families));
@@ -152,6 +163,7 @@ async function start(given: ProbeOptions): Promise<ProbeSummary | Estimate> {
     explorationWeight,
     maxWidth,
     minClusterSize: options.minClusterSize,
+    group: options.group,
   };
   return startRun(probeJob, settings, rows, options, () => {
     const written = budget + settings.confirmBudget;

@@ -9,6 +9,7 @@ import type { LifeEvent } from "../runs/run-stopped.ts";
 import { hasFinished, RunStore, readRun } from "../runs/run-store.ts";
 import type { Tool } from "../tools/tool.ts";
 import { forgetErrors, withBudget } from "./amend.ts";
+import { analyzeJob } from "./analyze.ts";
 import { checkJob } from "./check.ts";
 import { continueRun, type Job } from "./execute.ts";
 import { gateJob } from "./gate.ts";
@@ -36,7 +37,16 @@ export interface ResumeOptions extends RunControls {
   environment?: Environment;
 }
 
-const JOBS: Job<never, Summary>[] = [probeJob, checkJob, gateJob, replayJob, gradeJob, stressJob, rolloutJob];
+const JOBS: Job<never, Summary>[] = [
+  probeJob,
+  analyzeJob,
+  checkJob,
+  gateJob,
+  replayJob,
+  gradeJob,
+  stressJob,
+  rolloutJob,
+];
 
 const suppliedAgain = option("what the run was started with", (value) => typeof value !== "string").optional();
 

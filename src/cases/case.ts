@@ -1,4 +1,5 @@
 import type { Message } from "../models/model.ts";
+import type { Origin } from "./origin.ts";
 
 export const CASE_KINDS = ["choice", "number", "boolean", "exact", "text", "code"] as const;
 export type CaseKind = (typeof CASE_KINDS)[number];
@@ -14,9 +15,13 @@ export interface Case {
   tests?: string[];
   /** The conversation before the question. */
   messages?: Message[];
-  /** The row's other columns, or the `family` and `params` that made the case. */
+  /** The row's other columns. A task's columns are its `family` and `params`. */
   metadata?: Record<string, unknown>;
+  origin?: Origin;
 }
+
+/** A case before it joins a run. A dataset's row comes with its own id. */
+export type Draft = Omit<Case, "id"> & { id?: string };
 
 export function letterOf(choiceIndex: number): string {
   return String.fromCharCode(65 + choiceIndex);

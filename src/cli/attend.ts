@@ -14,21 +14,21 @@ import { StatusLine } from "./status-line.ts";
 /** npm passes on a Ctrl-C that its child has already had, so signals this close together are one. */
 const SAME_SIGNAL_MS = 500;
 
-export function printSummary(summary: Summary, json: boolean): void {
+export function printSummary(summary: Summary, json: boolean, details: boolean): void {
   if (json && summary.kind === "grade") {
     process.stdout.write(
       summary.rows.map(({ id, outcome, reason }) => `${JSON.stringify({ id, outcome, reason })}\n`).join(""),
     );
     if (summary.agreement) process.stderr.write(`${agreementLine(summary)}\n`);
   } else {
-    process.stdout.write(`${json ? JSON.stringify(summary, null, 2) : terminalReport(summary)}\n`);
+    process.stdout.write(`${json ? JSON.stringify(summary, null, 2) : terminalReport(summary, details)}\n`);
   }
 }
 
 /** Sees a run through: shows its progress, stops it on Ctrl-C, prints its summary, and returns the exit code. */
 export async function attend<Options extends RunControls>(
   start: (options: Options) => Promise<Summary | Estimate>,
-  { options: { junit, markdown, ...options }, json }: Omit<Invocation, "args">,
+  { options: { junit, markdown, details, ...options }, json }: Omit<Invocation, "args">,
 ): Promise<number> {
   // Left alone, V8 lets the heap grow to four times what is live before it collects, so long runs swell with garbage.
   setFlagsFromString("--heap-growing-percent=50");
@@ -63,7 +63,7 @@ export async function attend<Options extends RunControls>(
     process.stdout.write(`${json ? JSON.stringify(summary, null, 2) : estimateReport(summary)}\n`);
     return EXIT.done;
   }
-  printSummary(summary, json);
+  printSummary(summary, json, details === true);
   if (junit && "command" in summary) await writeOut([junitReport(summary)], String(junit));
   if (markdown && "command" in summary) await writeOut([markdownReport(summary)], String(markdown));
   if (json && summary.stopMessage) status.warn(summary.stopMessage);

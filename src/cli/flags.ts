@@ -42,6 +42,14 @@ export const CI_FLAGS = [
   flag("--markdown <file>", "path", "write a check's result as a Markdown summary"),
 ];
 
+export const DETAILS_FLAG = flag("--details", "switch", "print every mode's examples, and how the search went");
+
+export const GROUP_FLAG = flag(
+  "--group <column>",
+  "text",
+  "rows with one value here count as one observation (default: by shared text)",
+);
+
 export const TARGET_FLAG = flag("--target <model>", "model", "the model to test, such as openai:NAME or local:NAME");
 
 export const EMBEDDER_FLAG = flag(

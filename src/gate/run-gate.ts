@@ -1,10 +1,10 @@
-import type { Case } from "../cases/case.ts";
-import { writtenArms } from "../modes/confirm/written-arms.ts";
 import type { Mode } from "../modes/mode.ts";
-import type { ProbeContext } from "../search/run-phase.ts";
-import type { AskingSettings, WritingOptions } from "../search/settings.ts";
 import type { WritingSettings } from "../sources/written/written-case.ts";
+import { pairWriter } from "../sources/written/written-source.ts";
+import type { Asking } from "../trials/listed-trials.ts";
 import { askListed, replayListed } from "../trials/listed-trials.ts";
+import type { AskingSettings, WritingOptions } from "../trials/settings.ts";
+import { type GateCase, newCases } from "./plan.ts";
 
 export interface GateSettings extends AskingSettings, WritingOptions {
   /** The probe whose confirmed modes are asked, and its target. */
@@ -16,32 +16,14 @@ export interface GateSettings extends AskingSettings, WritingOptions {
   casesFrom: "new" | "confirmation";
 }
 
-/** With a generator model, a mode's first case only shows the form of those to write. */
-export interface GateCase {
-  mode: string;
-  case: Case;
-}
-
-async function writtenCases(
-  context: ProbeContext,
-  settings: GateSettings,
-  writing: WritingSettings,
-): Promise<GateCase[]> {
-  const { run, log } = context;
+async function writtenCases({ run }: Asking, settings: GateSettings, writing: WritingSettings): Promise<GateCase[]> {
   const forms = run.store.inputs<GateCase>();
-  const makeArms = writtenArms(writing, ({ id }) => forms.find(({ mode }) => mode === id)!.case, log.claimer(), "gate");
-  const made = await run.map("new cases", settings.modes, (mode) => makeArms(mode, settings.casesPerMode));
-  return settings.modes.flatMap(({ id: mode }, index) =>
-    made[index]!.fresh.map((draft, number) => ({ mode, case: { ...draft, id: `${mode}-${number + 1}` } })),
-  );
+  const write = pairWriter(writing, ({ id }) => forms.find(({ mode }) => mode === id)!.case);
+  return (await run.map("new cases", settings.modes, newCases(write, settings.casesPerMode, []))).flat();
 }
 
 /** Asks each confirmed mode's cases of another target. None was chosen because the first target failed it. */
-export async function runGate(
-  context: ProbeContext,
-  settings: GateSettings,
-  writing?: WritingSettings,
-): Promise<"done"> {
+export async function runGate(context: Asking, settings: GateSettings, writing?: WritingSettings): Promise<"done"> {
   const { run } = context;
   const listed = writing
     ? await run.once("gate cases", () => writtenCases(context, settings, writing))

@@ -1,4 +1,5 @@
 import type { Case } from "../cases/case.ts";
+import { withOriginInMetadata } from "../cases/origin.ts";
 import { messageOf } from "../input/input-error.ts";
 import type { Reply } from "../models/model.ts";
 import type { PythonRunner } from "../tools/python.ts";
@@ -45,7 +46,7 @@ export function replyGrader({ grader, judge, python, signal }: Graders): Grade {
 
 async function gradeWith(grader: Grader, testCase: Case, response: string): Promise<Verdict> {
   try {
-    const result = await grader({ case: structuredClone(testCase), response });
+    const result = await grader({ case: structuredClone(withOriginInMetadata(testCase)), response });
     const named = typeof result === "boolean" ? (result ? "passed" : "failed") : result;
     const { outcome, reason } = typeof named === "object" && named !== null ? named : { outcome: named, reason: null };
     if (!OUTCOMES.includes(outcome)) {

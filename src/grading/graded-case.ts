@@ -1,4 +1,5 @@
 import type { Case } from "../cases/case.ts";
+import type { Rate } from "../numeric/significance.ts";
 import type { Verdict } from "./verdict.ts";
 
 /** A case, what the target replied, and the verdict on that. */
@@ -15,4 +16,9 @@ export function isFailure({ outcome }: Verdict): boolean {
 
 export function isDecided({ outcome }: Verdict): boolean {
   return outcome === "passed" || outcome === "failed";
+}
+
+export function rateOf(cases: readonly Pick<Verdict, "outcome">[]): Rate {
+  const failed = cases.filter(({ outcome }) => outcome === "failed").length;
+  return { failed, of: failed + cases.filter(({ outcome }) => outcome === "passed").length };
 }

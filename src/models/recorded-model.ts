@@ -1,5 +1,6 @@
 import { hash32 } from "../numeric/random.ts";
 import type { ActiveRun } from "../runs/active-run.ts";
+import { digest } from "../runs/digest.ts";
 import type { Model, ModelRequest, Reply } from "./model.ts";
 import { callSender, estimateTokens } from "./recorded-calls.ts";
 
@@ -8,11 +9,17 @@ const REPLY_LIMITS = [4096, 1024, 256];
 /** What a web search may add: the pages that it reads, and its fees. */
 const SEARCH = { inputTokens: 30_000, usd: 0.05 };
 
-type Request = Omit<ModelRequest, "signal" | "seed" | "retrying">;
+interface Request extends Omit<ModelRequest, "signal" | "seed" | "retrying"> {
+  /** A stored reply will do although the words have changed since, as those that list a run's cases so far do. */
+  anyWording?: boolean;
+}
+
+/** A reply of format 1 has no digest of its request. */
+type StoredReply = Reply & { request?: string };
 
 /**
- * Asks a model within a run. `key` names the call's purpose: a key that has a reply on disk is never paid for again,
- * and repeated samples need keys of their own. Rejects with a `ProviderError` that spoils this call only, or `RunStopped`.
+ * Asks a model within a run. `key` names the call's purpose: a key that has a reply on disk to the same messages is
+ * never paid for again, and repeated samples need keys of their own. Rejects with a `ProviderError` that spoils this call only, or `RunStopped`.
  */
 export type Ask = (key: string, request: Request) => Promise<Reply>;
 
@@ -43,8 +50,9 @@ export function recordedModel(model: Model, run: ActiveRun, role: string, seed: 
     return { maxTokens, reservedUsd: priceAt(maxTokens) };
   }
 
-  async function ask(key: string, request: Request): Promise<Reply> {
-    const stored = run.store.calls.replyTo<Reply>(key);
+  async function ask(key: string, { anyWording, ...request }: Request): Promise<Reply> {
+    const asked = digest(JSON.stringify(request.messages));
+    const stored = run.store.calls.replyTo<StoredReply>(key, (each) => anyWording || (each.request ?? asked) === asked);
     if (stored && !isWorthless(stored)) return stored;
 
     const { maxTokens, reservedUsd } = withinCap(request);
@@ -52,7 +60,7 @@ export function recordedModel(model: Model, run: ActiveRun, role: string, seed: 
       { key, role, model: model.spec, reservedUsd },
       (retrying) =>
         model.generate({ ...request, maxTokens, seed: hash32(`${seed}/${key}`), signal: run.signal, retrying }),
-      (received) => received,
+      (received): StoredReply => ({ ...received, request: asked }),
     );
     for (const warning of reply.warnings ?? []) run.warn(`${model.spec}: ${warning}`);
     return reply;

@@ -1,19 +1,19 @@
-import { type Case, fullQuestion } from "../cases/case.ts";
-import type { TaskFamily } from "../cases/families/family.ts";
+import { nearnessBy, type QuestionVectors } from "../features/nearness.ts";
 import { type GradedCase, isDecided, isFailure } from "../grading/graded-case.ts";
 import type { Embed } from "../models/recorded-embedder.ts";
 import type { Ask } from "../models/recorded-model.ts";
 import { squaredDistance } from "../numeric/vectors.ts";
 import type { ActiveRun } from "../runs/active-run.ts";
-import type { Candidate } from "./candidate.ts";
-import { errorByModel, modeByModel } from "./describe-by-model.ts";
-import { errorByRule, modeByRule } from "./describe-by-rule.ts";
-import { byCentrality, evidenceFor, type NearestPass } from "./evidence.ts";
-import { clusterIndices, defaultMinClusterSize, failureText } from "./grouping.ts";
+import type { Survey } from "../sources/source.ts";
+import type { Hints } from "./confirm/round.ts";
+import { errorByModel, modeByModel } from "./describe/by-model.ts";
+import { modeByRule } from "./describe/by-rule.ts";
+import { byCentrality, evidenceFor, passFinder } from "./describe/evidence.ts";
+import { type Candidate, candidatesOf } from "./discover/candidates.ts";
+import { clusterIndices, defaultMinClusterSize, failureText } from "./discover/grouping.ts";
+import { clusteringSensitivity } from "./discover/sensitivity.ts";
+import { errorSentence, mistakesOf } from "./errors.ts";
 import type { FoundModes, Mode } from "./mode.ts";
-import { rowCandidates, type VectorOf } from "./row-candidates.ts";
-import { clusteringSensitivity } from "./sensitivity.ts";
-import { taskCandidates } from "./task-candidates.ts";
 
 /** Two descriptions this close, as a squared distance of unit vectors, say the same thing: a cosine of 0.9. */
 const SAME_DESCRIPTION = 0.2;
@@ -21,97 +21,110 @@ const SAME_DESCRIPTION = 0.2;
 export interface ModeTools {
   run: ActiveRun;
   embed: Embed;
+  vectors: QuestionVectors;
   /** The generator model. Without it, errors and modes are described by rule. */
   ask?: Ask;
-  /** Where every case came from, or else whether all are a dataset's. */
-  source: readonly TaskFamily[] | "dataset" | "model";
+  survey: Survey;
+  /** The gain from which a cluster of failures is a candidate. */
+  clusterGain: number;
   minClusterSize?: number;
-  /** The mode numbers that are taken. */
-  numbered?: number;
+  /** Only so many of the cases are embedded. Modes are still found among them all. */
+  mostEmbedded?: number;
+  /** The modes that earlier rounds confirmed, and the mode numbers that are taken. */
+  earlier?: { confirmed: readonly Mode[]; numbered: number };
 }
 
-/** A mode before it is tested, with what the search saw of it. */
-export type Suspect = Mode & Pick<Candidate, "inside" | "outside">;
-
-export async function questionVectors(cases: readonly Case[], embed: Embed): Promise<VectorOf> {
-  const vectors = await embed(cases.map(fullQuestion));
-  const byId = new Map(cases.map(({ id }, index) => [id, vectors[index]!]));
-  return ({ id }) => byId.get(id)!;
-}
-
-/** Stages 3 and 4 of Algorithm 1: describe each error, embed, group, and describe each group. */
+/** Describes each error, finds the candidates, and describes each. With clusters, it is stages 3 and 4 of Algorithm 1. */
 export async function findModes(
   cases: readonly GradedCase[],
   tools: ModeTools,
-): Promise<FoundModes & { modes: Suspect[] }> {
-  const { run, embed, ask, source, minClusterSize, numbered = 0 } = tools;
+): Promise<FoundModes & { hints: Hints }> {
+  const { run, embed, vectors, ask, survey, clusterGain, minClusterSize, mostEmbedded } = tools;
+  const { confirmed = [], numbered = 0 } = tools.earlier ?? {};
   const graded = cases.filter(isDecided);
   const failures = graded.filter(isFailure);
-  if (failures.length === 0) return { modes: [], errors: {} };
+  if (failures.length === 0) return { modes: [], errors: {}, hints: {} };
+  const mistakes = new Map(mistakesOf(failures).map((mistake, index) => [failures[index]!, mistake]));
   const described = ask ? await run.map("describe", failures, (failure) => errorByModel(ask, failure)) : [];
   const errors = Object.fromEntries(
-    failures.map((each, index) => [each.case.id, described[index] ?? errorByRule(each)]),
+    failures.map((each, index) => [each.case.id, described[index] ?? errorSentence(each, mistakes.get(each)!)]),
   );
 
   run.progress({ stage: "group", done: 0, total: failures.length });
-  const failureVectors = await embed(failures.map((failure) => failureText(failure, errors[failure.case.id]!)));
-  const vectorOfFailure = new Map(failures.map((failure, index) => [failure, failureVectors[index]!]));
-  const vectorOf = await questionVectors(
-    graded.map((each) => each.case),
-    embed,
-  );
-  const clusters = (): GradedCase[][] =>
-    clusterIndices(failureVectors, minClusterSize ?? defaultMinClusterSize(failures.length)).map((indices) =>
-      indices.map((index) => failures[index]!),
-    );
-  const candidates = (
-    typeof source === "string"
-      ? rowCandidates(graded, clusters(), { vectorOf, useTraits: source === "dataset" })
-      : taskCandidates(graded, source, minClusterSize)
-  )
-    .map((each) => ({ ...each, members: byCentrality(each.members, (member) => vectorOfFailure.get(member)!) }))
-    .sort((a, b) => b.members.length - a.members.length);
+  const embedded = graded.slice(0, mostEmbedded);
+  const clustered = embedded.filter(isFailure);
+  const failureVectors = await embed(clustered.map((failure) => failureText(failure, errors[failure.case.id]!)));
+  const vectorOfFailure = new Map(clustered.map((failure, index) => [failure, failureVectors[index]!]));
+  await vectors.learn(embedded.map((each) => each.case));
+  const clusters = Number.isFinite(clusterGain)
+    ? clusterIndices(failureVectors, minClusterSize ?? defaultMinClusterSize(clustered.length))
+    : [];
+  const byId = new Map(embedded.map((each) => [each.case.id, each.case]));
+  const clustering = {
+    clusters: clusters.map((indices) => indices.map((index) => clustered[index]!)),
+    vectorOf: vectors.of,
+    nearness: nearnessBy(vectors.of, (id) => byId.get(id)!),
+    leastGain: clusterGain,
+  };
+  const candidates = candidatesOf({ graded, mistakes, survey, settled: confirmed, clustering });
 
-  const nearestPass = passFinder(graded, vectorOf);
-  const induce = ({ members }: Candidate) => modeByModel(ask!, evidenceFor(members, nearestPass), errors);
-  const induced = ask ? await run.map("name modes", candidates, induce) : [];
-  const suspects = candidates.map(
-    ({ members, label, ...candidate }, index): Suspect => ({
+  const nearestPass = passFinder(embedded, vectors.of);
+  const typicalFirst = ({ members, error, answer }: Candidate): GradedCase[] => {
+    const central = byCentrality(
+      members.filter((each) => vectorOfFailure.has(each)),
+      (each) => vectorOfFailure.get(each)!,
+    );
+    const isTypical = (each: GradedCase): number =>
+      Number(mistakes.get(each)!.error === error || (!!answer && each.answer === answer));
+    return [...new Set([...central, ...members])].sort((a, b) => isTypical(b) - isTypical(a));
+  };
+  const found = candidates
+    .slice(confirmed.length)
+    .map((each) => ({ ...each, members: typicalFirst(each) }))
+    .filter(({ members }) => members.length > 1)
+    .sort((a, b) => b.members.length - a.members.length);
+  // A habit is no property of the questions, so a model that is shown a few of them would only guess at it.
+  const induce = async ({ members, answer }: Candidate) =>
+    answer ? {} : modeByModel(ask!, evidenceFor(members, nearestPass), errors);
+  const induced = ask ? await run.map("name modes", found, induce) : [];
+  const suspects = found.map((candidate, index) => {
+    const { rule, within, members, inside, outside } = candidate;
+    const mode: Mode = {
       id: "",
-      ...modeByRule(members, graded, label),
+      ...modeByRule(candidate, graded, mistakes),
       ...induced[index],
-      ...candidate,
+      rule,
+      within,
       cases: members.map((member) => member.case.id),
       nearbyPass: nearestPass(members[0]!)?.case.id ?? null,
       status: "untested",
       fresh: { failed: 0, of: 0 },
       controls: { failed: 0, of: 0 },
-    }),
-  );
-  const modes = (ask ? await withoutRepeats(suspects, embed) : suspects).map((each, index) => ({
-    ...each,
-    id: `mode-${numbered + index + 1}`,
+    };
+    return { mode, hint: { inside, outside } };
+  });
+  const distinct = ask ? await withoutRepeats(suspects, embed) : suspects;
+  const idAt = (index: number): string => `mode-${numbered + index + 1}`;
+  const carried = confirmed.map((mode, index) => ({
+    ...mode,
+    cases: [...new Set([...mode.cases, ...candidates[index]!.members.map((member) => member.case.id)])],
   }));
-  return { modes, errors, sensitivity: clusteringSensitivity(failureVectors) };
+  return {
+    modes: [...carried, ...distinct.map(({ mode }, index) => ({ ...mode, id: idAt(index) }))],
+    errors,
+    sensitivity: clusteringSensitivity(failureVectors),
+    hints: Object.fromEntries(distinct.map(({ hint }, index) => [idAt(index), hint])),
+  };
 }
 
 /** Clusters on different topics may have one cause, which only their descriptions show. */
-async function withoutRepeats(suspects: Suspect[], embed: Embed): Promise<Suspect[]> {
-  const vectors = await embed(suspects.map(({ title, description }) => `${title}\n${description}`));
-  const kept: { mode: Suspect; vector: Float32Array }[] = [];
-  for (const [index, mode] of suspects.entries()) {
-    const same = kept.find(({ vector }) => squaredDistance(vector, vectors[index]!) < SAME_DESCRIPTION);
-    if (same) same.mode.cases.push(...mode.cases);
-    else kept.push({ mode, vector: vectors[index]! });
+async function withoutRepeats<Suspect extends { mode: Mode }>(suspects: Suspect[], embed: Embed): Promise<Suspect[]> {
+  const vectors = await embed(suspects.map(({ mode }) => `${mode.title}\n${mode.description}`));
+  const kept: { suspect: Suspect; vector: Float32Array }[] = [];
+  for (const [index, suspect] of suspects.entries()) {
+    const same = kept.find(({ vector }) => squaredDistance(vector, vectors[index]!) < SAME_DESCRIPTION)?.suspect.mode;
+    if (same) same.cases = [...new Set([...same.cases, ...suspect.mode.cases])];
+    else kept.push({ suspect, vector: vectors[index]! });
   }
-  return kept.map(({ mode }) => mode);
-}
-
-/** A pass has no error description, so nearness is measured on questions alone. */
-function passFinder(graded: readonly GradedCase[], vectorOf: VectorOf): NearestPass {
-  const passes = graded.filter(({ outcome }) => outcome === "passed");
-  return (failure) => {
-    const distances = passes.map((pass) => squaredDistance(vectorOf(pass.case), vectorOf(failure.case)));
-    return passes[distances.indexOf(distances.reduce((least, each) => Math.min(least, each), Infinity))];
-  };
+  return kept.map(({ suspect }) => suspect);
 }

@@ -1,30 +1,22 @@
 import type { Rate } from "../numeric/significance.ts";
 import type { Interval } from "../numeric/statistics.ts";
-import type { TaskRule } from "../sources/tasks/region.ts";
-import type { Sensitivity } from "./sensitivity.ts";
+import type { Claim } from "../sources/source.ts";
+import type { Sensitivity } from "./discover/sensitivity.ts";
 
-export interface ModeText {
-  title: string;
-  description: string;
-}
-
-/**
- * Which cases belong to a mode. A rule that `isBroad` is set against other families. `reach` is a squared distance from
- * the centre of the cases `around`.
- */
-export type ModeRule =
-  | ({ kind: "task"; isBroad: boolean } & TaskRule)
-  | { kind: "trait"; trait: string }
-  | { kind: "neighbourhood"; around: string[]; reach: number };
-
-/** A group of failures that seem to share a cause. */
-export interface Mode extends ModeText {
-  id: string;
-  rule: ModeRule;
-  /** The ids of its seed and search failures, most typical first. */
+/** A rule and its errors: where a model fails, and how. */
+export interface Mode extends Claim {
+  /** The ids of the failures that it was found among, most typical first. Modes may overlap. */
   cases: string[];
   /** The id of the passing case nearest to the most typical failure. */
   nearbyPass: string | null;
+  /** The commonest errors among its failures. A mode of format 1 has none. */
+  errors?: { error: string; count: number }[];
+  /** The model gives one answer where another is right, whatever the question is about. */
+  isHabit?: boolean;
+  /** A model wrote its description. */
+  isDescribed?: boolean;
+  /** Of the user's rows, where there are rows. */
+  share?: number;
   /** `rejected`: no difference was shown. */
   status: "confirmed" | "rejected" | "untested";
   fresh: Rate;
@@ -42,8 +34,14 @@ export interface FoundModes {
   /** What went wrong in each failure, by case id. */
   errors: Record<string, string>;
   sensitivity?: Sensitivity;
+  /** The search has asked every row that it may, so a larger budget cannot help. */
+  rowsRanOut?: boolean;
 }
 
 export interface ModesEvent extends FoundModes {
   type: "modes";
+}
+
+export function isConfirmed({ status }: Pick<Mode, "status">): boolean {
+  return status === "confirmed";
 }

@@ -12,18 +12,8 @@ function logFactorial(n: number): number {
   return logFactorials[n]!;
 }
 
-function logChoose(n: number, k: number): number {
+export function logChoose(n: number, k: number): number {
   return logFactorial(n) - logFactorial(k) - logFactorial(n - k);
-}
-
-/** Fisher's exact test, one-sided: the chance of so many failures in `a`, or more, if both had one rate. */
-export function fisherGreater(a: Rate, b: Rate): number {
-  const failed = a.failed + b.failed;
-  let chance = 0;
-  for (let inA = a.failed; inA <= Math.min(failed, a.of); inA++) {
-    chance += Math.exp(logChoose(a.of, inA) + logChoose(b.of, failed - inA) - logChoose(a.of + b.of, failed));
-  }
-  return Math.min(1, chance);
 }
 
 /** Benjamini-Hochberg: for each test, the lowest false discovery rate at which it is a discovery. */

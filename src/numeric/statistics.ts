@@ -55,3 +55,29 @@ export function areaUnderCurve(positives: readonly number[], negatives: readonly
     distinct.reduce((sum, [other, count]) => sum + (count * (1 + Math.sign(score - other))) / 2, 0);
   return mean(positives.map(wins)) / negatives.length;
 }
+
+/** The chance that a standard normal exceeds `z`, accurate also far out in the tail. */
+export function normalTail(z: number): number {
+  if (z < 0) return 1 - normalTail(-z);
+  const density = Math.exp((-z * z) / 2) / Math.sqrt(2 * Math.PI);
+  if (z > 3) {
+    // Laplace's continued fraction.
+    let rest = z;
+    for (let term = 40; term > 0; term--) rest = z + term / rest;
+    return density / rest;
+  }
+  let sum = 0;
+  for (let term = z, odd = 3; term > 1e-15; term *= (z * z) / odd, odd += 2) sum += term;
+  return 0.5 - density * sum;
+}
+
+/** The inverse of `normalTail`. */
+export function normalScore(tail: number): number {
+  let [low, high] = [-40, 40];
+  while (high - low > 1e-7) {
+    const middle = (low + high) / 2;
+    if (normalTail(middle) > tail) low = middle;
+    else high = middle;
+  }
+  return low;
+}

@@ -1,6 +1,6 @@
 import { type Case, fullQuestion } from "../cases/case.ts";
 import type { Params } from "../cases/families/family.ts";
-import { taskOf } from "../cases/families/render.ts";
+import { isRecord } from "../cases/values.ts";
 
 export interface WeakSpot {
   rule: string;
@@ -15,15 +15,18 @@ function inFamily(family: string, rule: string, failureRate: number, test: (para
   return {
     rule: `${family}, ${rule}`,
     failureRate,
-    covers(testCase) {
-      const task = taskOf(testCase);
-      return task?.family === family && test(task.params);
-    },
+    // By the columns, so that an export of task cases has the same weak spots.
+    covers: ({ metadata }) =>
+      metadata?.family === family && isRecord(metadata.params) && test(metadata.params as Params),
   };
 }
 
 function inWording(rule: string, failureRate: number, pattern: RegExp): WeakSpot {
-  return { rule, failureRate, covers: (testCase) => !taskOf(testCase) && pattern.test(fullQuestion(testCase)) };
+  return {
+    rule,
+    failureRate,
+    covers: (testCase) => !isRecord(testCase.metadata?.params) && pattern.test(fullQuestion(testCase)),
+  };
 }
 
 export const WEAK_SPOTS: readonly WeakSpot[] = [

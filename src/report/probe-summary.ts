@@ -1,17 +1,21 @@
 import { fullQuestion, readableReference } from "../cases/case.ts";
+import { evidenceOf } from "../cases/origin.ts";
 import { isDecided, isFailure } from "../grading/graded-case.ts";
-import type { Mode } from "../modes/mode.ts";
-import type { Sensitivity } from "../modes/sensitivity.ts";
+import { armsOf } from "../modes/confirm/round.ts";
+import type { Sensitivity } from "../modes/discover/sensitivity.ts";
+import { isConfirmed, type Mode } from "../modes/mode.ts";
 import { type Interval, standardDeviation, wilsonInterval } from "../numeric/statistics.ts";
 import type { RunStore } from "../runs/run-store.ts";
-import type { CheckSettings, ProbeSettings } from "../search/settings.ts";
+import type { ProbeSettings } from "../search/settings.ts";
 import { isDisputed } from "../sources/written/second-solve.ts";
-import { evidenceOf } from "../sources/written/written-case.ts";
+import type { CheckSettings } from "../trials/settings.ts";
 import type { Trial } from "../trials/trial.ts";
+import { type Breakdown, BreakdownTally } from "./breakdown.ts";
 import { adviceFor, type Counts, errorRate, errorRateBounds, noCounts, type Undecided } from "./outcome-counts.ts";
+import { type PrintedMode, printedMode } from "./printed-rule.ts";
 import { type ReviewResults, reviewResults } from "./review/results.ts";
 import { type RunOverview, runOverview } from "./run-overview.ts";
-import { modesOf, trialsOf } from "./trials.ts";
+import { modesOf, roundsOf, trialsOf } from "./trials.ts";
 
 const UNGROUPED_EXAMPLES = 3;
 
@@ -22,7 +26,7 @@ export interface Example {
   response: string;
 }
 
-export interface ModeSummary extends Omit<Mode, "nearbyPass" | "shrunk"> {
+export interface ModeSummary extends Omit<PrintedMode, "nearbyPass" | "shrunk"> {
   /** 95% intervals of the two failure rates, for a tested mode. */
   intervals?: { fresh: Interval; controls: Interval };
   /** For a confirmed mode: its smallest failing case, and the passing case most like that. */
@@ -31,15 +35,17 @@ export interface ModeSummary extends Omit<Mode, "nearbyPass" | "shrunk"> {
   nearbyPass: Example | null;
 }
 
-/** What `probe` and `check` return, and print with `--json`. */
+/** What `probe`, `analyze` and `check` return, and print with `--json`. */
 export interface ProbeSummary extends RunOverview {
   kind: "probe";
-  command: "probe" | "check";
+  command: "probe" | "analyze" | "check";
+  /** What `analyze` read. */
+  files?: string[];
   strategy?: string;
   counts: Counts;
   /** failed / (passed + failed). For `probe` it describes the search, not the model. */
   errorRate: number | null;
-  /** 95%. Only `check` has one, since a search chooses its cases by their results. */
+  /** 95%. `probe` has none, since a search chooses its cases by their results. */
   errorRateInterval: Interval | null;
   /** Present when over a tenth of the cases are undecided. */
   errorRateBounds: Interval | null;
@@ -48,6 +54,12 @@ export interface ProbeSummary extends RunOverview {
   modes: ModeSummary[];
   /** No mode was confirmed, and the cases that the search did not choose mostly failed too. */
   failsEverywhere: boolean;
+  /** The search has asked every row that it may. */
+  rowsRanOut?: boolean;
+  /** The failures that lie in no confirmed mode, of all but those that shrinking made. */
+  unexplained?: { failures: number; of: number };
+  /** For `check`: failure rates by the columns that tell the most. */
+  breakdown?: Breakdown[];
   /** A few failures that belong to no mode. */
   otherFailures: Example[];
   /** The share of failures in no mode, and the standard deviation of the modes' sizes. */
@@ -89,6 +101,10 @@ export function summariseProbe(store: RunStore): ProbeSummary {
   const byDepth: Counts[] = [];
   const byTool = new Map<string, Counts>();
   const references = { checked: 0, disputed: 0 };
+  const command = store.header.kind as ProbeSummary["command"];
+  const breakdown = command === "check" ? new BreakdownTally() : undefined;
+  const explained = explainedCases(store, modes);
+  const unexplained = { failures: 0, of: 0 };
 
   for (const trial of trialsOf(store)) {
     counts[trial.outcome]++;
@@ -106,6 +122,11 @@ export function summariseProbe(store: RunStore): ProbeSummary {
     for (const tool of new Set(tools?.length === 0 ? ["none"] : tools)) {
       byTool.set(tool, byTool.get(tool) ?? noCounts()).get(tool)![trial.outcome]++;
     }
+    if (isDecided(trial)) breakdown?.add(trial);
+    if (isFailure(trial) && trial.phase !== "shrink") {
+      unexplained.of++;
+      if (!explained.has(trial.case.id)) unexplained.failures++;
+    }
     if (trial.secondSolve) references.checked++;
     if (trial.secondSolve && isDisputed(trial.secondSolve)) references.disputed++;
     if (wanted.has(trial.case.id)) examples.set(trial.case.id, exampleOf(trial));
@@ -119,8 +140,7 @@ export function summariseProbe(store: RunStore): ProbeSummary {
     }
   }
 
-  const command = store.header.kind as ProbeSummary["command"];
-  const { strategy, maxErrorRate } = store.header.settings as Partial<ProbeSettings & CheckSettings>;
+  const { strategy, maxErrorRate, files } = store.header.settings as Partial<ProbeSettings & CheckSettings>;
   const overview = runOverview(store);
   const review = reviewResults(store);
   const sizes = modes.map((mode) => mode.cases.length);
@@ -129,24 +149,27 @@ export function summariseProbe(store: RunStore): ProbeSummary {
     kind: "probe",
     command,
     ...overview,
+    ...(command === "analyze" && { files }),
     ...(strategy && { strategy }),
     counts,
     errorRate: errorRate(counts),
-    errorRateInterval: command === "check" && decided > 0 ? wilsonInterval(counts.failed, decided) : null,
+    errorRateInterval: command !== "probe" && decided > 0 ? wilsonInterval(counts.failed, decided) : null,
     errorRateBounds: errorRateBounds(counts),
     undecided: [...undecided.values()].sort((a, b) => b.count - a.count),
     ...(maxErrorRate !== undefined && { gate: { maxErrorRate, result: gateResult(counts, maxErrorRate, overview) } }),
-    modes: modes.map(({ shrunk, ...mode }) => ({
+    modes: modes.map(printedMode).map(({ shrunk, ...mode }) => ({
       ...mode,
       ...(mode.test && { intervals: { fresh: intervalOf(mode.fresh), controls: intervalOf(mode.controls) } }),
       ...(shrunk && { shrunk: { failure: examples.get(shrunk.failure)!, twin: examples.get(shrunk.twin) ?? null } }),
       typicalFailure: examples.get(mode.cases[0])!,
       nearbyPass: examples.get(mode.nearbyPass) ?? null,
     })),
+    ...(found.rowsRanOut && { rowsRanOut: true }),
+    ...(command === "check" ? { breakdown: breakdown!.best() } : { unexplained }),
     otherFailures,
     ...(Object.keys(found.errors).length > 0 && {
       grouping: {
-        noiseRate: 1 - grouped.size / Object.keys(found.errors).length,
+        noiseRate: Object.keys(found.errors).filter((id) => !grouped.has(id)).length / Object.keys(found.errors).length,
         sensitivity: found.sensitivity,
         sizeSpread: sizes.length > 0 ? standardDeviation(sizes) : null,
       },
@@ -161,6 +184,15 @@ export function summariseProbe(store: RunStore): ProbeSummary {
   };
 }
 
+function explainedCases(store: RunStore, modes: readonly Mode[]): Set<string> {
+  const confirmed = modes.filter(isConfirmed);
+  // An analysis lists all of a mode's failures, and its round is large.
+  const rounds = store.header.kind === "probe" ? roundsOf(store) : [];
+  return new Set(
+    confirmed.flatMap(({ id, cases }) => [...cases, ...armsOf(id, rounds).fresh.map((entry) => entry.id)]),
+  );
+}
+
 function intervalOf({ failed, of }: Mode["fresh"]): Interval {
   return wilsonInterval(failed, of);
 }
@@ -170,10 +202,9 @@ function failsEverywhere(
   { seed = noCounts(), search = noCounts() }: Record<string, Counts>,
 ): boolean {
   if (modes.some(({ status }) => status === "confirmed")) return false;
-  const blind = modes.reduce(
-    (sum, { controls }) => ({ failed: sum.failed + controls.failed, of: sum.of + controls.of }),
-    { failed: seed.failed, of: seed.failed + seed.passed },
-  );
+  // Modes share their controls, so only the largest arm is counted.
+  const { failed = 0, of = 0 } = modes.map(({ controls }) => controls).sort((a, b) => b.of - a.of)[0] ?? {};
+  const blind = { failed: failed + seed.failed, of: of + seed.failed + seed.passed };
   return intervalOf(blind)[0] > 0.5 && (errorRate(search) ?? 0) > 0.5;
 }
 

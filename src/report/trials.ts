@@ -1,6 +1,7 @@
+import type { ConfirmPlan, Round } from "../modes/confirm/round.ts";
 import type { FoundModes, ModesEvent } from "../modes/mode.ts";
 import type { RunStore } from "../runs/run-store.ts";
-import type { ConfirmPlan } from "../search/run-confirm.ts";
+
 import type { TrialEnd } from "../trials/trial.ts";
 import { correctedModes } from "./review/corrected-modes.ts";
 import { correctionsOf, type ReviewedTrial, withCorrection } from "./review/corrections.ts";
@@ -13,9 +14,13 @@ export function* trialsOf(store: RunStore): Generator<ReviewedTrial> {
   for (const { trial } of store.events<TrialEnd>("trial-end")) yield withCorrection(trial, corrections);
 }
 
+export function roundsOf(store: RunStore): Round[] {
+  return store.lastEvent<ConfirmPlan>("confirm-plan")?.rounds ?? [];
+}
+
 export function modesOf(store: RunStore): FoundModes {
   const found = store.lastEvent<ModesEvent>("modes");
   if (!found) return { modes: [], errors: {} };
   if (correctionsOf(store.reviews()).size === 0) return found;
-  return correctedModes(found, store.lastEvent<ConfirmPlan>("confirm-plan")?.tests ?? [], trialsOf(store));
+  return correctedModes(found, roundsOf(store), trialsOf(store));
 }

@@ -54,9 +54,10 @@ export class CallLedger {
       .raw();
   }
 
-  replyTo<Result>(key: string): Result | undefined {
-    const row = this.selectReply.get([JSON.stringify(key)]) as [string] | undefined;
-    return row && JSON.parse(row[0]);
+  /** The latest reply under this key that `answers` the request at hand. */
+  replyTo<Result>(key: string, answers: (stored: Result) => boolean = () => true): Result | undefined {
+    const rows = this.selectReply.all([JSON.stringify(key)]) as [string][];
+    return rows.map(([json]): Result => JSON.parse(json)).find(answers);
   }
 
   begin({ key, role, model, reservedUsd }: CallIntent): number {

@@ -5,7 +5,7 @@ export type Connection = Database.Database;
 export type Statement = Database.Statement<unknown[]>;
 
 /** Raise it, with a migration, whenever an older release would misread a new run. See docs/run-format.md. */
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 
 // Text from users and models is stored only inside JSON, since the driver cuts bare text at a NUL.
 const SCHEMA = `
@@ -54,16 +54,33 @@ export function wasCreated(path: string): boolean {
   }
 }
 
+export function formatOf(connection: Connection): number {
+  return (connection.prepare("PRAGMA user_version").raw().get() as [number])[0];
+}
+
+/** Rewrites every stored value, and raises the format, in one transaction. */
+export function migrate(connection: Connection, header: unknown, upgrade: (value: unknown) => unknown): void {
+  connection.transaction(() => {
+    for (const table of ["inputs", "events", "results"]) {
+      const update = connection.prepare(`UPDATE ${table} SET data = ? WHERE rowid = ?`);
+      const rows = connection.prepare(`SELECT rowid, data FROM ${table}`).raw().all() as [number, string][];
+      for (const [id, data] of rows) update.run([JSON.stringify(upgrade(JSON.parse(data))), id]);
+    }
+    connection.prepare("UPDATE header SET data = ?").run([JSON.stringify(header)]);
+    connection.exec(`PRAGMA user_version = ${FORMAT_VERSION}`);
+  })();
+}
+
 export function openDatabase(path: string): Connection {
   let connection: Connection;
   let version: number;
   try {
     connection = connect(path);
-    [version] = connection.prepare("PRAGMA user_version").raw().get() as [number];
+    version = formatOf(connection);
   } catch {
     throw new InputError(`${path}: this is not a run's database, or it is damaged. Check the path.`);
   }
-  if (version !== FORMAT_VERSION) {
+  if (version < 1 || version > FORMAT_VERSION) {
     connection.close();
     throw new InputError(
       version > FORMAT_VERSION

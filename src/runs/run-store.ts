@@ -5,13 +5,17 @@ import { CallLedger } from "./call-ledger.ts";
 import {
   type Connection,
   createDatabase,
+  FORMAT_VERSION,
+  formatOf,
   lockForWriting,
+  migrate,
   openDatabase,
   REVIEWS_SCHEMA,
   type Statement,
   wasCreated,
 } from "./database.ts";
 import { diskTrouble } from "./disk-trouble.ts";
+import { upgradedHeader, upgraderFor } from "./format-1.ts";
 import { isEarlyStop, type LifeEvent } from "./run-stopped.ts";
 
 const DATABASE_FILE = "run.sqlite";
@@ -45,6 +49,8 @@ export class RunStore {
   private readonly selectInput: Statement;
   private readonly selectVector: Statement;
   private readonly insertVector: Statement;
+  /** For a run that was in an older format when it was opened. */
+  private readonly upgrade?: (value: unknown) => unknown;
 
   private constructor(
     readonly folder: string,
@@ -52,6 +58,10 @@ export class RunStore {
     private readonly unlock?: () => void,
   ) {
     this.header = JSON.parse((connection.prepare("SELECT data FROM header").raw().get() as [string])[0]);
+    if (formatOf(connection) < FORMAT_VERSION) {
+      this.upgrade = upgraderFor(this.header);
+      this.header = upgradedHeader(this.header);
+    }
     this.calls = new CallLedger(connection);
     this.insertEvent = connection.prepare("INSERT INTO events (type, data) VALUES (?, ?)");
     this.selectInput = connection.prepare("SELECT data FROM inputs WHERE position = ?").raw();
@@ -91,6 +101,16 @@ export class RunStore {
     const connection = openDatabase(join(folder, DATABASE_FILE));
     const unlock = access === "write" ? lockForWriting(join(folder, LOCK_FILE), folder) : undefined;
     return new RunStore(folder, connection, unlock);
+  }
+
+  /** A run of an older format is upgraded as it is read, and on disk only when work on it goes on. */
+  upgradeOnDisk(): void {
+    if (this.upgrade && formatOf(this.connection) < FORMAT_VERSION) migrate(this.connection, this.header, this.upgrade);
+  }
+
+  /** Makes many writes as one, which is far quicker. */
+  together(write: () => void): void {
+    this.connection.transaction(write)();
   }
 
   append<Event extends RunEvent>(event: Event): void {
@@ -191,7 +211,12 @@ export class RunStore {
   }
 
   private *parsedRows<Row>(query: string, parameters: string[]): Generator<Row> {
-    for (const row of this.connection.prepare(query).raw().iterate(parameters)) yield JSON.parse((row as [string])[0]);
+    // Another process may have upgraded the run since it was opened.
+    const upgrade = this.upgrade && formatOf(this.connection) < FORMAT_VERSION ? this.upgrade : undefined;
+    for (const row of this.connection.prepare(query).raw().iterate(parameters)) {
+      const value = JSON.parse((row as [string])[0]);
+      yield upgrade ? upgrade(value) : value;
+    }
   }
 }
 

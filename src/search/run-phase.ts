@@ -1,16 +1,11 @@
 import type { Case } from "../cases/case.ts";
 import { randomStream } from "../numeric/random.ts";
-import type { ActiveRun } from "../runs/active-run.ts";
 import type { CaseGenerator, Slot } from "../sources/generator.ts";
-import type { CheckedCase } from "../trials/checked-examiner.ts";
+import type { Asking } from "../trials/listed-trials.ts";
 import type { Phase, Plan, TrialEvent } from "../trials/trial.ts";
-import type { TrialLog } from "../trials/trial-log.ts";
 import type { Strategy } from "./strategies/strategy.ts";
 
-export interface ProbeContext {
-  run: ActiveRun;
-  log: TrialLog;
-  examine(testCase: Case): Promise<CheckedCase>;
+export interface ProbeContext extends Asking {
   seed: number;
 }
 

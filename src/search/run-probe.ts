@@ -1,114 +1,193 @@
 import type { Case } from "../cases/case.ts";
+import { QuestionVectors } from "../features/nearness.ts";
+import { needsEmbeddings } from "../features/rule.ts";
 import { isDecided, isFailure } from "../grading/graded-case.ts";
+import { type ConfirmPlan, entriesOf } from "../modes/confirm/round.ts";
+import { runRound } from "../modes/confirm/run-round.ts";
+import { withVerdicts } from "../modes/confirm/verdicts.ts";
+import { CLUSTER_GAIN } from "../modes/discover/candidates.ts";
+import { withErrors, withShares } from "../modes/figures.ts";
 import { findModes, type ModeTools } from "../modes/find-modes.ts";
-import type { FoundModes, ModesEvent } from "../modes/mode.ts";
+import { isConfirmed, type Mode, type ModesEvent } from "../modes/mode.ts";
+import { randomStream, shuffled } from "../numeric/random.ts";
 import type { ActiveRun } from "../runs/active-run.ts";
 import { RunStopped } from "../runs/run-stopped.ts";
 import { checkingFailures, checkingFirst } from "../trials/checked-examiner.ts";
-import { replayListed } from "../trials/listed-trials.ts";
+import { type Asking, replayListed } from "../trials/listed-trials.ts";
 import type { Trial } from "../trials/trial.ts";
 import { TrialLog } from "../trials/trial-log.ts";
-import { type ConfirmPlan, planTests, runConfirm } from "./run-confirm.ts";
-import { type PhaseEnd, type ProbeContext, runPhase } from "./run-phase.ts";
+import { type OpenSource, openSource, type ProbeParts } from "./open-source.ts";
+import { type PhaseEnd, runPhase } from "./run-phase.ts";
 import { runShrink } from "./run-shrink.ts";
 import type { ProbeSettings } from "./settings.ts";
-import { type CaseSource, caseSource, type ProbeParts } from "./sources.ts";
 import { searchFor } from "./strategies/index.ts";
 import { randomStrategy } from "./strategies/random.ts";
 
 /** n in Algorithm 1. */
 const SEED_FAILURES = 5;
+/** The rows that are embedded to estimate the share of a cluster's ball. */
+const ROWS_FOR_A_SHARE = 300;
 
 /** Seeds, searches, finds the modes, confirms them and shrinks them. It does only what the run has left to do. */
-export async function runProbe(run: ActiveRun, settings: ProbeSettings, parts: ProbeParts): Promise<PhaseEnd> {
-  const rows = run.store.inputs<Case>();
-  const log = new TrialLog(
-    settings,
-    rows.map(({ id }) => id),
-  );
-  const context: ProbeContext = {
-    run,
-    log,
-    examine: checkingFailures(parts.examine, parts.checking),
-    seed: settings.seed,
-  };
-  const source = caseSource(rows, settings, parts, log);
-  const grouping: ModeTools = { run, embed: parts.embed, source: source.kind, minClusterSize: settings.minClusterSize };
-  const publish = ({ modes, errors, sensitivity }: FoundModes): void =>
-    run.store.append<ModesEvent>({ type: "modes", modes, errors, sensitivity });
+export function runProbe(run: ActiveRun, settings: ProbeSettings, parts: ProbeParts): Promise<PhaseEnd> {
+  return new Probe(run, settings, parts).carryOut();
+}
 
-  const end = await search(context, settings, parts, source).catch(async (error) => {
-    // A run that hit a cap still reports what it has, grouped by rule since no more calls can be made.
-    if (
-      error instanceof RunStopped &&
-      !["interrupted", "disk"].includes(error.reason) &&
-      !run.store.lastEvent("confirm-plan")
-    ) {
-      await findModes([...log.trials.values()], grouping).then(
-        publish,
-        (stop) => stop instanceof RunStopped || Promise.reject(stop),
-      );
+class Probe {
+  private readonly rows: Case[];
+  private readonly log: TrialLog;
+  private readonly vectors: QuestionVectors;
+  private readonly source: OpenSource;
+
+  constructor(
+    private readonly run: ActiveRun,
+    private readonly settings: ProbeSettings,
+    private readonly parts: ProbeParts,
+  ) {
+    const rows = run.store.inputs<Case>();
+    this.rows = rows;
+    this.log = new TrialLog(
+      settings,
+      rows.map(({ id }) => id),
+    );
+    this.vectors = new QuestionVectors(parts.embed);
+    this.source = openSource(settings, parts, { store: run.store, rows, log: this.log, vectors: this.vectors });
+  }
+
+  async carryOut(): Promise<PhaseEnd> {
+    const { run, log, settings, parts, source } = this;
+    const end = await this.search().catch((error) => this.reportOnStop(error));
+    const basis = log.trials.size;
+    const asking: Asking = { run, log, examine: checkingFirst(parts.examine, parts.checking) };
+    replayListed(asking);
+    const confirm = (plan: ConfirmPlan): Promise<ConfirmPlan> =>
+      runRound(asking, source, plan, settings.confirmBudget).catch((error) => this.reportOnStop(error));
+
+    // A round that was under way is finished first, since its calls are paid for.
+    let plan = this.storedPlan();
+    if (plan) {
+      await this.learnCentres(plan.modes);
+      plan = await confirm(plan);
+    }
+    if (plan?.basis !== basis || (plan.budget ?? Infinity) < settings.confirmBudget) {
+      plan = await this.newRound(plan, basis, parts.writing?.workshop.ask);
+      run.store.append(plan);
+      this.publish(plan);
+      plan = await confirm(plan);
+    }
+
+    const modes = this.publish(plan);
+    const unspent =
+      settings.seedBudget + settings.budget + settings.confirmBudget - basis - entriesOf(plan.rounds).length;
+    const shrunk = await runShrink(asking, source, { ...plan, modes }, Math.min(unspent, settings.shrinkBudget));
+    this.publish({ ...plan, modes: shrunk });
+    return end;
+  }
+
+  private storedPlan(): ConfirmPlan | undefined {
+    return this.run.store.lastEvent<ConfirmPlan>("confirm-plan");
+  }
+
+  private async search(): Promise<PhaseEnd> {
+    const { run, log, settings, parts, source } = this;
+    const { budget, seedBudget, maxFailures, seed } = settings;
+    const context = { run, log, seed, examine: checkingFailures(parts.examine, parts.checking) };
+    await runPhase(context, {
+      phase: "seed",
+      strategy: randomStrategy(),
+      generator: source.seeds,
+      budget: seedBudget,
+      maxFailures: Math.min(SEED_FAILURES, maxFailures ?? Infinity),
+    });
+    const chosen = await searchFor(settings, this.gradedSeeds(), source, parts);
+    const end = await runPhase(context, { phase: "search", ...chosen, budget, maxFailures });
+    if (end === "exhausted") run.warn("The search ran out of new cases before its budget was spent.");
+    return end;
+  }
+
+  /** In an order that does not depend on which reply came first. */
+  private gradedSeeds(): Trial[] {
+    const seeds = [...this.log.trials.values()].filter(isDecided).sort((a, b) => a.number - b.number);
+    if (seeds.length === 0) {
+      throw new RunStopped("undecided", "No seed case could be graded, so there is nothing to search from.");
+    }
+    if (!seeds.some(isFailure)) {
+      this.run.warn(`None of the ${seeds.length} graded seed cases failed, so the search starts from passing ones.`);
+    }
+    return seeds;
+  }
+
+  /** A mode that was confirmed stays so. The cases of earlier rounds join the search's, and new ones test what they suggest. */
+  private async newRound(
+    earlier: ConfirmPlan | undefined,
+    basis: number,
+    ask?: ModeTools["ask"],
+  ): Promise<ConfirmPlan> {
+    const { run, log, settings, parts, source, vectors } = this;
+    const graded = [...log.trials.values()].filter((trial) => trial.phase !== "shrink" && isDecided(trial));
+    const before = earlier ? this.judged(earlier) : [];
+    const named = [...before.map(({ id }) => id), ...entriesOf(earlier?.rounds ?? []).flatMap(({ inside }) => inside)];
+    // A task's rule can be read and drawn from, which a cluster's cannot.
+    const isPaper = settings.strategy === "paper";
+    const survey =
+      isPaper && source.kind !== "tasks" ? { cases: [], slices: [], groupOf: source.groupOf } : source.survey(graded);
+    const found = await findModes(graded, {
+      ...{ run, vectors, ask, survey, embed: parts.embed, minClusterSize: settings.minClusterSize },
+      clusterGain: { tasks: Infinity, rows: isPaper ? 0 : CLUSTER_GAIN, written: 0 }[source.kind],
+      earlier: {
+        confirmed: before.filter(isConfirmed),
+        numbered: named.reduce((most, id) => Math.max(most, Number(id.slice("mode-".length))), 0),
+      },
+    });
+    const hasClusters = source.kind === "rows" && found.modes.some(({ rule }) => needsEmbeddings(rule));
+    const embedded = hasClusters
+      ? shuffled(randomStream(settings.seed, "share"), this.rows).slice(0, ROWS_FOR_A_SHARE)
+      : [];
+    await vectors.learn(embedded);
+    return {
+      type: "confirm-plan",
+      ...found,
+      modes: withShares(found.modes, source.matcher, { all: this.rows, embedded }),
+      ...(source.kind === "rows" && source.searched.every((row) => !log.isNew(row)) && { rowsRanOut: true }),
+      basis,
+      budget: settings.confirmBudget,
+      // A round that tested nothing has used up none of the error rate.
+      rounds: [
+        ...(earlier?.rounds ?? []).filter(({ tests }) => tests.length > 0),
+        { tests: [], waves: [], isOver: false },
+      ],
+    };
+  }
+
+  private learnCentres(modes: readonly Mode[]): Promise<void> {
+    const ids = modes.flatMap(({ rule }) => rule.flatMap(({ around = [] }) => around));
+    return this.vectors.learn(ids.flatMap((id) => this.log.trials.get(id)?.case ?? []));
+  }
+
+  private judged({ modes, rounds }: ConfirmPlan): Mode[] {
+    return withVerdicts(modes, rounds, (id) => this.log.trials.get(id)?.outcome);
+  }
+
+  private publish(plan: ConfirmPlan): Mode[] {
+    const { errors, sensitivity, rowsRanOut, rounds } = plan;
+    const modes = withErrors(
+      this.judged(plan),
+      rounds,
+      [...this.log.trials.values()].filter(({ phase }) => phase !== "shrink"),
+    );
+    this.run.store.append<ModesEvent>({ type: "modes", modes, errors, sensitivity, rowsRanOut });
+    return modes;
+  }
+
+  /** A run that hit a cap still reports what it has. Its modes are described by rule, since no more calls can be made. */
+  private async reportOnStop(error: unknown): Promise<never> {
+    if (!(error instanceof RunStopped) || ["interrupted", "disk"].includes(error.reason)) throw error;
+    try {
+      replayListed({ run: this.run, log: this.log });
+      this.publish(this.storedPlan() ?? (await this.newRound(undefined, 0)));
+    } catch (stop) {
+      if (!(stop instanceof RunStopped)) throw stop;
     }
     throw error;
-  });
-
-  const searched = [...log.trials.values()];
-  replayListed(context);
-  let plan = run.store.lastEvent<ConfirmPlan>("confirm-plan");
-  if (plan?.basis !== searched.length) {
-    // A later round numbers on, since earlier confirmation cases still name their modes.
-    const numbered = Math.max(0, ...(plan?.modes ?? []).map(({ id }) => Number(id.slice("mode-".length))));
-    const found = await findModes(searched, { ...grouping, numbered, ask: parts.writing?.workshop.ask });
-    publish(found);
-    const tests =
-      found.modes.length > 0
-        ? await planTests(context, found.modes, await source.armsFor(found.modes), settings.confirmBudget)
-        : { tests: [] };
-    plan = { type: "confirm-plan", basis: searched.length, ...found, ...tests };
-    run.store.append(plan);
   }
-
-  const checked = { ...context, examine: checkingFirst(parts.examine, parts.checking) };
-  const modes = await runConfirm(checked, plan);
-  publish({ ...plan, modes });
-  const asked =
-    searched.length + plan.tests.reduce((sum, { fresh, controls }) => sum + fresh.length + controls.length, 0);
-  const unspent = settings.seedBudget + settings.budget + settings.confirmBudget - asked;
-  publish({
-    ...plan,
-    modes: await runShrink(checked, modes, plan, source.shrink, Math.min(unspent, settings.shrinkBudget)),
-  });
-  return end;
-}
-
-async function search(
-  context: ProbeContext,
-  settings: ProbeSettings,
-  parts: ProbeParts,
-  source: CaseSource,
-): Promise<PhaseEnd> {
-  const { budget, seedBudget, maxFailures } = settings;
-  await runPhase(context, {
-    phase: "seed",
-    strategy: randomStrategy(),
-    generator: source.seeds,
-    budget: seedBudget,
-    maxFailures: Math.min(SEED_FAILURES, maxFailures ?? Infinity),
-  });
-  const chosen = await searchFor(settings, gradedSeeds(context), source, parts.embed);
-  const end = await runPhase(context, { phase: "search", ...chosen, budget, maxFailures });
-  if (end === "exhausted") context.run.warn("The search ran out of new cases before its budget was spent.");
-  return end;
-}
-
-/** In an order that does not depend on which reply came first. */
-function gradedSeeds({ run, log }: ProbeContext): Trial[] {
-  const seeds = [...log.trials.values()].filter(isDecided).sort((a, b) => a.number - b.number);
-  if (seeds.length === 0) {
-    throw new RunStopped("undecided", "No seed case could be graded, so there is nothing to search from.");
-  }
-  if (!seeds.some(isFailure)) {
-    run.warn(`None of the ${seeds.length} graded seed cases failed, so the search starts from passing ones.`);
-  }
-  return seeds;
 }

@@ -1,32 +1,7 @@
-import type { TargetSettings } from "../trials/examiner.ts";
+import type { AskingSettings, WritingOptions } from "../trials/settings.ts";
 import type { TreeSettings } from "./strategies/paper.ts";
 
 export const PROBE_STRATEGIES = ["coverage", "paper", "random", "static", "autodetect", "pair"] as const;
-
-export interface GradingSettings {
-  judge?: string;
-  /** The path of the user's grader. */
-  grader?: string;
-  seed: number;
-}
-
-/** What `probe` and `check` share. Settings are stored with the run, with every default filled in. */
-export interface AskingSettings extends TargetSettings, GradingSettings {
-  target: string;
-}
-
-export interface CheckSettings extends AskingSettings {
-  files: string[];
-  maxErrorRate?: number;
-}
-
-export interface WritingOptions {
-  generator?: string;
-  mcp?: string[];
-  tools?: string;
-  webSearch?: boolean;
-  trustReferences?: boolean;
-}
 
 export interface ProbeSettings extends AskingSettings, WritingOptions, TreeSettings {
   seeds?: string[];
@@ -40,4 +15,6 @@ export interface ProbeSettings extends AskingSettings, WritingOptions, TreeSetti
   shrinkBudget: number;
   maxFailures?: number;
   minClusterSize?: number;
+  /** The column that says which rows belong together. */
+  group?: string;
 }

@@ -1,15 +1,14 @@
-import type { Case } from "../cases/case.ts";
+import type { Case, Draft } from "../cases/case.ts";
 import type { Params } from "../cases/families/family.ts";
 import type { GradedCase } from "../grading/graded-case.ts";
 import type { Random } from "../numeric/random.ts";
-
-/** A case before it joins a run. A dataset's row comes with its own id. */
-export type Draft = Omit<Case, "id"> & { id?: string };
 
 /** What a strategy may add to a move. Cases are named by id. */
 export interface Wishes {
   /** The very setting to render. */
   task?: { family: string; params: Params };
+  /** The very row to ask. */
+  row?: string;
   /** For Macro: cases whose regions have enough evidence. With it, a case should be unlike all so far. */
   avoid?: string[];
   /** For Micro: another question that is similar, and not a rewording: like these failures, and unlike these passes. */

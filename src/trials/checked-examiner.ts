@@ -1,9 +1,8 @@
 import type { Case } from "../cases/case.ts";
-import { taskOf } from "../cases/families/render.ts";
+import { evidenceOf, taskOf } from "../cases/origin.ts";
 import { type GradedCase, isFailure } from "../grading/graded-case.ts";
 import type { Verdict } from "../grading/verdict.ts";
 import { type CheckReference, isDisputed, type ReferenceCheck } from "../sources/written/second-solve.ts";
-import { evidenceOf } from "../sources/written/written-case.ts";
 import type { Examine } from "./examiner.ts";
 
 export interface CheckedCase extends GradedCase {

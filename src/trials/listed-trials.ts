@@ -1,9 +1,17 @@
 import type { Case } from "../cases/case.ts";
-import type { ProbeContext } from "../search/run-phase.ts";
+import type { ActiveRun } from "../runs/active-run.ts";
+import type { CheckedCase } from "./checked-examiner.ts";
 import type { Trial, TrialEnd } from "./trial.ts";
+import type { TrialLog } from "./trial-log.ts";
+
+export interface Asking {
+  run: ActiveRun;
+  log: TrialLog;
+  examine(testCase: Case): Promise<CheckedCase>;
+}
 
 /** Brings the log up to date with a phase whose cases were listed, and not planned one by one. */
-export function replayListed({ run, log }: ProbeContext): void {
+export function replayListed({ run, log }: Omit<Asking, "examine">): void {
   for (const { trial } of run.store.events<TrialEnd>("trial-end")) {
     if (log.trials.has(trial.case.id)) continue;
     log.addCase(trial.case);
@@ -13,7 +21,7 @@ export function replayListed({ run, log }: ProbeContext): void {
 
 /** Asks a listed case, unless the run has its result already. */
 export async function askListed(
-  { run, log, examine }: ProbeContext,
+  { run, log, examine }: Asking,
   testCase: Case,
   place: Pick<Trial, "phase" | "parent" | "mode" | "arm">,
 ): Promise<Trial> {

@@ -1,7 +1,7 @@
 import type { Case } from "../cases/case.ts";
+import { evidenceOf } from "../cases/origin.ts";
 import type { Grade } from "../grading/grade-reply.ts";
 import { type GradedCase, isFailure } from "../grading/graded-case.ts";
-import { evidenceOf } from "../sources/written/written-case.ts";
 import type { CheckedCase } from "./checked-examiner.ts";
 
 /** A reply from a file, with its label, or from a run, with its verdict. */

@@ -1,7 +1,6 @@
-import type { Case } from "../cases/case.ts";
+import type { Case, Draft } from "../cases/case.ts";
 import { isFailure } from "../grading/graded-case.ts";
 import { digest } from "../runs/digest.ts";
-import type { Draft } from "../sources/generator.ts";
 import { type PromptSettings, targetMessages } from "./target-prompt.ts";
 import type { Trial } from "./trial.ts";
 
@@ -31,12 +30,6 @@ export class TrialLog {
   /** The id of the run's case that reads the same. */
   idOf(draft: Draft): string | undefined {
     return this.idsByFingerprint.get(this.fingerprint(draft));
-  }
-
-  /** A test that passes each draft once, and never one that the run already has. */
-  claimer(): (draft: Draft) => boolean {
-    const claimed = new Set<string>();
-    return (draft) => this.isNew(draft) && claimed.size < claimed.add(this.fingerprint(draft)).size;
   }
 
   freeId(wanted: string): string {

@@ -1,8 +1,8 @@
+import type { ToolUse } from "../../src/cases/origin.ts";
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { CaseDetail } from "../../src/report/page/case-query.ts";
 import type { PageMode } from "../../src/report/page/findings.ts";
-import type { ToolUse } from "../../src/sources/written/tool-talk.ts";
 import { Loaded } from "../shell/loaded.tsx";
 import type { RunSource } from "../shell/source.ts";
 import { Banner, Card, viewHref } from "../ui/index.ts";

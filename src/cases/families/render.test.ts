@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { InputError } from "../../input/input-error.ts";
 import { randomStream } from "../../numeric/random.ts";
-import { renderCase, taskOf } from "./render.ts";
+import { taskOf } from "../origin.ts";
+import { renderCase } from "./render.ts";
 
 const caseFrom = (render) => renderCase({ name: "demo", params: { size: [3] }, render }, { size: 3 }, randomStream(1));
 const giving = (fields) => () => ({ question: "Q?", ...fields });

@@ -24,17 +24,11 @@ export function renderCase(family: TaskFamily, params: Params, random: Random): 
     throw fault(`render threw "${messageOf(error)}". Fix it, or narrow the family's params.`, error);
   }
   try {
-    return { ...readRendered(rendered), metadata: { family: family.name, params: { ...params } } };
+    const task = { family: family.name, params: { ...params } };
+    return { ...readRendered(rendered), metadata: task, origin: { task } };
   } catch (error) {
     throw fault(messageOf(error), error);
   }
-}
-
-/** The family and parameters that made a case, if a family did. */
-export function taskOf({ metadata }: Pick<Case, "metadata">): { family: string; params: Params } | undefined {
-  const { family, params } = metadata ?? {};
-  if (typeof family !== "string" || !isRecord(params) || !Object.values(params).every(isParamValue)) return undefined;
-  return { family, params: params as Params };
 }
 
 export function isParamValue(value: unknown): value is ParamValue {

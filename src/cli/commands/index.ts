@@ -1,4 +1,5 @@
 import type { Command } from "../command.ts";
+import { analyzeCommand } from "./analyze.ts";
 import { casesCommand } from "./cases.ts";
 import { checkCommand } from "./check.ts";
 import { compareCommand } from "./compare.ts";
@@ -13,6 +14,7 @@ import { viewCommand } from "./view.ts";
 import { workerCommand } from "./worker.ts";
 
 export const COMMANDS: Command[] = [
+  analyzeCommand,
   probeCommand,
   stressCommand,
   rolloutCommand,

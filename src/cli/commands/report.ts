@@ -1,11 +1,15 @@
 import { type Command, EXIT } from "../command.ts";
-import { flag, JSON_FLAG } from "../flags.ts";
+import { DETAILS_FLAG, flag, JSON_FLAG } from "../flags.ts";
 
 export const reportCommand: Command = {
   usage: "report <run>",
   summary: "print a run's report again; calls no model",
-  flags: [flag("--html <file>", "path", "also write the report page, as one file that works offline"), JSON_FLAG],
-  async run({ args, options, json }) {
+  flags: [
+    flag("--html <file>", "path", "also write the report page, as one file that works offline"),
+    DETAILS_FLAG,
+    JSON_FLAG,
+  ],
+  async run({ args, options: { details, ...options }, json }) {
     const { z } = await import("zod");
     const { parseOptions, text } = await import("../../input/options.ts");
     const { printSummary } = await import("../attend.ts");
@@ -13,7 +17,7 @@ export const reportCommand: Command = {
     const { html: file } = parseOptions(z.object({ html: text("a path").optional() }), options);
     const summary = await report(args[0]!);
     if (file !== undefined) await writePage(args[0]!, file);
-    printSummary(summary, json);
+    printSummary(summary, json, details === true);
     return EXIT.done;
   },
 };

@@ -1,44 +1,94 @@
-import { adjustedPValues, differenceInterval, fisherGreater, type Rate } from "../../numeric/significance.ts";
+import { rateOf } from "../../grading/graded-case.ts";
+import type { Outcome } from "../../grading/verdict.ts";
+import { adjustedPValues, differenceInterval, type Rate } from "../../numeric/significance.ts";
+import { stratifiedPValue } from "../../numeric/stratified-test.ts";
 import type { Mode } from "../mode.ts";
+import { armsOf, type Entry, type Round } from "./round.ts";
 
-const FALSE_DISCOVERY_RATE = 0.05;
-/** With fewer graded cases in an arm, "no difference shown" would mislead. */
+export const FALSE_DISCOVERY_RATE = 0.05;
+/** A test that reaches this p-value between two waves gets no more cases. */
+export const DECISIVE = 0.001;
+/** With fewer graded cases in an arm, or cases of fewer groups, "no difference shown" would mislead. */
 const MIN_GRADED = 3;
+/** Cases are compared within each combination of this many other modes. More would leave few cases with a match. */
+const MOST_RIVALS = 8;
 const ORDER = ["confirmed", "rejected", "untested"];
+
+/** `undefined` for a case that has not been asked yet. */
+export type OutcomeOf = (id: string) => Outcome | undefined;
 
 export interface TestResult {
   fresh: Rate;
   controls: Rate;
-  controlsFrom: string;
+  /** Before any correction. `undefined` when too few cases were graded. */
+  pValue?: number;
 }
 
-/** Decides all tests together, and ranks confirmed modes by the least that their excess failure rate is likely to be. */
-export function withVerdicts(modes: readonly Mode[], results: ReadonlyMap<string, TestResult>): Mode[] {
-  const tested = [...results.keys()];
-  const pValues = [...results.values()].map(({ fresh, controls }) => fisherGreater(fresh, controls));
-  const adjusted = adjustedPValues(pValues);
-  const decided = modes.map((mode): Mode => {
-    const result = results.get(mode.id);
-    if (!result) return mode;
-    const { fresh, controls, controlsFrom } = result;
-    if (Math.min(fresh.of, controls.of) < MIN_GRADED) {
-      return { ...mode, fresh, controls, whyUntested: "Too few of its fresh cases or controls could be graded." };
-    }
-    const index = tested.indexOf(mode.id);
-    const test = {
-      pValue: pValues[index]!,
-      adjustedPValue: adjusted[index]!,
-      difference: differenceInterval(fresh, controls),
-      controlsFrom,
-    };
-    return {
-      ...mode,
-      fresh,
-      controls,
-      test,
-      status: test.adjustedPValue <= FALSE_DISCOVERY_RATE ? "confirmed" : "rejected",
-    };
-  });
+/** The other modes that are least evenly spread over the two arms. Results play no part in the choice. */
+function rivalsOf(mode: string, entries: readonly Entry[]): string[] {
+  const freshCount = entries.filter(({ inside }) => inside.includes(mode)).length;
+  const gaps = new Map<string, number>();
+  for (const { inside } of entries) {
+    const step = inside.includes(mode) ? 1 / freshCount : -1 / (entries.length - freshCount);
+    for (const other of inside) if (other !== mode) gaps.set(other, (gaps.get(other) ?? 0) + step);
+  }
+  return [...gaps.keys()].sort((a, b) => Math.abs(gaps.get(b)!) - Math.abs(gaps.get(a)!)).slice(0, MOST_RIVALS);
+}
+
+/** A case is set only against those that lie in the same other modes, so that no rule inherits another's failures. */
+export function testOf(mode: string, round: Round, outcomeOf: OutcomeOf): TestResult {
+  const isGraded = ({ id }: Entry): boolean => outcomeOf(id) === "passed" || outcomeOf(id) === "failed";
+  const arms = armsOf(mode, [round]);
+  const [fresh, controls] = [arms.fresh.filter(isGraded), arms.controls.filter(isGraded)];
+  const rate = (arm: Entry[]): Rate => rateOf(arm.map(({ id }) => ({ outcome: outcomeOf(id)! })));
+  const rates = { fresh: rate(fresh), controls: rate(controls) };
+  const groupsIn = (arm: Entry[]): number => new Set(arm.map(({ id, group }) => group ?? id)).size;
+  if (Math.min(groupsIn(fresh), groupsIn(controls)) < MIN_GRADED) return rates;
+
+  const entries = round.waves.flat().filter((entry) => isGraded(entry) && (entry.countsIn?.includes(mode) ?? true));
+  const rivals = rivalsOf(mode, entries);
+  const outcomes = entries.map(({ id, inside, group = id }) => ({
+    failed: outcomeOf(id) === "failed",
+    isInside: inside.includes(mode),
+    stratum: inside.filter((other) => rivals.includes(other)).join(),
+    group,
+  }));
+  return { ...rates, pValue: stratifiedPValue(outcomes) };
+}
+
+/** The verdicts of one round, which is the run's `place`th, counted from 0. */
+export function roundVerdicts(round: Round, place: number, outcomeOf: OutcomeOf): Map<string, Partial<Mode>> {
+  const results = round.tests.map(({ mode }) => testOf(mode, round, outcomeOf));
+  // Each look between waves was a chance to stop on a lucky result.
+  const pValues = results.map(({ pValue = 1 }) =>
+    Math.min(1, pValue + (round.waves.length - 1) * Math.min(pValue, DECISIVE)),
+  );
+  // A run that is extended tries again, so each round gets half the error rate of the one before.
+  const adjusted = adjustedPValues(pValues).map((each) => Math.min(1, each * 2 ** place));
+  return new Map(
+    round.tests.map(({ mode, controlsFrom }, index): [string, Partial<Mode>] => {
+      const { fresh, controls, pValue } = results[index]!;
+      const untested = (whyUntested: string): [string, Partial<Mode>] => [mode, { fresh, controls, whyUntested }];
+      const isShown =
+        adjusted[index]! <= FALSE_DISCOVERY_RATE && fresh.failed / fresh.of > controls.failed / controls.of;
+      if (!round.isOver && !(isShown && pValue! <= DECISIVE))
+        return untested("Its test has not ended. Resume the run.");
+      if (pValue === undefined) return untested("Too few of its fresh cases or controls could be graded.");
+      const difference = differenceInterval(fresh, controls);
+      const test = { pValue: pValues[index]!, adjustedPValue: adjusted[index]!, difference, controlsFrom };
+      return [mode, { fresh, controls, test, status: isShown ? "confirmed" : "rejected" }];
+    }),
+  );
+}
+
+/** Decides every test, and ranks confirmed modes by the least that their excess failure rate is likely to be. */
+export function withVerdicts(modes: readonly Mode[], rounds: readonly Round[], outcomeOf: OutcomeOf): Mode[] {
+  const verdicts = new Map(rounds.flatMap((round, place) => [...roundVerdicts(round, place, outcomeOf)]));
   const strength = ({ test }: Mode): number => test?.difference[0] ?? 0;
-  return decided.sort((a, b) => ORDER.indexOf(a.status) - ORDER.indexOf(b.status) || strength(b) - strength(a));
+  return modes
+    .map((mode): Mode => {
+      const { test: _test, whyUntested: _why, ...claim } = mode;
+      return verdicts.has(mode.id) ? { ...claim, status: "untested", ...verdicts.get(mode.id) } : mode;
+    })
+    .sort((a, b) => ORDER.indexOf(a.status) - ORDER.indexOf(b.status) || strength(b) - strength(a));
 }

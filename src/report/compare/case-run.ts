@@ -1,4 +1,4 @@
-import { type Case, fullQuestion } from "../../cases/case.ts";
+import { type Case, type Draft, fullQuestion } from "../../cases/case.ts";
 import type { Outcome } from "../../grading/verdict.ts";
 import { lexicalEmbedder } from "../../models/lexical-embedder.ts";
 import type { Mode } from "../../modes/mode.ts";
@@ -63,7 +63,7 @@ export function sampleOf(cases: readonly Case[], size: number): Case[] {
   ).slice(0, size);
 }
 
-export function storedVector({ store }: CaseRun, testCase: Case): Float32Array | undefined {
+export function storedVector({ store }: CaseRun, testCase: Draft): Float32Array | undefined {
   return store.vector(digest(fullQuestion(testCase)));
 }
 

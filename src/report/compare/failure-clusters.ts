@@ -1,4 +1,4 @@
-import { clusterIndices, defaultMinClusterSize } from "../../modes/grouping.ts";
+import { clusterIndices, defaultMinClusterSize } from "../../modes/discover/grouping.ts";
 import { mapPoints } from "../page/umap.ts";
 import { oneLine } from "../terminal/text.ts";
 import { type CaseRun, casesWith, type Space, sampleOf } from "./case-run.ts";

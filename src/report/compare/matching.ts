@@ -1,8 +1,9 @@
 import type { Case } from "../../cases/case.ts";
-import { meetsRule } from "../../modes/meets-rule.ts";
+import { matcherOf } from "../../features/rule.ts";
 import type { Mode } from "../../modes/mode.ts";
 import { mean } from "../../numeric/statistics.ts";
 import { squaredDistance } from "../../numeric/vectors.ts";
+import { printedMode } from "../printed-rule.ts";
 import { type CaseRun, casesWith, type Space, sampleOf } from "./case-run.ts";
 
 const CASES_EMBEDDED = 30;
@@ -45,12 +46,12 @@ function gap(a: Float32Array[], b: Float32Array[]): number {
 }
 
 function shareInside({ fresh }: RunMode, { mode }: RunMode): number {
-  return fresh.filter((each) => meetsRule(mode.rule, each)).length / Math.max(1, fresh.length);
+  return fresh.filter(matcherOf(mode.rule)).length / Math.max(1, fresh.length);
 }
 
 /** Above 0 when two modes are the same weak spot, and higher the better they match. */
 export function likeness(a: RunMode, b: RunMode): number {
-  const kinds = [a.mode.rule.kind, b.mode.rule.kind];
+  const kinds = [a, b].map(({ mode }) => printedMode(mode).rule.kind);
   if (kinds[0] === kinds[1] && kinds[0] !== "neighbourhood") {
     const shares = [shareInside(a, b), shareInside(b, a)];
     // A task rule inside another is the same spot, grown or shrunk. But a common trait contains many unrelated ones.

@@ -1,9 +1,12 @@
 import type { Case } from "../../cases/case.ts";
+import { taskOf } from "../../cases/origin.ts";
+import { nearnessBy } from "../../features/nearness.ts";
+import { matcherOf } from "../../features/rule.ts";
+import { rateOf } from "../../grading/graded-case.ts";
 import { InputError } from "../../input/input-error.ts";
-import { rateOf } from "../../modes/candidate.ts";
-import { meetsRule } from "../../modes/meets-rule.ts";
+
 import type { Mode } from "../../modes/mode.ts";
-import { rowMatcher } from "../../modes/row-candidates.ts";
+
 import { DEFAULT_THRESHOLD } from "../../numeric/gate-verdict.ts";
 import { wilsonInterval } from "../../numeric/statistics.ts";
 import { isSupplied } from "../../runs/supplied.ts";
@@ -73,12 +76,18 @@ function unselected({ kind, settings, results }: CaseRun): Result[] {
 
 /** A dataset's mode speaks only of that dataset's rows, and a model-written one has no rule that a case could meet. */
 function membership({ run, mode: { rule } }: RunMode): (testCase: Case) => boolean {
-  if (rule.kind === "task") return (testCase) => meetsRule(rule, testCase);
   if (run.settings.generator) return () => false;
+  if (run.store.inputCount() === 0) {
+    const isInside = matcherOf(rule);
+    return (testCase) => taskOf(testCase) !== undefined && isInside(testCase);
+  }
   const rows = new Set(run.store.inputs<Case>().map(caseKey));
   const caseOf = (id: string): Case => run.results.find((each) => each.case.id === id)!.case;
-  const matches = rowMatcher(rule, (row) => storedVector(run, row)!, caseOf);
-  return (row) => rows.has(caseKey(row)) && (rule.kind === "trait" || !!storedVector(run, row)) && matches(row);
+  const isInside = matcherOf(
+    rule,
+    nearnessBy((row) => storedVector(run, row), caseOf),
+  );
+  return (row) => rows.has(caseKey(row)) && isInside(row);
 }
 
 /** A gate takes its settings from the run whose modes it asks, so those that differ must be given. */

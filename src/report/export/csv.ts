@@ -1,5 +1,6 @@
 import Papa from "papaparse";
 import { letteredChoices } from "../../cases/case.ts";
+import { withOriginInMetadata } from "../../cases/origin.ts";
 import type { RunStore } from "../../runs/run-store.ts";
 import type { SampleEvent } from "../../stress/measurements.ts";
 import type { EpisodeEvent } from "../../stress/run-rollout.ts";
@@ -77,6 +78,6 @@ export function exportCsv(store: RunStore): Iterable<string> {
     parent: ({ parent }) => parent,
     tests: (trial) => trial.case.tests,
     messages: (trial) => trial.case.messages,
-    metadata: (trial) => trial.case.metadata,
+    metadata: (trial) => withOriginInMetadata(trial.case).metadata,
   });
 }

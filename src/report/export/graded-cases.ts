@@ -7,7 +7,7 @@ import { parseBoolean } from "../../grading/rules/read-boolean.ts";
 import { InputError } from "../../input/input-error.ts";
 import type { Mode } from "../../modes/mode.ts";
 import type { RunStore } from "../../runs/run-store.ts";
-import type { AskingSettings } from "../../search/settings.ts";
+import type { AskingSettings } from "../../trials/settings.ts";
 import type { Trial } from "../../trials/trial.ts";
 import { modesOf, trialsOf } from "../trials.ts";
 
@@ -30,8 +30,9 @@ export function settingsOf({ header }: RunStore): Partial<AskingSettings> {
   return header.settings as Partial<AskingSettings>;
 }
 
+/** A case that lies in several modes goes by the strongest. */
 export function modeFinder(modes: readonly Mode[]): (trial: Trial) => Mode | undefined {
-  const byCase = new Map(modes.flatMap((mode) => mode.cases.map((id) => [id, mode])));
+  const byCase = new Map(modes.toReversed().flatMap((mode) => mode.cases.map((id) => [id, mode])));
   return (trial) => byCase.get(trial.case.id) ?? modes.find(({ id }) => id === trial.mode);
 }
 

@@ -1,10 +1,10 @@
 import { type Case, fullQuestion } from "../../cases/case.ts";
+import { evidenceOf, withOriginInMetadata } from "../../cases/origin.ts";
 import { isDecided, isFailure } from "../../grading/graded-case.ts";
 import { InputError } from "../../input/input-error.ts";
 import type { Mode } from "../../modes/mode.ts";
 import { randomStream } from "../../numeric/random.ts";
 import type { RunStore } from "../../runs/run-store.ts";
-import { evidenceOf } from "../../sources/written/written-case.ts";
 import { type PromptSettings, targetMessages } from "../../trials/target-prompt.ts";
 import type { Trial } from "../../trials/trial.ts";
 import { modesOf, trialsOf } from "../trials.ts";
@@ -45,7 +45,7 @@ function variantLinks(trials: readonly Trial[], modes: readonly Mode[]): [string
  * cases have is JSON in a string, which the native reader unpacks.
  */
 function lineOf(testCase: Case, split: Split, trial: ExportedCase | undefined, settings: PromptSettings): string {
-  const { id, kind, question, choices, reference, tests, messages, metadata } = testCase;
+  const { id, kind, question, choices, reference, tests, messages, metadata } = withOriginInMetadata(testCase);
   const packed = (value: unknown): string => (value === undefined ? "" : JSON.stringify(value));
   const line = {
     split,

@@ -1,3 +1,4 @@
+import { withOriginInMetadata } from "../../cases/origin.ts";
 import type { RunStore } from "../../runs/run-store.ts";
 import { targetMessages } from "../../trials/target-prompt.ts";
 import { type ExportOptions, gradedCases, needsJudge, plainAnswers, settingsOf } from "./graded-cases.ts";
@@ -6,7 +7,7 @@ import { type ExportOptions, gradedCases, needsJudge, plainAnswers, settingsOf }
 export function exportInspect(store: RunStore, options: ExportOptions = {}): string[] {
   const settings = settingsOf(store);
   return gradedCases(store, options).map((trial) => {
-    const { id, kind, choices, tests, metadata } = trial.case;
+    const { id, kind, choices, tests, metadata } = withOriginInMetadata(trial.case);
     const sample = {
       id,
       input: targetMessages(trial.case, settings),

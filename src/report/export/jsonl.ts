@@ -1,7 +1,9 @@
+import { withOriginInMetadata } from "../../cases/origin.ts";
 import type { RunStore } from "../../runs/run-store.ts";
 import type { SampleEvent } from "../../stress/measurements.ts";
 import type { EpisodeEvent } from "../../stress/run-rollout.ts";
 import { modesOf, trialsOf } from "../trials.ts";
+import { modeFinder } from "./graded-cases.ts";
 
 /** A line per case: the case in the native format, then what became of it. */
 export function* exportJsonl(store: RunStore): Generator<string> {
@@ -10,11 +12,11 @@ export function* exportJsonl(store: RunStore): Generator<string> {
     yield `${JSON.stringify(row)}\n`;
   }
   const { modes, errors } = modesOf(store);
-  const modeOf = new Map(modes.flatMap((mode) => mode.cases.map((id) => [id, mode.id])));
+  const modeOf = modeFinder(modes);
   const errorOf = new Map(Object.entries(errors));
   for (const trial of trialsOf(store)) {
     const { case: testCase, number: _number, ...result } = trial;
-    const mode = modeOf.get(testCase.id) ?? trial.mode ?? null;
-    yield `${JSON.stringify({ ...testCase, ...result, mode, error: errorOf.get(testCase.id) })}\n`;
+    const mode = modeOf(trial)?.id ?? trial.mode ?? null;
+    yield `${JSON.stringify({ ...withOriginInMetadata(testCase), ...result, mode, error: errorOf.get(testCase.id) })}\n`;
   }
 }

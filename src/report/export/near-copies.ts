@@ -1,7 +1,6 @@
 import { distance } from "fastest-levenshtein";
 import { type Case, indexOfLetter } from "../../cases/case.ts";
-import { taskOf } from "../../cases/families/render.ts";
-import { rewordingOf } from "../../sources/rows/rewording.ts";
+import { rewordingOf, taskOf } from "../../cases/origin.ts";
 import { columnsShown, type PromptSettings } from "../../trials/target-prompt.ts";
 
 /** Two texts are near-copies within this many edits, or this share of their length if that is more. */

@@ -7,6 +7,7 @@ import { readMeasurements } from "../../stress/measurements.ts";
 import type { Replayed, ReplaySettings } from "../../stress/run-replay.ts";
 import { isMostlyInvalid } from "../../stress/scores.ts";
 import { type Counts, errorRate, errorRateBounds, modeVerdict, noCounts, type Undecided } from "../outcome-counts.ts";
+import { type PrintedMode, printedMode } from "../printed-rule.ts";
 import { summariseProbe } from "../probe-summary.ts";
 import { type RunOverview, runOverview } from "../run-overview.ts";
 import { type ScenarioSummary, summariseStress } from "../stress-summary.ts";
@@ -41,7 +42,7 @@ export type GateSummary =
       kind: "probe";
       casesFrom: GateSettings["casesFrom"];
       counts: Counts;
-      modes: (Mode & { verdict: GateVerdict; check: Mode["fresh"] })[];
+      modes: (PrintedMode & { verdict: GateVerdict; check: Mode["fresh"] })[];
     })
   | (GateBase & { kind: "stress"; scenarios: (ScenarioSummary & { verdict: GateVerdict })[] });
 
@@ -88,7 +89,7 @@ export function summariseModeGate(store: RunStore): GateSummary {
     counts,
     modes: modes.map((mode, index) => {
       const { verdict, measured } = findings[index]!;
-      return { ...mode, verdict, check: { failed: byMode.get(mode.id)!.failed, of: measured } };
+      return { ...printedMode(mode), verdict, check: { failed: byMode.get(mode.id)!.failed, of: measured } };
     }),
   };
 }

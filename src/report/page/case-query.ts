@@ -1,7 +1,7 @@
+import type { ToolUse } from "../../cases/origin.ts";
 import type { Verdict } from "../../grading/verdict.ts";
 import type { Message } from "../../models/model.ts";
 import type { ReferenceCheck } from "../../sources/written/second-solve.ts";
-import type { ToolUse } from "../../sources/written/tool-talk.ts";
 import type { Trial } from "../../trials/trial.ts";
 
 // The server and the offline file both page their cases with this, so it imports nothing but types.

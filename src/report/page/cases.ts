@@ -1,9 +1,8 @@
 import { fullQuestion, readableReference } from "../../cases/case.ts";
-import { taskOf } from "../../cases/families/render.ts";
+import { evidenceOf, taskOf } from "../../cases/origin.ts";
 import type { FoundModes } from "../../modes/mode.ts";
 import type { RunStore } from "../../runs/run-store.ts";
-import type { AskingSettings } from "../../search/settings.ts";
-import { evidenceOf } from "../../sources/written/written-case.ts";
+import type { AskingSettings } from "../../trials/settings.ts";
 import { targetMessages } from "../../trials/target-prompt.ts";
 import type { Trial } from "../../trials/trial.ts";
 import type { ReviewedTrial } from "../review/corrections.ts";

@@ -1,7 +1,7 @@
 import { fullQuestion } from "../../cases/case.ts";
 import { isFailure } from "../../grading/graded-case.ts";
 import { lexicalEmbedder } from "../../models/lexical-embedder.ts";
-import { failureText } from "../../modes/grouping.ts";
+import { failureText } from "../../modes/discover/grouping.ts";
 import { integer, randomStream } from "../../numeric/random.ts";
 import { digest } from "../../runs/digest.ts";
 import { readRun } from "../../runs/run-store.ts";

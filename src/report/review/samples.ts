@@ -1,10 +1,10 @@
 import { fullQuestion, readableReference } from "../../cases/case.ts";
+import { evidenceOf } from "../../cases/origin.ts";
 import { isDecided } from "../../grading/graded-case.ts";
 import type { Mode, ModesEvent } from "../../modes/mode.ts";
 import { pick, randomStream, shuffled } from "../../numeric/random.ts";
 import { digest } from "../../runs/digest.ts";
 import type { RunStore } from "../../runs/run-store.ts";
-import { evidenceOf } from "../../sources/written/written-case.ts";
 import type { Trial, TrialEnd } from "../../trials/trial.ts";
 import { INTRUDER_LETTERS, type ReviewTask, type ShownCase, type StoredReview } from "./review.ts";
 

@@ -1,37 +1,62 @@
+import { NOTHING_KNOWN } from "../../modes/errors.ts";
+import { isConfirmed } from "../../modes/mode.ts";
 import type { Rate } from "../../numeric/significance.ts";
 import type { Interval } from "../../numeric/statistics.ts";
+import { whyNoMode } from "../no-mode.ts";
 import type { Example, ModeSummary, ProbeSummary } from "../probe-summary.ts";
-import { count, lines, oneLine, percentRange, sections, wrapped } from "./text.ts";
+import { count, lines, oneLine, percent, percentRange, sections, table, wrapped } from "./text.ts";
 
-/** When nothing is confirmed, this many candidates are shown with their examples. */
-const CANDIDATES_IN_FULL = 5;
+/** This many modes are shown with their examples, unless every detail is asked for. */
+const SHOWN_IN_FULL = 5;
+const ERRORS_SHOWN = 3;
 
-export function modesSection({ modes, counts, grouping, failsEverywhere }: ProbeSummary): string {
-  if (counts.failed === 0) return "No failures were found.";
-  if (!grouping) return "Failures are grouped into modes when the search ends.";
+export function modesSection(summary: ProbeSummary, details: boolean): string {
+  const { modes, unexplained } = summary;
   const [confirmed, rejected, untested] = ["confirmed", "rejected", "untested"].map((status) =>
     modes.filter((mode) => mode.status === status),
   ) as [ModeSummary[], ModeSummary[], ModeSummary[]];
-  const apart = (title: string, list: ModeSummary[]): string | false => {
-    const isInFull = (mode: ModeSummary): boolean => confirmed.length === 0 && modes.indexOf(mode) < CANDIDATES_IN_FULL;
-    return (
-      list.length > 0 && lines(title, ...list.map((mode) => (isInFull(mode) ? inFull(mode, "- ") : inBrief(mode))))
-    );
-  };
+  const inFullAt = (mode: ModeSummary): boolean =>
+    (isConfirmed(mode) || confirmed.length === 0) && (details || modes.indexOf(mode) < SHOWN_IN_FULL);
+  const apart = (title: string, list: ModeSummary[]): string | false =>
+    list.length > 0 && lines(title, ...list.map((mode) => (inFullAt(mode) ? inFull(mode, "- ") : inBrief(mode))));
   const reasons = new Set(untested.flatMap(({ whyUntested }) => whyUntested ?? []));
   return sections(
     confirmed.length > 0
       ? `${count(confirmed.length, "confirmed failure mode")}, strongest first. Each predicted fresh cases, at a false discovery rate of 5%.`
-      : `No failure mode was confirmed. ${failsEverywhere ? "The model fails most cases wherever it is tested, so it has no weak spot to single out." : "A larger --budget may find one."}`,
-    ...confirmed.map((mode, index) => inFull(mode, `${index + 1}. `)),
+      : wrapped("", whyNoMode(summary)),
+    confirmed.length > 1 && overviewTable(confirmed),
+    confirmed.length > 0 &&
+      unexplained &&
+      `${count(unexplained.failures)} of the ${count(unexplained.of, "failure")} lie in no confirmed mode.`,
+    ...confirmed.map((mode, index) => inFullAt(mode) && inFull(mode, `${index + 1}. `)),
+    !confirmed.every(inFullAt) && "Add --details to see the other modes with their examples.",
     apart("Rejected: fresh cases showed no difference from controls", rejected),
     apart(`Untested${reasons.size === 1 ? `. ${oneLine([...reasons][0]!, 300)}` : ""}`, untested),
     reasons.size > 1 && lines(...untested.map(({ id, whyUntested }) => whyUntested && wrapped(`${id}: `, whyUntested))),
   );
 }
 
+const whole = (share: number): string => (share > 0 && share < 0.01 ? "<1%" : `${Math.round(100 * share)}%`);
+
+function overviewTable(modes: readonly ModeSummary[]): string {
+  const hasShares = modes.some(({ share }) => share !== undefined);
+  const figures = table(
+    [
+      ["", "fails", "controls", ...(hasShares ? ["of rows"] : [])],
+      ...modes.map(({ fresh, controls, share }, index) => [
+        `${index + 1}.`,
+        whole(fresh.failed / fresh.of),
+        whole(controls.failed / controls.of),
+        ...(hasShares ? [share === undefined ? "n/a" : whole(share)] : []),
+      ]),
+    ],
+    0,
+  ).split("\n");
+  return lines(figures[0], ...modes.map(({ title }, index) => wrapped(`${figures[index + 1]}  `, oneLine(title, 200))));
+}
+
 function rateText({ failed, of }: Rate, interval: Interval): string {
-  return `${failed} of ${of} failed (${percentRange(interval)})`;
+  return `${count(failed)} of ${count(of)} failed (${percentRange(interval)})`;
 }
 
 function inBrief({ id, title, cases, test, fresh, controls }: ModeSummary): string {
@@ -40,25 +65,34 @@ function inBrief({ id, title, cases, test, fresh, controls }: ModeSummary): stri
 }
 
 function inFull(mode: ModeSummary, lead: string): string {
-  const { id, title, description, cases, test, intervals, shrunk } = mode;
+  const { id, title, where, description, cases, test, intervals, shrunk, share, errors, isDescribed } = mode;
   const points = test?.difference.map((each) => Math.round(100 * each)).join(" to ");
   const pass = shrunk?.twin ?? mode.nearbyPass;
+  const ways = errors?.filter(({ error }) => error !== NOTHING_KNOWN || errors.length > 1).slice(0, ERRORS_SHOWN);
   return lines(
     wrapped(lead, `${oneLine(title, 200)} [${id}, ${count(cases.length, "failure")}]`),
+    (isDescribed || !errors) && wrapped("   ", oneLine(description, 600)),
+    !title.includes(where) && wrapped("   Where        ", oneLine(where, 200)),
+    !!ways?.length &&
+      wrapped("   Errors       ", ways.map((each) => `${oneLine(each.error, 120)} (${count(each.count)})`).join(", ")),
+    share !== undefined && `   Share        ${percent(share)} of your rows`,
     test && `   Fresh cases  ${rateText(mode.fresh, intervals!.fresh)}`,
     test && `   Controls     ${rateText(mode.controls, intervals!.controls)}, from ${test.controlsFrom}`,
-    test && `   Difference   ${points} points (95% intervals), adjusted p = ${test.adjustedPValue.toPrecision(2)}`,
-    wrapped("   ", oneLine(description, 600)),
+    test && `   Difference   ${points} points (95% intervals), adjusted p ${pText(test.adjustedPValue)}`,
     shrunk ? exampleLines("Smallest failure", shrunk.failure) : exampleLines("Typical failure", mode.typicalFailure),
     pass && exampleLines(shrunk?.twin ? "Passing twin" : "Nearby pass", pass),
   );
+}
+
+function pText(pValue: number): string {
+  return pValue < 0.0001 ? "< 0.0001" : `= ${pValue.toPrecision(2)}`;
 }
 
 export function exampleLines(label: string, { id, question, reference, response }: Example): string {
   return lines(
     `   ${label} (${oneLine(id, 60)})`,
     wrapped("     asked    ", oneLine(question, 280)),
-    wrapped("     expected ", oneLine(reference, 90)),
-    wrapped("     replied  ", oneLine(response, 180)),
+    reference && wrapped("     expected ", oneLine(reference, 90)),
+    response && wrapped("     replied  ", oneLine(response, 180)),
   );
 }

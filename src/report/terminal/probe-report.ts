@@ -1,5 +1,7 @@
+import { isConfirmed } from "../../modes/mode.ts";
 import { type Counts, errorRate, totalOf } from "../outcome-counts.ts";
 import type { ProbeSummary } from "../probe-summary.ts";
+import { breakdownSection } from "./breakdown-text.ts";
 import { exampleLines, modesSection } from "./modes-text.ts";
 import { costSection, countsText, heading, undecidedLines } from "./overview.ts";
 import { reviewSection } from "./review-text.ts";
@@ -13,19 +15,38 @@ const MOVE_NAMES: Record<string, string> = {
 };
 const MAX_DEPTH_ROWS = 10;
 
-export function probeReport(summary: ProbeSummary): string {
-  const { command, target, strategy, run } = summary;
-  const title = command === "check" ? `Check of ${target}` : `Probe of ${target} (strategy ${strategy})`;
+export function probeReport(summary: ProbeSummary, details: boolean): string {
+  const { command } = summary;
   return sections(
-    heading(title, summary),
-    command === "probe" && modesSection(summary),
+    heading(titleOf(summary), summary),
+    command !== "check" && modesSection(summary, details),
     summary.modes.length === 0 && failuresSection(summary),
     outcomesSection(summary),
-    command === "probe" && searchSection(summary),
+    details && searchSection(summary),
     summary.review && reviewSection(summary.review),
-    costSection(summary),
+    (command !== "analyze" || summary.cost.calls > 0) && costSection(summary),
+    nextSteps(summary),
+    command === "check" && breakdownSection(summary),
     gateLine(summary),
-    `Every case and reply: weakspot export ${shellWord(run)} --format jsonl`,
+  );
+}
+
+function titleOf({ command, target, strategy, files = [] }: ProbeSummary): string {
+  if (command === "analyze") return `Analysis of ${files.join(", ")}${target && ` (${target})`}`;
+  return command === "check" ? `Check of ${target}` : `Probe of ${target} (strategy ${strategy})`;
+}
+
+function nextSteps({ command, modes, run }: ProbeSummary): string {
+  const folder = shellWord(run);
+  const hasModes = modes.some(isConfirmed);
+  const hasAnswers = modes.some(({ typicalFailure }) => typicalFailure.reference !== "");
+  return lines(
+    `Read the cases in a browser: weakspot view ${folder}`,
+    hasModes && hasAnswers && `Test another model or prompt on these modes: weakspot check ${folder} --target MODEL`,
+    hasModes &&
+      command === "analyze" &&
+      `Find the rows of a file that lie in these modes: weakspot cases FILE --modes ${folder}`,
+    `Every case and reply: weakspot export ${folder} --format jsonl`,
   );
 }
 

@@ -5,9 +5,9 @@ import { probeReport } from "./probe-report.ts";
 import { rolloutReport } from "./rollout-report.ts";
 import { stressReport } from "./stress-report.ts";
 
-export function terminalReport(summary: Summary): string {
+export function terminalReport(summary: Summary, details = false): string {
   if ("findings" in summary) return gateReport(summary);
-  if (summary.kind === "probe") return probeReport(summary);
+  if (summary.kind === "probe") return probeReport(summary, details);
   if (summary.kind === "grade") return gradeReport(summary);
   return summary.kind === "stress" ? stressReport(summary) : rolloutReport(summary);
 }

@@ -1,5 +1,6 @@
+import type { Case } from "../../cases/case.ts";
 import { isDecided, isFailure } from "../../grading/graded-case.ts";
-import type { VectorOf } from "../../modes/row-candidates.ts";
+
 import { pick, type Random } from "../../numeric/random.ts";
 import { centroid, squaredDistance } from "../../numeric/vectors.ts";
 import type { Plan, Trial } from "../../trials/trial.ts";
@@ -42,7 +43,7 @@ export class EmbeddingCoverage implements Strategy {
 
   constructor(
     seeds: readonly Trial[],
-    private readonly vectorOf: VectorOf,
+    private readonly vectorOf: (testCase: Case) => Float32Array,
   ) {
     for (const seed of seeds) this.ended({ move: "macro" }, seed);
   }
@@ -63,7 +64,7 @@ export class EmbeddingCoverage implements Strategy {
       const settled = this.leads.filter(({ failures }) => failures.length >= ENOUGH_FAILURES).slice(-MAX_AVOIDED);
       return { move: "macro", avoid: settled.map(({ failures }) => failures[0]!.case.id) };
     }
-    // A dataset has run out of rows. What is left to find is brittleness to wording, so each row is reworded in turn.
+    // The generator has no new topics left, so each case is varied in turn.
     if (this.discards.rewording >= MAX_DISCARDS) return undefined;
     return { move: "micro", parent: this.explored[this.reworded % this.explored.length]!.case.id };
   }

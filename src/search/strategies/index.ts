@@ -1,14 +1,14 @@
 import { type Case, fullQuestion } from "../../cases/case.ts";
 import { isFailure } from "../../grading/graded-case.ts";
-import type { Embed } from "../../models/recorded-embedder.ts";
 import type { Trial } from "../../trials/trial.ts";
+import type { OpenSource, ProbeParts } from "../open-source.ts";
 import type { PhaseSettings } from "../run-phase.ts";
 import type { ProbeSettings } from "../settings.ts";
-import type { CaseSource } from "../sources.ts";
 import { AutoDetectStrategy, PairStrategy } from "./baselines.ts";
 import { EmbeddingCoverage } from "./embedding-coverage.ts";
 import { PaperStrategy } from "./paper.ts";
 import { randomStrategy } from "./random.ts";
+import { SliceCoverage } from "./slice-coverage.ts";
 import { TaskCoverage } from "./task-coverage.ts";
 
 const PASSING_ROOTS = 5;
@@ -17,8 +17,8 @@ const PASSING_ROOTS = 5;
 export async function searchFor(
   settings: ProbeSettings,
   seeds: Trial[],
-  source: CaseSource,
-  embed: Embed,
+  source: OpenSource,
+  { embed, families }: ProbeParts,
 ): Promise<Pick<PhaseSettings, "strategy" | "generator" | "study">> {
   const generator = source.search;
   // The baselines start each round from the benchmark itself.
@@ -43,8 +43,9 @@ export async function searchFor(
     case "autodetect":
       return { generator: fromBenchmark, strategy: new AutoDetectStrategy(seeds) };
     case "coverage": {
-      if (typeof source.kind !== "string")
-        return { generator, strategy: new TaskCoverage(source.kind, seeds, settings.seed) };
+      if (source.kind === "tasks") return { generator, strategy: new TaskCoverage(families, seeds, settings.seed) };
+      if (source.kind === "rows")
+        return { generator, strategy: new SliceCoverage(source.survey(), source.searched, seeds) };
       const vectors = new Map<string, Float32Array>();
       const study = async (cases: Case[]): Promise<void> => {
         for (const [index, vector] of (await embed(cases.map(fullQuestion))).entries())

@@ -1,6 +1,6 @@
 import type { Params, TaskFamily } from "../../cases/families/family.ts";
-import { taskOf } from "../../cases/families/render.ts";
 import { randomParams, valueAt, valuesCount } from "../../cases/families/space.ts";
+import { taskOf } from "../../cases/origin.ts";
 import { isDecided, isFailure } from "../../grading/graded-case.ts";
 import { pick, pickBest, type Random, randomStream } from "../../numeric/random.ts";
 import { beliefsAbout, INSIDE, type Observation, weightedSum } from "../../sources/tasks/beliefs.ts";

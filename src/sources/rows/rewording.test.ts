@@ -1,8 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { type Case, indexOfLetter, letterOf } from "../../cases/case.ts";
+import type { Rewording } from "../../cases/origin.ts";
 import { randomStream } from "../../numeric/random.ts";
-import { changeRewording, type Rewording, reword } from "./rewording.ts";
+import { changeRewording, reword } from "./rewording.ts";
 
 const row = (choices: string[], right = 0): Case => ({
   id: "row",

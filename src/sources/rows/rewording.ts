@@ -1,15 +1,7 @@
+import type { Draft } from "../../cases/case.ts";
 import { type Case, indexOfLetter, letterOf } from "../../cases/case.ts";
+import type { Rewording } from "../../cases/origin.ts";
 import { pick, type Random, shuffled } from "../../numeric/random.ts";
-import type { Draft } from "../generator.ts";
-
-/** How a case differs from the row it came from. Kept in its metadata, so that changes replace and never pile up. */
-export interface Rewording {
-  row: string;
-  /** For each place, the index of the row's option that stands there. */
-  order?: number[];
-  format?: keyof typeof FORMATS;
-  aside?: string;
-}
 
 const FORMATS = {
   labelled: (question: string) => `Question: ${question}`,
@@ -33,10 +25,6 @@ const OPTION_NAMES_A_PLACE =
   /\b(?:above|below|previous|preceding|former|latter|foregoing|both|neither|(?:all|none|any) of (?:these|those|them))\b|\([a-j]\)|\b[a-j]\s*(?:,|&|and|or)\s*[a-j]\b|\b(?:option|choice|answer)s? [a-j1-9]\b|^[a-j](?:[.):]|$| only)/i;
 const QUESTION_NAMES_A_PLACE =
   /\([A-J]\)|^\s*[A-J][.)]\s|\b(?:[Oo]ption|[Cc]hoice)s? [A-J1-9]\b|\b(?:first|second|third|last) (?:option|choice)/m;
-
-export function rewordingOf({ metadata }: Pick<Case, "metadata">): Rewording | undefined {
-  return metadata?.rewording as Rewording | undefined;
-}
 
 export function canReorder({ kind, question, choices }: Case): boolean {
   if (kind !== "choice" || !choices) return false;
@@ -69,6 +57,6 @@ export function reword({ id: _id, ...row }: Case, rewording: Rewording): Draft {
       choices: order.map((index) => row.choices![index]!),
       reference: row.reference.map((letter) => letterOf(order.indexOf(indexOfLetter(letter)))),
     }),
-    metadata: { ...row.metadata, rewording },
+    origin: { rewording },
   };
 }

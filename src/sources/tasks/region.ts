@@ -1,7 +1,7 @@
 import type { Case } from "../../cases/case.ts";
 import type { Params, ParamValue, TaskFamily } from "../../cases/families/family.ts";
-import { taskOf } from "../../cases/families/render.ts";
 import { isRange, randomParams, valuesCount } from "../../cases/families/space.ts";
+import { taskOf } from "../../cases/origin.ts";
 import { integer, pick, type Random } from "../../numeric/random.ts";
 
 export type Condition = { param: string; min: number; max: number } | { param: string; oneOf: ParamValue[] };

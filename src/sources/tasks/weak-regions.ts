@@ -1,6 +1,6 @@
 import type { TaskFamily } from "../../cases/families/family.ts";
-import { taskOf } from "../../cases/families/render.ts";
 import { randomParams } from "../../cases/families/space.ts";
+import { taskOf } from "../../cases/origin.ts";
 import { type GradedCase, isFailure } from "../../grading/graded-case.ts";
 import { randomStream } from "../../numeric/random.ts";
 import { type Belief, beliefsAbout, isEstablished, weightedSum } from "./beliefs.ts";

@@ -40,7 +40,7 @@ export type Write = (
 export function caseWriter({ workshop }: WritingSettings): Write {
   let unusable = 0;
   return async (key, prompt, take) => {
-    const talk = new ToolTalk(workshop, key, GENERATOR_SYSTEM, 1);
+    const talk = new ToolTalk(workshop, key, GENERATOR_SYSTEM, { temperature: 1, anyWording: true });
     let problem = "";
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
       try {

@@ -1,22 +1,17 @@
-import type { Case } from "../../cases/case.ts";
+import type { Case, Draft } from "../../cases/case.ts";
 import { caseFromRecord } from "../../cases/from-row.ts";
+import type { ToolUse } from "../../cases/origin.ts";
 import { InputError } from "../../input/input-error.ts";
 import { jsonObjectIn } from "../../models/json-reply.ts";
 import type { Reply } from "../../models/model.ts";
 import type { PythonRunner } from "../../tools/python.ts";
-import type { Draft } from "../generator.ts";
-import type { ToolUse, Workshop } from "./tool-talk.ts";
+import type { Workshop } from "./tool-talk.ts";
 
 export interface WritingSettings {
   workshop: Workshop;
   python: PythonRunner;
   /** The columns of a case that the user's prompt shows, which a new case therefore needs too. */
   columnsShown(parent: Case): string[];
-}
-
-/** The grounds for a model-written case's reference, which may be none. `undefined` for any other case. */
-export function evidenceOf({ metadata }: Pick<Case, "metadata">): ToolUse[] | undefined {
-  return Array.isArray(metadata?.evidence) ? metadata.evidence : undefined;
 }
 
 export function recordIn(reply: Reply): Record<string, unknown> {
@@ -47,5 +42,5 @@ export async function writtenCase(
     grounds.push({ tool: "python", input: job, output: "The reference passes the tests." });
   }
   const shown = Object.fromEntries(columns.map((name) => [name, record[name]]));
-  return { ...draft, messages: parent.messages, metadata: { ...shown, evidence: grounds } };
+  return { ...draft, messages: parent.messages, metadata: shown, origin: { evidence: grounds } };
 }

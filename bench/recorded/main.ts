@@ -1,0 +1,161 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { cpus, tmpdir } from "node:os";
+import { join } from "node:path";
+import { Command, Option } from "commander";
+import { analyze, probe } from "../../src/index.ts";
+import { isConfirmed } from "../../src/modes/mode.ts";
+import { mean } from "../../src/numeric/statistics.ts";
+import type { ProbeSummary } from "../../src/report/probe-summary.ts";
+import { type Recording, readRecording, type Scored, saved, scoreOnUnseen, without } from "./recording.ts";
+import { replayOf } from "./replay.ts";
+
+const FILES = ["mmlu-pro-gemini", "math-llama", "banking"];
+const STRATEGIES = ["coverage", "paper", "random"] as const;
+/** A thousand calls in all. */
+const BUDGETS = { seedBudget: 20, budget: 490, confirmBudget: 490, shrinkBudget: 0 };
+/** The numbers of rows for which EvalTree publishes its error rates on MATH. */
+const FLAGGED = [190, 426];
+
+const options = new Command("npm run bench:recorded --")
+  .option("--data <folder>", "where the recorded results are", "../shared/data/recorded")
+  .addOption(new Option("--parts <names...>").choices(["analyze", "probe"]).default(["analyze", "probe"]))
+  .addOption(new Option("--files <names...>").choices(FILES).default(FILES))
+  .addOption(new Option("--strategies <names...>").choices(STRATEGIES).default(STRATEGIES))
+  .option("--seeds <count>", "runs of each", Number, 10)
+  .option("--first-seed <number>", "where the seeds start; use lower ones while tuning", Number, 1001)
+  .option("--titles", "print the modes of every run, and not only of each file's first analysis")
+  .parse()
+  .opts<{
+    data: string;
+    parts: string[];
+    files: string[];
+    strategies: (typeof STRATEGIES)[number][];
+    seeds: number;
+    firstSeed: number;
+    titles?: boolean;
+  }>();
+
+const seeds = Array.from({ length: options.seeds }, (_, index) => options.firstSeed + index);
+const percent = (share: number): string => `${Math.round(100 * share)}%`;
+
+interface Measured extends Scored {
+  summary: ProbeSummary;
+  confirmed: number;
+  holding: number;
+}
+
+async function measure(
+  recording: Recording,
+  start: (folder: string, out: string) => Promise<ProbeSummary>,
+): Promise<Measured> {
+  const folder = mkdtempSync(join(tmpdir(), "weakspot-recorded-"));
+  try {
+    const summary = await start(folder, join(folder, "run"));
+    const scored = await scoreOnUnseen(summary.run, recording, folder);
+    const holding = [...scored.modes.values()].filter(({ holds }) => holds).length;
+    return { ...scored, summary, confirmed: summary.modes.filter(isConfirmed).length, holding };
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+function printTitles(name: string, { summary, modes }: Measured): void {
+  console.error(`\n${name}: the unseen rows of each confirmed mode, their error rate, and that of the others`);
+  for (const { id, title, status, fresh, controls } of summary.modes) {
+    const { rows = 0, rate = 0, others = 0, holds = false } = modes.get(id) ?? {};
+    if (status === "confirmed")
+      console.error(
+        `  ${String(rows).padStart(4)}  ${percent(rate)}  ${percent(others)}  ${title}${holds ? "" : " (does not hold)"}`,
+      );
+    else if (options.titles)
+      console.error(`  ${status}, ${fresh.failed}/${fresh.of} against ${controls.failed}/${controls.of}: ${title}`);
+  }
+}
+
+const average = (runs: Measured[], of: (run: Measured) => number, digits: number): string =>
+  mean(runs.map(of)).toFixed(digits);
+const holdingShare = (runs: Measured[]): string => {
+  const confirmed = mean(runs.map((run) => run.confirmed));
+  return confirmed > 0 ? percent(mean(runs.map((run) => run.holding)) / confirmed) : "–";
+};
+const lines: string[] = [];
+const addRow = (...cells: string[]): number => lines.push(`| ${cells.join(" | ")} |`);
+const addHead = (...cells: string[]): void => {
+  lines.push("");
+  addRow(...cells);
+  addRow(...cells.map(() => "---"));
+};
+
+if (options.parts.includes("analyze")) {
+  addHead(
+    "analyze",
+    "AUC",
+    "Lowest AUC",
+    "Confirmed modes",
+    "That hold",
+    ...FLAGGED.map((count) => `Errors in the ${count} riskiest rows`),
+  );
+  const recordings = options.files.flatMap((name) => [
+    readRecording(options.data, name),
+    ...(name === "math-llama" ? [readRecording(options.data, name, ["subject", "level"])] : []),
+  ]);
+  for (const recording of recordings) {
+    const runs: Measured[] = [];
+    for (const seed of seeds) {
+      runs.push(
+        await measure(recording, (folder, out) =>
+          analyze({ files: saved(folder, "given", recording.given), seed, out }),
+        ),
+      );
+      if (options.titles || runs.length === 1) printTitles(recording.name, runs.at(-1)!);
+    }
+    addRow(
+      recording.name,
+      average(runs, ({ auc }) => auc, 3),
+      Math.min(...runs.map(({ auc }) => auc)).toFixed(3),
+      average(runs, ({ confirmed }) => confirmed, 1),
+      holdingShare(runs),
+      ...FLAGGED.map((count) => percent(mean(runs.map((run) => run.rateOfRiskiest(count))))),
+    );
+  }
+}
+
+if (options.parts.includes("probe")) {
+  addHead("probe", "Strategy", "Confirmed modes that hold", "Share of confirmed", "AUC", "Calls");
+  for (const recording of options.files.map((name) => readRecording(options.data, name))) {
+    const rows = recording.given
+      .filter(({ answer }) => answer !== "")
+      .map((row) => without(row, ["correct", "response"]));
+    for (const strategy of options.strategies) {
+      const runs: Measured[] = [];
+      for (const seed of seeds) {
+        const settings = {
+          ...replayOf(recording.given),
+          ...BUDGETS,
+          strategy,
+          seed,
+          embedder: "lexical",
+          concurrency: 1,
+        };
+        runs.push(
+          await measure(recording, (folder, out) => probe({ ...settings, seeds: saved(folder, "given", rows), out })),
+        );
+        if (options.titles) printTitles(`${recording.name}, ${strategy}`, runs.at(-1)!);
+      }
+      addRow(
+        recording.name,
+        strategy,
+        average(runs, ({ holding }) => holding, 1),
+        holdingShare(runs),
+        average(runs, ({ auc }) => auc, 3),
+        average(runs, ({ summary }) => summary.cost.calls, 0),
+      );
+    }
+  }
+}
+
+console.log(
+  `\nRecorded results of real models, scored on the unseen rows. Means over ${seeds.length} seeds from ${seeds[0]}.`,
+);
+console.log(`${cpus().length} cores of ${cpus()[0]?.model}, Node ${process.versions.node}`);
+console.log(lines.join("\n"));

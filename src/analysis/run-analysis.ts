@@ -1,0 +1,166 @@
+import type { Case } from "../cases/case.ts";
+import { catalogueOf } from "../features/catalogue.ts";
+import { columnNames } from "../features/columns.ts";
+import { listed, quoted } from "../features/feature.ts";
+import { nearnessBy, QuestionVectors } from "../features/nearness.ts";
+import { namesAResult, restatesVerdict } from "../features/result-columns.ts";
+import { matcherOf, needsEmbeddings } from "../features/rule.ts";
+import { slicesOf } from "../features/slices.ts";
+import { type GradedCase, isDecided, isFailure } from "../grading/graded-case.ts";
+import type { Embed } from "../models/recorded-embedder.ts";
+import type { Ask } from "../models/recorded-model.ts";
+import { MIN_ARM_SIZE } from "../modes/confirm/next-wave.ts";
+import type { ConfirmPlan, Entry, Round } from "../modes/confirm/round.ts";
+import { withVerdicts } from "../modes/confirm/verdicts.ts";
+import { modeByModel } from "../modes/describe/by-model.ts";
+import { evidenceFor, passFinder } from "../modes/describe/evidence.ts";
+import { CLUSTER_GAIN } from "../modes/discover/candidates.ts";
+import { failuresOf, withErrors } from "../modes/figures.ts";
+import { findModes } from "../modes/find-modes.ts";
+import { isConfirmed, type Mode, type ModesEvent } from "../modes/mode.ts";
+import { randomStream } from "../numeric/random.ts";
+import type { ActiveRun } from "../runs/active-run.ts";
+import { splitRows } from "../sources/rows/split.ts";
+import type { GradingSettings } from "../trials/settings.ts";
+import type { TrialEnd } from "../trials/trial.ts";
+
+/** Half of the rows suggest modes and the other half test them. More rows than this would only slow the search. */
+const MOST_ROWS_SEARCHED = 15_000;
+/** With the lexical embedder, vectors serve only to choose examples. */
+const ROWS_FOR_EXAMPLES = 1500;
+
+export interface AnalysisSettings extends GradingSettings {
+  files: string[];
+  /** The model behind the results, when they are a run of ours. */
+  target?: string;
+  generator?: string;
+  embedder: string;
+  /** The column that says which rows belong together. */
+  group?: string;
+  /** Columns that are never features, and columns that are although they look like results. */
+  ignore?: string[];
+  keep?: string[];
+}
+
+/** The columns that may explain a failure, as opposed to those that report it. */
+function usableColumns(
+  run: ActiveRun,
+  graded: readonly GradedCase[],
+  { ignore = [], keep = [], group }: AnalysisSettings,
+): string[] {
+  const [failures, passes] = [true, false].map((side) =>
+    graded.flatMap((each) => (isFailure(each) === side ? each.case : [])),
+  );
+  const columns = columnNames([...failures!, ...passes!]).filter((name) => !ignore.includes(name) && name !== group);
+  const results = columns.filter(
+    (name) => !keep.includes(name) && (namesAResult(name) || restatesVerdict(name, passes!, failures!)),
+  );
+  if (results.length > 0) {
+    run.warn(
+      `No mode uses ${listed(quoted(results))}, which ${results.length > 1 ? "seem" : "seems"} to describe the result and not the question. To use such a column, name it in --keep.`,
+    );
+  }
+  return columns.filter((name) => !results.includes(name));
+}
+
+/** Every row that was set aside is in one wave, since its result exists already. */
+function roundOver(modes: readonly Mode[], entries: Entry[]): { modes: Mode[]; round: Round } {
+  const sizeOf = ({ id }: Mode): number => entries.filter(({ inside }) => inside.includes(id)).length;
+  const tested = modes.filter((mode) => sizeOf(mode) >= MIN_ARM_SIZE);
+  const shortage = (mode: Mode): string =>
+    `It needs ${MIN_ARM_SIZE} rows like these among those set aside, and has ${sizeOf(mode)}. Add more such rows.`;
+  return {
+    modes: modes.map((mode) => (tested.includes(mode) ? mode : { ...mode, whyUntested: shortage(mode) })),
+    round: {
+      tests: tested.map(({ id }) => ({ mode: id, controlsFrom: "other rows set aside" })),
+      waves: [entries],
+      isOver: true,
+    },
+  };
+}
+
+/** Finds modes among some of the run's graded rows, and tests them on the others. It asks no target. */
+export async function runAnalysis(
+  run: ActiveRun,
+  settings: AnalysisSettings,
+  { embed, ask }: { embed: Embed; ask?: Ask },
+): Promise<"done"> {
+  const { seed, group } = settings;
+  const trials = [...run.store.events<TrialEnd>("trial-end")]
+    .map(({ trial }) => trial)
+    .sort((a, b) => a.number - b.number);
+  const byId = new Map(trials.filter(isDecided).map((each): [string, GradedCase] => [each.case.id, each]));
+  const rows = Array.from(byId.values(), (each) => each.case);
+  const share = Math.max(0.5, 1 - MOST_ROWS_SEARCHED / rows.length);
+  const { searched, setAside, groups } = splitRows(rows, { share, seed, group });
+  const groupOf = ({ id }: Case): string => groups.get(id)!;
+  const graded = searched.map(({ id }) => byId.get(id)!);
+
+  run.progress({ stage: "features", done: 0, total: searched.length });
+  const slices = slicesOf(
+    searched,
+    catalogueOf(searched, usableColumns(run, graded, settings)),
+    randomStream(seed, "topics"),
+  );
+  const vectors = new QuestionVectors(embed);
+  const { hints, ...found } = await findModes(graded, {
+    ...{ run, embed, vectors, survey: { cases: searched, slices, groupOf } },
+    // Topics already say all that clusters of shared words could.
+    ...(settings.embedder === "lexical"
+      ? { clusterGain: Infinity, mostEmbedded: ROWS_FOR_EXAMPLES }
+      : { clusterGain: CLUSTER_GAIN }),
+  });
+
+  run.progress({ stage: "confirm", done: 0, total: setAside.length });
+  if (found.modes.some(({ rule }) => needsEmbeddings(rule))) await vectors.learn(setAside);
+  const nearness = nearnessBy(vectors.of, (id) => byId.get(id)!.case);
+  const rules = found.modes.map(({ id, rule, within }) => ({
+    id,
+    holds: matcherOf(rule, nearness),
+    counts: matcherOf(within),
+  }));
+  const entryOf = (row: Case): Entry => {
+    const countsIn = rules.filter(({ counts }) => counts(row));
+    return {
+      id: row.id,
+      inside: rules.filter(({ holds }) => holds(row)).map(({ id }) => id),
+      ...(countsIn.length < rules.length && { countsIn: countsIn.map(({ id }) => id) }),
+      ...(groupOf(row) !== row.id && { group: groupOf(row) }),
+    };
+  };
+  const { modes: candidates, round } = roundOver(found.modes, setAside.map(entryOf));
+  const rounds = [round];
+  const judged = withErrors(
+    withVerdicts(candidates, rounds, (id) => byId.get(id)?.outcome),
+    rounds,
+    byId.values(),
+  ).map((mode) => {
+    const held = round.waves[0]!.filter(({ inside }) => inside.includes(mode.id)).length;
+    const cases = failuresOf(mode, rounds, (id) => isFailure(byId.get(id)!));
+    return { ...mode, cases, share: (held + hints[mode.id]!.inside.of) / rows.length };
+  });
+
+  const nearestPass = passFinder(
+    graded.filter((each) => vectors.of(each.case)),
+    vectors.of,
+  );
+  // The title stays the rule, which is what was tested.
+  const modes = await run.map("describe", judged, async (mode) => {
+    if (!ask || !isConfirmed(mode)) return mode;
+    const evidence = evidenceFor(
+      mode.cases.map((id) => byId.get(id)!).filter((each) => vectors.of(each.case)),
+      nearestPass,
+    );
+    return { ...mode, ...(await modeByModel(ask, evidence, found.errors)), title: mode.title };
+  });
+  run.store.append<ConfirmPlan>({
+    type: "confirm-plan",
+    modes: candidates,
+    errors: {},
+    basis: searched.length,
+    hints,
+    rounds,
+  });
+  run.store.append<ModesEvent>({ type: "modes", ...found, modes });
+  return "done";
+}

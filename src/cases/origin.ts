@@ -1,0 +1,53 @@
+import type { Params } from "./families/family.ts";
+
+/** How a case differs from the row it came from. A later change replaces an earlier one, so they never pile up. */
+export interface Rewording {
+  row: string;
+  /** For each place, the index of the row's option that stands there. */
+  order?: number[];
+  format?: "labelled" | "heading" | "tagged" | "polite";
+  aside?: string;
+}
+
+/** A tool call that worked, kept as the grounds for an answer. */
+export interface ToolUse {
+  tool: string;
+  input: unknown;
+  output: string;
+}
+
+/** What made a case. A row of the user's has none. */
+export interface Origin {
+  task?: { family: string; params: Params };
+  rewording?: Rewording;
+  /** A model wrote the case. These are the grounds for its reference, which may be none. */
+  evidence?: ToolUse[];
+}
+
+interface Made {
+  origin?: Origin;
+  metadata?: Record<string, unknown>;
+}
+
+export function taskOf({ origin }: Made): Origin["task"] {
+  return origin?.task;
+}
+
+export function rewordingOf({ origin }: Made): Origin["rewording"] {
+  return origin?.rewording;
+}
+
+export function evidenceOf({ origin }: Made): Origin["evidence"] {
+  return origin?.evidence;
+}
+
+/** The id of the row that a case is, or rewords. */
+export function rowIdOf(testCase: Made & { id: string }): string {
+  return rewordingOf(testCase)?.row ?? testCase.id;
+}
+
+/** Graders and readers of exports also find the origin in `metadata`, wherever the user has no column of that name. */
+export function withOriginInMetadata<Case extends Made>(testCase: Case): Case {
+  const { task, ...others } = testCase.origin ?? {};
+  return testCase.origin ? { ...testCase, metadata: { ...task, ...others, ...testCase.metadata } } : testCase;
+}

@@ -1,0 +1,26 @@
+import type { Draft } from "../cases/case.ts";
+import { readColumn } from "./columns.ts";
+import type { Feature } from "./feature.ts";
+import { SHAPE_FEATURES } from "./shape.ts";
+import { CONVERSATION, QUESTION, type TextField, textFeatures } from "./text.ts";
+
+/** The features that a search for modes may use. */
+export interface Catalogue {
+  features: Feature[];
+  /** The texts in which topics are looked for. */
+  topicsIn: TextField[];
+}
+
+/** Everything that can be read off these cases and these of their columns. */
+export function catalogueOf(cases: readonly Draft[], columns: readonly string[]): Catalogue {
+  const read = columns.map((name) => readColumn(name, cases));
+  const texts = [
+    QUESTION,
+    ...(cases.some(CONVERSATION.read) ? [CONVERSATION] : []),
+    ...read.flatMap(({ text }) => text ?? []),
+  ];
+  return {
+    features: [...read.flatMap(({ features }) => features), ...SHAPE_FEATURES, ...texts.flatMap(textFeatures)],
+    topicsIn: texts,
+  };
+}

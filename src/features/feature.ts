@@ -1,0 +1,62 @@
+import type { Draft } from "../cases/case.ts";
+
+export type Value = string | number | boolean;
+
+/** From the most telling kind of explanation to the least. */
+export type Tier = "column" | "measure" | "topic" | "word";
+
+/** A threshold, a band, or a set of values, on the feature with this id. */
+export interface Condition {
+  feature: string;
+  min?: number;
+  max?: number;
+  oneOf?: Value[];
+  noneOf?: Value[];
+  /** For a topic: its words, and the weight of each. */
+  terms?: Record<string, number>;
+  /** For nearness: the ids of the cases from whose centre the squared distance is measured. */
+  around?: string[];
+}
+
+/** A case meets a rule when it meets every condition. */
+export type Rule = Condition[];
+
+/** A named function of a case. It never sees the reply. */
+export interface Feature {
+  /** Stored in rules, so it never changes. */
+  id: string;
+  tier: Tier;
+  /** A `set` gives a list of values, and meets `oneOf` when any of them does. */
+  type: "number" | "category" | "set";
+  /** `undefined` when the feature does not apply, which meets no condition. */
+  read(testCase: Draft): Value | readonly string[] | undefined;
+  /** The cases that meet the condition, in words for people. */
+  wording(condition: Condition): string;
+}
+
+/** Such as `a, b or c`. */
+export function listed(words: readonly string[], joint = "or"): string {
+  return words.length < 2 ? (words[0] ?? "") : `${words.slice(0, -1).join(", ")} ${joint} ${words.at(-1)}`;
+}
+
+export function quoted(values: readonly Value[] = []): string[] {
+  return values.map((value) => `"${value}"`);
+}
+
+/** Such as `3 or more lines`, for a count. */
+export function amountOf({ min = 0, max }: Condition, noun: string): string {
+  if (max === undefined) return min === 1 ? `${noun}s` : `${min} or more ${noun}s`;
+  const plural = max === 1 ? noun : `${noun}s`;
+  if (max === 0) return `no ${plural}`;
+  if (min === max) return `${max} ${plural}`;
+  return min === 0 ? `at most ${max} ${plural}` : `${min} to ${max} ${plural}`;
+}
+
+/** Such as `level ≥ 4` or `category = law`. */
+export function comparison(name: string, { min, max, oneOf, noneOf }: Condition): string {
+  if (oneOf) return `${name} = ${listed(oneOf.map(String))}`;
+  if (noneOf) return `${name} other than ${listed(noneOf.map(String))}`;
+  if (min === max) return `${name} = ${min}`;
+  if (max === undefined) return `${name} ≥ ${min}`;
+  return min === undefined ? `${name} ≤ ${max}` : `${name} ${min} to ${max}`;
+}

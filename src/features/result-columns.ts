@@ -1,0 +1,46 @@
+import type { Draft } from "../cases/case.ts";
+import { cellOf } from "./columns.ts";
+
+/** Names that tell of the reply or its grading. Each is matched against a column's name, split into words. */
+const RESULT_NAME = new RegExp(
+  [
+    String.raw`\b(?:latency|elapsed|duration|tokens?|usage|cost|logprobs?|confidence|perplexity|retries|finish|stop reason)\b`,
+    String.raw`\b(?:response|reply|completion|output|prediction|predicted|pred|generation|generated|extracted)\b`,
+    String.raw`\b(?:judge|judged|grader|graded|checker|evaluator|verdict|outcome|passed|failed|failure|thumbs)\b`,
+    "^(?:(?:is|exact|eval|final|model|llm|user) )?(?:score|scores|correct|result|error|errors|reason|feedback|rating|reward|accuracy|acc|match|f1)(?: (?:type|message|reason|code|value))?$",
+  ].join("|"),
+);
+/** A column that tells the verdict of this share of the passes, and of the failures, is taken to restate it. */
+const RESTATES = 0.99;
+const FEWEST_TO_TELL = 10;
+
+/** Such a column predicts failure and explains nothing. */
+export function namesAResult(column: string): boolean {
+  return RESULT_NAME.test(
+    column
+      .replace(/(?<=\p{Ll})(?=\p{Lu})|[^\p{L}\p{N}]+/gu, " ")
+      .trim()
+      .toLowerCase(),
+  );
+}
+
+/** True for a remark that only failures have, a status that all passes share, and a score with a pass mark. */
+export function restatesVerdict(column: string, passes: readonly Draft[], failures: readonly Draft[]): boolean {
+  if (Math.min(passes.length, failures.length) < FEWEST_TO_TELL) return false;
+  const cellsOf = (cases: readonly Draft[]): string[] =>
+    cases.map((each) => JSON.stringify(cellOf(each, column) ?? "").replaceAll('"', ""));
+  const [passed, failed] = [cellsOf(passes), cellsOf(failures)];
+  const shareOf = (cells: string[], test: (cell: string) => boolean): number =>
+    cells.filter(test).length / cells.length;
+  const splits = (test: (cell: string) => boolean): boolean =>
+    shareOf(passed, test) >= RESTATES && shareOf(failed, test) <= 1 - RESTATES;
+
+  const usual = passed.toSorted()[passed.length >> 1]!;
+  const scores = Float64Array.from(passed, Number).sort();
+  const outliers = Math.floor((1 - RESTATES) * scores.length);
+  return (
+    splits((cell) => cell === usual) ||
+    splits((cell) => Number(cell) >= scores[outliers]!) ||
+    splits((cell) => Number(cell) <= scores.at(-1 - outliers)!)
+  );
+}

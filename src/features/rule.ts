@@ -1,0 +1,66 @@
+import type { Draft } from "../cases/case.ts";
+import { columnFeature, columnText, sizeFeature } from "./columns.ts";
+import type { Condition, Feature, Rule } from "./feature.ts";
+import { FORMAT_1_TRAIT } from "./format-1-traits.ts";
+import { parameterFeature, SHAPE_FEATURES } from "./shape.ts";
+import { CONVERSATION, QUESTION, textFeatures } from "./text.ts";
+import { topicFeature } from "./topics.ts";
+
+/** The squared distance of a case from the centre of the cases `around`, where their embeddings are at hand. */
+export type Nearness = (around: readonly string[]) => (testCase: Draft) => number | undefined;
+
+export type Matcher = (testCase: Draft) => boolean;
+
+const NAMED: Record<string, (name: string) => Feature> = {
+  param: parameterFeature,
+  column: columnFeature,
+  size: sizeFeature,
+};
+
+function featureOf({ feature: id, terms, around }: Condition, nearness?: Nearness): Feature {
+  if (around) {
+    const read = nearness?.(around) ?? (() => undefined);
+    return { id, tier: "topic", type: "number", read, wording: () => "questions like its failures" };
+  }
+  const [, kind, name] = /^(param|column|size):(.*)$/s.exec(id) ?? [];
+  if (kind) return NAMED[kind]!(name!);
+  const column = /@column:(.*)$/s.exec(id)?.[1];
+  const field = column !== undefined ? columnText(column) : id.endsWith(CONVERSATION.suffix) ? CONVERSATION : QUESTION;
+  const known = [...SHAPE_FEATURES, ...textFeatures(field), topicFeature(field, terms), FORMAT_1_TRAIT];
+  return known.find((feature) => feature.id === id)!;
+}
+
+/** Values are compared as text, so that a rule found in JSON also fits the same rows saved as CSV. */
+export function valueTest({
+  min = -Infinity,
+  max = Infinity,
+  oneOf,
+  noneOf,
+}: Condition): (value: ReturnType<Feature["read"]>) => boolean {
+  const named = new Set((oneOf ?? noneOf)?.map(String));
+  return (value) => {
+    if (value === undefined) return false;
+    if (!oneOf && !noneOf) return Number(value) >= min && Number(value) <= max;
+    const isNamed = typeof value === "object" ? value.some((each) => named.has(each)) : named.has(String(value));
+    return isNamed === (oneOf !== undefined);
+  };
+}
+
+/** A rule's test of membership. Without `nearness`, no case meets a rule that needs embeddings. */
+export function matcherOf(rule: Rule, nearness?: Nearness): Matcher {
+  const tests = rule.map((condition) => ({ read: featureOf(condition, nearness).read, test: valueTest(condition) }));
+  return (testCase) => tests.every(({ read, test }) => test(read(testCase)));
+}
+
+export function needsEmbeddings(rule: Rule): boolean {
+  return rule.some(({ around }) => around);
+}
+
+/** Such as `subject = Geometry, in questions of 40 or more words`. */
+export function ruleWording(rule: Rule): string {
+  const phrases = rule.map((condition) => featureOf(condition).wording(condition));
+  const [first, ...questions] = phrases.filter((phrase) => phrase.startsWith("questions "));
+  const asked = first && [first, ...questions.map((phrase) => phrase.slice("questions ".length))].join(", and ");
+  const others = phrases.filter((phrase) => !phrase.startsWith("questions ")).join(" and ");
+  return [others, asked].filter(Boolean).join(", in ");
+}

@@ -1,0 +1,115 @@
+import type { Draft } from "../cases/case.ts";
+import { taskOf } from "../cases/origin.ts";
+import { mean } from "../numeric/statistics.ts";
+import { amountOf, comparison, type Feature, listed, quoted } from "./feature.ts";
+import { NUMBER_FORMATS, notationsIn } from "./notation.ts";
+
+/** A longer text is no label. */
+export const LONGEST_VALUE = 80;
+
+const KINDS: Record<string, string> = {
+  choice: "multiple-choice",
+  number: "numeric",
+  boolean: "yes-or-no",
+  exact: "short-answer",
+  text: "free-text",
+  code: "programming",
+};
+
+/** The right answer as the grader would read it from a reply. */
+export function rightAnswerOf({ kind, reference: [first] }: Draft): string | undefined {
+  if (first === undefined || kind === "code" || first.length > LONGEST_VALUE) return undefined;
+  return kind === "boolean" ? first.toLowerCase().replace("true", "yes").replace("false", "no") : first;
+}
+
+const writtenAnswer = ({ kind, reference }: Draft): string | undefined =>
+  kind === "choice" || kind === "boolean" ? undefined : reference[0];
+
+/** What a case is like apart from its texts: where it came from, its answer, its options and its turns. */
+export const SHAPE_FEATURES: Feature[] = [
+  {
+    id: "family",
+    tier: "column",
+    type: "category",
+    read: (testCase) => taskOf(testCase)?.family,
+    wording: ({ oneOf = [] }) => listed(oneOf.map(String)),
+  },
+  {
+    id: "file",
+    tier: "column",
+    type: "category",
+    // Rows without ids are numbered after their file, so this tells one file of a folder from the others.
+    read: ({ id = "", origin }) => /^(.+)-\d+$/.exec(origin?.rewording?.row ?? id)?.[1],
+    wording: ({ oneOf = [] }) => `rows from ${listed(oneOf.map(String))}`,
+  },
+  {
+    id: "answer",
+    tier: "column",
+    type: "category",
+    read: rightAnswerOf,
+    wording: ({ oneOf, noneOf }) =>
+      `questions whose right answer is ${oneOf ? "" : "not "}${listed(quoted(oneOf ?? noneOf))}`,
+  },
+  {
+    id: "turns",
+    tier: "measure",
+    type: "number",
+    read: ({ messages = [] }) => messages.filter(({ role }) => role !== "system").length,
+    wording: (condition) => `questions after ${amountOf(condition, "earlier turn")}`,
+  },
+  {
+    id: "options",
+    tier: "measure",
+    type: "number",
+    read: ({ choices }) => choices?.length,
+    wording: (condition) => `questions with ${amountOf(condition, "option")}`,
+  },
+  {
+    id: "option-length",
+    tier: "measure",
+    type: "number",
+    read: ({ choices }) => choices && Math.round(mean(choices.map(({ length }) => length))),
+    wording: (condition) => `questions whose options average ${amountOf(condition, "character")}`,
+  },
+  {
+    id: "option",
+    tier: "word",
+    type: "set",
+    read: ({ choices }) => choices?.flatMap((each) => (each.length > LONGEST_VALUE ? [] : each.toLowerCase())),
+    wording: ({ oneOf }) => `questions with the option ${listed(quoted(oneOf))}`,
+  },
+  {
+    id: "answer-format",
+    tier: "measure",
+    type: "set",
+    read: (testCase) => notationsIn(writtenAnswer(testCase) ?? "", NUMBER_FORMATS),
+    wording: ({ oneOf = [] }) =>
+      `questions whose right answer has ${listed(oneOf.map((each) => NUMBER_FORMATS[String(each)]!.wording))}`,
+  },
+  {
+    id: "answer-length",
+    tier: "measure",
+    type: "number",
+    // A label's length says nothing that the label does not.
+    read: (testCase) =>
+      /^[\p{L}_ -]{1,80}$/u.test(writtenAnswer(testCase) ?? "") ? undefined : writtenAnswer(testCase)?.length,
+    wording: (condition) => `questions whose right answer has ${amountOf(condition, "character")}`,
+  },
+  {
+    id: "kind",
+    tier: "measure",
+    type: "category",
+    read: ({ kind }) => kind,
+    wording: ({ oneOf = [] }) => `${listed(oneOf.map((kind) => KINDS[String(kind)] ?? String(kind)))} questions`,
+  },
+];
+
+export function parameterFeature(name: string): Feature {
+  return {
+    id: `param:${name}`,
+    tier: "column",
+    type: "category",
+    read: (testCase) => taskOf(testCase)?.params[name],
+    wording: (condition) => comparison(name, condition),
+  };
+}

@@ -1,0 +1,133 @@
+import type { Draft } from "../cases/case.ts";
+import type { Random } from "../numeric/random.ts";
+import type { Catalogue } from "./catalogue.ts";
+import type { Condition, Feature, Tier } from "./feature.ts";
+import { LONGEST_VALUE } from "./shape.ts";
+import type { TextField } from "./text.ts";
+import { findTopics, topicFeature, topicScore, topicWords } from "./topics.ts";
+import { hasMeaning } from "./words.ts";
+
+const FEWEST_ROWS = 3;
+const QUANTILES = [0.01, 0.025, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.975, 0.99];
+/** A number with no more values than this is cut between all of them. */
+const FEW_VALUES = 16;
+/** The prior chance that a weak spot is best told by each kind of feature. */
+const TIER_PRIORS: Record<Tier, number> = { column: 0.45, measure: 0.2, topic: 0.2, word: 0.15 };
+/** A topic whose rows are this nearly those of one word is only that word. */
+const SAME_ROWS = 0.9;
+
+/** The cases that meet one condition. */
+export interface Slice {
+  condition: Condition;
+  feature: Feature;
+  /** Places in the list of cases, in rising order. */
+  rows: Int32Array;
+  /** Minus the log of its prior: the evidence that it must bring, since so many slices are looked at. */
+  cost: number;
+  /** A filler word more often goes along with a cause than is one. */
+  isVague: boolean;
+}
+
+type Cut = Omit<Slice, "cost" | "isVague">;
+
+function rowsWhere(values: Float64Array, test: (value: number) => boolean): Int32Array {
+  const rows: number[] = [];
+  for (let row = 0; row < values.length; row++) if (test(values[row]!)) rows.push(row);
+  return Int32Array.from(rows);
+}
+
+function thresholdCuts(feature: Feature, cases: readonly Draft[]): Cut[] {
+  const values = Float64Array.from(cases, (each) => Number(feature.read(each) ?? Number.NaN));
+  const sorted = values.filter((value) => !Number.isNaN(value)).sort();
+  const distinct = [...new Set(sorted)];
+  const starts =
+    distinct.length <= FEW_VALUES ? distinct : QUANTILES.map((share) => sorted[Math.floor(share * sorted.length)]!);
+  return [...new Set(starts)].flatMap((min) => {
+    const max = distinct[distinct.indexOf(min) - 1];
+    if (max === undefined) return [];
+    return [
+      { feature, condition: { feature: feature.id, min }, rows: rowsWhere(values, (value) => value >= min) },
+      { feature, condition: { feature: feature.id, max }, rows: rowsWhere(values, (value) => value <= max) },
+    ];
+  });
+}
+
+function valueCuts(feature: Feature, cases: readonly Draft[]): Cut[] {
+  const byValue = new Map<string, number[]>();
+  for (const [row, each] of cases.entries()) {
+    for (const value of [feature.read(each) ?? []].flat().map(String)) {
+      const rows = byValue.get(value) ?? byValue.set(value, []).get(value)!;
+      if (rows.at(-1) !== row) rows.push(row);
+    }
+  }
+  // Of words that always stand together, the longest says the most.
+  const values = [...byValue]
+    .filter(([value, rows]) => rows.length >= FEWEST_ROWS && value.length <= LONGEST_VALUE)
+    .sort(([a], [b]) => (feature.tier === "word" ? b.length - a.length : 0));
+  const cuts: Cut[] = values.map(([value, rows]) => ({
+    feature,
+    condition: { feature: feature.id, oneOf: [value] },
+    rows: Int32Array.from(rows),
+  }));
+  // All but the usual value, such as every language but English.
+  const usual = values.find(([, rows]) => rows.length > cases.length / 2)?.[0];
+  if (
+    usual !== undefined &&
+    byValue.size > 2 &&
+    feature.type === "category" &&
+    !["file", "kind"].includes(feature.id)
+  ) {
+    const rows = Int32Array.from([...byValue].flatMap(([value, own]) => (value === usual ? [] : own))).sort();
+    cuts.push({ feature, condition: { feature: feature.id, noneOf: [usual] }, rows });
+  }
+  return cuts;
+}
+
+function topicCuts(field: TextField, cases: readonly Draft[], random: Random): Cut[] {
+  const texts = cases.map((each) => topicWords(field.read(each) ?? ""));
+  const rowsWith = new Map<string, number[]>();
+  for (const [row, words] of texts.entries()) {
+    for (const word of words) (rowsWith.get(word) ?? rowsWith.set(word, []).get(word)!).push(row);
+  }
+  return findTopics(texts, random).flatMap(({ terms, share }) => {
+    const scores = new Float64Array(cases.length);
+    for (const word in terms) for (const row of rowsWith.get(word)!) scores[row] ||= topicScore(texts[row]!, terms);
+    const ranked = scores.filter((score) => score > 0).sort();
+    const min = Math.floor(1000 * ranked[Math.max(0, ranked.length - Math.ceil(share * cases.length))]!) / 1000;
+    const rows = rowsWhere(scores, (score) => score > 0 && score >= min);
+    const isOneWord = Object.keys(terms).some((word) => {
+      const own = rowsWith.get(word)!;
+      return own.filter((row) => scores[row]! >= min).length >= SAME_ROWS * Math.max(own.length, rows.length);
+    });
+    const feature = topicFeature(field, terms);
+    return isOneWord || min === 0 ? [] : { feature, condition: { feature: feature.id, terms, min }, rows };
+  });
+}
+
+/** Every single condition worth looking at. It knows nothing of results. */
+export function slicesOf(cases: readonly Draft[], { features, topicsIn }: Catalogue, random: Random): Slice[] {
+  const byFeature = [
+    ...features.map((feature) => (feature.type === "number" ? thresholdCuts : valueCuts)(feature, cases)),
+    ...topicsIn.map((field) => topicCuts(field, cases, random)),
+  ]
+    .map((cuts) => cuts.filter(({ rows }) => rows.length >= FEWEST_ROWS && rows.length <= cases.length - FEWEST_ROWS))
+    .filter((cuts) => cuts.length > 0);
+  return byFeature.flatMap((cuts) => {
+    const { tier, type } = cuts[0]!.feature;
+    const rivals = byFeature.filter(([first]) => first!.feature.tier === tier).length;
+    // Neighbouring thresholds pick nearly the same rows, so they are fewer chances than their number.
+    const chances = type === "number" && tier !== "topic" ? Math.max(2, cuts.length / 3) : cuts.length;
+    const cost = Math.log((rivals * chances) / TIER_PRIORS[tier]);
+    return cuts.map((cut) => ({ ...cut, cost, isVague: tier === "word" && !hasMeaning(String(cut.condition.oneOf)) }));
+  });
+}
+
+/** For each case, the places of the slices that hold it. */
+export function slicesByRow(slices: readonly Slice[], rowCount: number): Int32Array[] {
+  const filled = new Int32Array(rowCount);
+  for (const { rows } of slices) for (const row of rows) filled[row]!++;
+  const byRow = Array.from(filled, (count) => new Int32Array(count));
+  filled.fill(0);
+  for (const [place, { rows }] of slices.entries()) for (const row of rows) byRow[row]![filled[row]!++] = place;
+  return byRow;
+}

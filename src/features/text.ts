@@ -1,0 +1,85 @@
+import type { Draft } from "../cases/case.ts";
+import { amountOf, type Condition, type Feature, listed, quoted } from "./feature.ts";
+import { languageName, languageOf } from "./language.ts";
+import { CHARACTER_CLASSES, type Notations, NUMBER_FORMATS, notationsIn } from "./notation.ts";
+import { wordsIn } from "./words.ts";
+
+/** One of a case's texts: its question, the turns before it, or a column. */
+export interface TextField {
+  /** Ends the ids of its features. */
+  suffix: string;
+  /** In the plural, such as `questions`. */
+  noun: string;
+  read(testCase: Draft): string | undefined;
+}
+
+export const QUESTION: TextField = { suffix: "", noun: "questions", read: ({ question }) => question };
+
+export const CONVERSATION: TextField = {
+  suffix: "@conversation",
+  noun: "earlier turns",
+  read: ({ messages }) =>
+    messages?.flatMap(({ role, content }) => (role === "system" ? [] : content)).join("\n") || undefined,
+};
+
+const NEGATION = /\b(?:not|no|never|none|neither|nor|cannot|except|least|false|without)\b|n['’]t\b/i;
+const NUMBER = /\p{Nd}+(?:[.,]\p{Nd}+)*/gu;
+
+const countOf = (pattern: RegExp) => (text: string) => text.match(pattern)?.length ?? 0;
+
+function longestNumber(text: string): number {
+  return (text.match(NUMBER) ?? []).reduce((most, each) => Math.max(most, each.replace(/[.,]/g, "").length), 0);
+}
+
+function lengthInWords(text: string): number {
+  return wordsIn(text).filter((word) => /\p{L}/u.test(word)).length + countOf(NUMBER)(text);
+}
+
+/** What is computed from a text. Where two fit the failures equally well, the earlier is the better explanation. */
+export function textFeatures({ suffix, noun, read }: TextField): Feature[] {
+  const feature = (
+    name: string,
+    type: Feature["type"],
+    compute: (text: string) => ReturnType<Feature["read"]>,
+    wording: (condition: Condition) => string,
+  ): Feature => ({
+    id: name + suffix,
+    tier: name === "word" ? "word" : "measure",
+    type,
+    read(testCase) {
+      const text = read(testCase);
+      return text === undefined ? undefined : compute(text);
+    },
+    wording: (condition) => `${noun} ${wording(condition)}`,
+  });
+  const count = (name: string, compute: (text: string) => number, unit: string, lead = "with"): Feature =>
+    feature(name, "number", compute, (condition) => `${lead} ${amountOf(condition, unit)}`);
+  const notation = (name: string, notations: Notations): Feature =>
+    feature(
+      name,
+      "set",
+      (text) => notationsIn(text, notations),
+      ({ oneOf = [] }) => `with ${listed(oneOf.map((each) => notations[String(each)]!.wording))}`,
+    );
+
+  return [
+    notation("number-format", NUMBER_FORMATS),
+    notation("characters", CHARACTER_CLASSES),
+    feature("language", "category", languageOf, ({ oneOf, noneOf }) => {
+      const languages = listed((oneOf ?? noneOf!).map((code) => languageName(String(code))));
+      return oneOf ? `in ${languages}` : `not in ${languages}`;
+    }),
+    feature(
+      "negation",
+      "set",
+      (text) => (NEGATION.test(text) ? ["negation"] : []),
+      () => "with a negation",
+    ),
+    count("numbers", countOf(NUMBER), "number"),
+    count("digits", longestNumber, "digit", "whose longest number has"),
+    count("lines", countOf(/^.*\S/gm), "line", "of"),
+    count("length", lengthInWords, "word", "of"),
+    count("operators", countOf(/[\p{Sm}^*/]/gu), "mathematical sign"),
+    feature("word", "set", wordsIn, ({ oneOf }) => `with ${listed(quoted(oneOf))}`),
+  ];
+}

@@ -1,0 +1,120 @@
+import { integer, type Random } from "../numeric/random.ts";
+import { type Condition, type Feature, listed, quoted } from "./feature.ts";
+import { rememberingLast } from "./remember.ts";
+import type { TextField } from "./text.ts";
+import { hasMeaning, wordsIn } from "./words.ts";
+
+/** Topics are found at three sizes. A size is skipped when its topics would be too small to test. */
+const TOPIC_COUNTS = [8, 24, 72];
+const FEWEST_ROWS = 15;
+const ROWS_CLUSTERED = 6000;
+const ROUNDS = 8;
+const TERMS_KEPT = 24;
+const TERMS_NAMED = 4;
+
+/** A topic is a few weighted words, so a rule that holds one needs neither an embedder nor the other topics. */
+export interface Topic {
+  terms: Record<string, number>;
+  /** Of the texts that were clustered. */
+  share: number;
+}
+
+interface Document {
+  words: number[];
+  /** Makes its vector of word weights a unit long. */
+  scale: number;
+}
+
+/** A text's distinct words that could tell its topic. */
+export const topicWords = rememberingLast((text: string): readonly string[] => {
+  return [...new Set(wordsIn(text))].filter((word) => hasMeaning(word) && /\p{L}/u.test(word));
+});
+
+export function topicScore(words: readonly string[], terms: Topic["terms"]): number {
+  let sum = 0;
+  for (const word of words) if (Object.hasOwn(terms, word)) sum += terms[word]!;
+  return sum === 0 ? 0 : sum / Math.sqrt(words.length);
+}
+
+export function topicFeature({ suffix, noun, read }: TextField, terms: Condition["terms"] = {}): Feature {
+  const leading = Object.entries(terms).sort((a, b) => b[1] - a[1]);
+  const named = leading.filter(([, weight]) => weight >= leading[0]![1] / 3).slice(0, TERMS_NAMED);
+  return {
+    id: `topic${suffix}`,
+    tier: "topic",
+    type: "number",
+    read: (testCase) => topicScore(topicWords(read(testCase) ?? ""), terms),
+    wording: () => `${noun} on the topic of ${listed(quoted(named.map(([word]) => word)), "and")}`,
+  };
+}
+
+/** Spherical k-means on TF-IDF vectors. `texts` holds each text's `topicWords`. */
+export function findTopics(texts: readonly (readonly string[])[], random: Random): Topic[] {
+  const step = Math.ceil(texts.length / ROWS_CLUSTERED);
+  const sample = texts.filter((_, index) => index % step === 0);
+  const counts = new Map<string, number>();
+  for (const words of sample) for (const word of words) counts.set(word, (counts.get(word) ?? 0) + 1);
+  const vocabulary = [...counts.keys()].filter(
+    (word) => counts.get(word)! >= 3 && counts.get(word)! < sample.length / 2,
+  );
+  const places = new Map(vocabulary.map((word, place) => [word, place]));
+  const rarity = vocabulary.map((word) => Math.log(sample.length / counts.get(word)!));
+  const documents = sample
+    .map((words) => words.flatMap((word) => places.get(word) ?? []))
+    .filter((words) => words.length > 0)
+    .map((words) => ({ words, scale: words.reduce((sum, word) => sum + rarity[word]! ** 2, 0) ** -0.5 }));
+
+  return TOPIC_COUNTS.filter((count) => documents.length >= count * FEWEST_ROWS).flatMap((count) => {
+    const { centres, sizes } = cluster(documents, rarity, count, random);
+    return sizes.flatMap((size, topic) => {
+      const terms = vocabulary
+        .map((word, place) => [word, Number((centres[place * count + topic]! * rarity[place]!).toFixed(3))] as const)
+        .filter(([, weight]) => weight > 0)
+        .sort((a, b) => b[1] - a[1])
+        .slice(0, TERMS_KEPT);
+      return size < FEWEST_ROWS / 2 ? [] : { terms: Object.fromEntries(terms), share: size / sample.length };
+    });
+  });
+}
+
+/** The vectors are sparse, which the k-means libraries cannot use. `centres` has a row of `count` for each word. */
+function cluster(
+  documents: readonly Document[],
+  rarity: readonly number[],
+  count: number,
+  random: Random,
+): { centres: Float32Array; sizes: number[] } {
+  const centres = new Float32Array(rarity.length * count);
+  const scores = new Float32Array(count);
+  const nearestTo = ({ words }: Document): number => {
+    scores.fill(0);
+    for (const word of words) {
+      for (let topic = 0; topic < count; topic++) scores[topic]! += centres[word * count + topic]! * rarity[word]!;
+    }
+    return scores.reduce((best, score, topic) => (score > scores[best]! ? topic : best), integer(random, 0, count - 1));
+  };
+  const add = ({ words, scale }: Document, topic: number): void => {
+    for (const word of words) centres[word * count + topic]! += rarity[word]! * scale;
+  };
+
+  // Each centre starts at the one of a few documents that is least like the centres so far.
+  for (let topic = 0; topic < count; topic++) {
+    const drawn = Array.from({ length: 6 }, () => documents[integer(random, 0, documents.length - 1)]!);
+    const likeness = drawn.map((each) => scores[nearestTo(each)]! * each.scale);
+    add(drawn[likeness.indexOf(Math.min(...likeness))]!, topic);
+  }
+  const sizes: number[] = Array(count);
+  for (let round = 0; round < ROUNDS; round++) {
+    const homes = documents.map(nearestTo);
+    centres.fill(0);
+    sizes.fill(0);
+    for (const [index, topic] of homes.entries()) {
+      add(documents[index]!, topic);
+      sizes[topic]!++;
+    }
+    const squares = new Float64Array(count);
+    for (let at = 0; at < centres.length; at++) squares[at % count]! += centres[at]! ** 2;
+    for (let at = 0; at < centres.length; at++) centres[at]! /= Math.sqrt(squares[at % count]!) || 1;
+  }
+  return { centres, sizes };
+}

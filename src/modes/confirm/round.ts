@@ -1,0 +1,62 @@
+import type { Case } from "../../cases/case.ts";
+import type { Rate } from "../../numeric/significance.ts";
+import type { FoundModes } from "../mode.ts";
+
+/** A case that the search never saw, and its part in the tests. All of it is fixed before the case is asked. */
+export interface Entry {
+  id: string;
+  /** Absent when its result exists already. */
+  case?: Case;
+  /** The modes whose rules it meets. */
+  inside: string[];
+  /** The modes in whose tests it counts, when not in all. */
+  countsIn?: string[];
+  /** What it was drawn as, when it was drawn for one mode. */
+  drawn?: { mode: string; arm: "fresh" | "control" };
+  /** Absent when it shares nothing with other cases. */
+  group?: string;
+}
+
+export interface Test {
+  mode: string;
+  /** Where the controls come from, in words. */
+  controlsFrom: string;
+  /** Its source has no more cases for it. */
+  isDry?: boolean;
+}
+
+/** One family of tests, which share their cases and one false discovery rate. Cases are drawn in waves. */
+export interface Round {
+  tests: Test[];
+  waves: Entry[][];
+  /** No wave will follow. */
+  isOver: boolean;
+}
+
+/** What the search saw of a candidate. */
+export type Hints = Record<string, { inside: Rate; outside: Rate }>;
+
+/** The candidates, and all confirmation so far. It is stored again before each wave is asked, and the last one stands. */
+export interface ConfirmPlan extends FoundModes {
+  type: "confirm-plan";
+  /** The seed and search trials behind it. A search that has gone on since needs a new round. */
+  basis: number;
+  /** The confirmation budget behind it. A larger one also allows a new round. */
+  budget?: number;
+  hints: Hints;
+  rounds: Round[];
+}
+
+export function entriesOf(rounds: readonly Round[]): Entry[] {
+  return rounds.flatMap(({ waves }) => waves.flat());
+}
+
+/** A mode's fresh cases and its controls. Cases that were drawn to show another mode would make unfair controls. */
+export function armsOf(mode: string, rounds: readonly Round[]): { fresh: Entry[]; controls: Entry[] } {
+  const own = entriesOf(rounds.filter(({ tests }) => tests.some((test) => test.mode === mode)));
+  const counted = own.filter(({ countsIn }) => countsIn?.includes(mode) ?? true);
+  return {
+    fresh: counted.filter(({ inside }) => inside.includes(mode)),
+    controls: counted.filter(({ inside, drawn }) => !inside.includes(mode) && drawn?.arm !== "fresh"),
+  };
+}

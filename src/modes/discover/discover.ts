@@ -1,0 +1,164 @@
+import type { Slice } from "../../features/slices.ts";
+import { contrastGain, type Rate } from "../../numeric/significance.ts";
+import { tally } from "../../numeric/statistics.ts";
+import { likenessInGroups } from "../../numeric/stratified-test.ts";
+import { type Mistake, NOTHING_KNOWN } from "../errors.ts";
+import { intersection, type MayJoin, type Proposal, RuleFinder, type Scored } from "./best-rule.ts";
+import { type Outcomes, RiskModel, type Rows } from "./risk-model.ts";
+
+export const MOST_RULES = 30;
+const ERRORS_SEARCHED = 24;
+const FEWEST_FAILURES = 4;
+const FEWEST_FAILING_GROUPS = 3;
+/** A rule's cases must fail this many points more often than the rest, or else this many times as often. */
+const LEAST_EXCESS = { points: 0.07, ratio: 2 };
+/** How far a rule's gain may fall short of its cost. Confirmation sifts the rest. */
+const ALLOWANCE = 1;
+/** An error is a rule's own when this share of the rule's failures have it. */
+export const OWN_ERROR_SHARE = 0.6;
+/** Words go together when this share of one's rows have the others too. */
+const TOGETHER = 0.3;
+
+/** One graded case, as far as discovery needs to know it. */
+export interface Observed {
+  /** `undefined` for a pass. */
+  mistake?: Mistake;
+  group: string;
+}
+
+export interface Discovered extends Pick<Proposal, "rule" | "rows"> {
+  /** The error that was searched for, when the rule was found by one. */
+  error?: string;
+}
+
+interface Chosen extends Discovered {
+  /** The gain that it must keep beside the later rules. */
+  leastGain: number;
+}
+
+/** The rows of a group share one observation's weight, as far as they fail together. */
+function weightsOf(observed: readonly Observed[]): Float64Array {
+  const sizes = new Map(tally(observed.map(({ group }) => group)));
+  const likeness = likenessInGroups(
+    observed.map(({ mistake, group }) => ({ failed: !!mistake, group, isInside: true, stratum: "" })),
+  );
+  return Float64Array.from(observed, ({ group }) => 1 / (1 + (sizes.get(group)! - 1) * likeness));
+}
+
+export function contrastOf(observed: readonly Observed[], rows: Rows): { inside: Rate; outside: Rate } {
+  const inside = { failed: rows.filter((row) => observed[row]!.mistake).length, of: rows.length };
+  const failed = observed.reduce((sum, { mistake }) => sum + Number(!!mistake), 0);
+  return { inside, outside: { failed: failed - inside.failed, of: observed.length - inside.of } };
+}
+
+class Discovery {
+  chosen: Chosen[] = [];
+  private readonly finder: RuleFinder;
+  private readonly outcomes: Outcomes;
+
+  constructor(
+    private readonly observed: readonly Observed[],
+    slices: readonly Slice[],
+    private readonly given: readonly Rows[],
+  ) {
+    this.finder = new RuleFinder(slices, observed.length);
+    this.outcomes = {
+      failed: Uint8Array.from(observed, ({ mistake }) => Number(!!mistake)),
+      weights: weightsOf(observed),
+    };
+  }
+
+  /** Each error that many failures share is searched against the passes alone, so that one bug does not hide another. */
+  searchErrorsApart(): void {
+    const { observed } = this;
+    const errors = tally(observed.flatMap(({ mistake }) => mistake?.error ?? []));
+    const failures = errors.reduce((sum, [, count]) => sum + count, 0);
+    for (const [error, count] of errors.slice(0, ERRORS_SEARCHED)) {
+      const { isNamed } = observed.find(({ mistake }) => mistake?.error === error)!.mistake!;
+      // A broad pattern that most failures have tells none of them apart.
+      if (count < FEWEST_FAILURES || error === NOTHING_KNOWN || (!isNamed && count > failures / 2)) continue;
+      const hasError = (row: number): boolean => observed[row]!.mistake?.error === error;
+      const own: Outcomes = {
+        failed: this.outcomes.failed.map((_, row) => Number(hasError(row))),
+        weights: this.outcomes.weights.map((weight, row) => (observed[row]!.mistake && !hasError(row) ? 0 : weight)),
+      };
+      const isOwn = (rows: Rows): boolean =>
+        rows.filter(hasError).length >= OWN_ERROR_SHARE * rows.filter((row) => observed[row]!.mistake).length;
+      while (this.chosen.length < MOST_RULES) {
+        const overall = this.model();
+        // An error can be tied to a feature, as a wrong letter is to the right one. So the cases must also fail more.
+        const leastGain = ({ cost }: Proposal): number => 1 + cost / 2;
+        const best = this.finder
+          .rulesFor(this.model(own), (slice) => isOwn(slice.rows))
+          .find(
+            (each) => this.isWorthTesting(each) && isOwn(each.rows) && overall.gainOf(each.rows) >= leastGain(each),
+          );
+        if (!best) break;
+        this.chosen.push({ rule: best.rule, rows: best.rows, error, leastGain: leastGain(best) });
+      }
+    }
+    this.dropNeedless();
+  }
+
+  searchAllFailures(): void {
+    const goTogether: MayJoin = ({ feature, rows: own }, rows) =>
+      feature.tier === "word" && intersection(own, rows).length >= TOGETHER * own.length;
+    // Dropping rules makes room for others, so there is a second pass.
+    for (let pass = 0; pass < 2; pass++) {
+      while (this.chosen.length < MOST_RULES) {
+        const best = this.finder.rulesFor(this.model(), goTogether).find((each) => this.isWorthTesting(each));
+        if (!best) break;
+        this.chosen.push({ rule: best.rule, rows: best.rows, leastGain: Math.min(best.gain, best.cost) / 2 });
+      }
+      if (!this.dropNeedless()) return;
+    }
+  }
+
+  /** A broad rule that narrower ones have since explained only went along with them. Returns whether any went. */
+  private dropNeedless(): boolean {
+    const before = this.chosen.length;
+    for (const rule of [...this.chosen]) {
+      const others = this.chosen.filter((each) => each !== rule);
+      if (this.model(this.outcomes, others).gainOf(rule.rows) < rule.leastGain) this.chosen = others;
+    }
+    return this.chosen.length < before;
+  }
+
+  private model(outcomes = this.outcomes, chosen = this.chosen): RiskModel {
+    return new RiskModel(outcomes, [...this.given, ...chosen.map(({ rows }) => rows)]);
+  }
+
+  private isWorthTesting({ rows, gain, cost }: Scored): boolean {
+    // As under a false discovery rate, each rule that is found makes room for a little more doubt in the next.
+    if (gain < cost - ALLOWANCE - Math.log(1 + this.chosen.length)) return false;
+    const { inside, outside } = contrastOf(this.observed, rows);
+    const [rate, usual] = [inside.failed / inside.of, outside.failed / outside.of];
+    const groups = new Set(
+      Array.from(
+        rows.filter((row) => this.observed[row]!.mistake),
+        (row) => this.observed[row]!.group,
+      ),
+    );
+    return (
+      inside.failed >= FEWEST_FAILURES &&
+      groups.size >= FEWEST_FAILING_GROUPS &&
+      contrastGain(inside, outside) > 1 &&
+      (rate >= usual + LEAST_EXCESS.points || rate >= LEAST_EXCESS.ratio * usual)
+    );
+  }
+}
+
+/**
+ * Cases and outcomes in, rules out. Rules are added one at a time, each the one that adds most to a logistic model of those
+ * before it. `given` holds the rows of rules that are in that model from the start.
+ */
+export function discover(
+  observed: readonly Observed[],
+  slices: readonly Slice[],
+  given: readonly Rows[] = [],
+): Discovered[] {
+  const discovery = new Discovery(observed, slices, given);
+  discovery.searchErrorsApart();
+  discovery.searchAllFailures();
+  return discovery.chosen.map(({ leastGain: _leastGain, ...found }) => found);
+}

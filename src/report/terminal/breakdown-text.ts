@@ -1,0 +1,30 @@
+import type { ProbeSummary } from "../probe-summary.ts";
+import { count, lines, oneLine, percent, sections, shellWord, table } from "./text.ts";
+
+const VALUES_SHOWN = 8;
+
+export function breakdownSection({ breakdown = [], counts, run }: ProbeSummary): string | false {
+  const tables = breakdown.map(({ column, values }) =>
+    lines(
+      `Failures by ${oneLine(column, 40)}`,
+      table(
+        values
+          .slice(0, VALUES_SHOWN)
+          .map(({ value, failed, of }) => [
+            oneLine(value, 50),
+            `${count(failed)} of ${count(of)}`,
+            percent(failed / of),
+          ]),
+      ),
+      values.length > VALUES_SHOWN && `  and ${count(values.length - VALUES_SHOWN)} more that fail no more often`,
+    ),
+  );
+  const caveat = tables.length > 0 ? "Some of these differences may be chance. " : "";
+  return (
+    counts.failed > 0 &&
+    sections(
+      ...tables,
+      `${caveat}To find and confirm weak spots, with no further call: weakspot analyze ${shellWord(run)}`,
+    )
+  );
+}

@@ -1,0 +1,92 @@
+import { type Case, type Draft, fullQuestion } from "../../cases/case.ts";
+import { rowIdOf } from "../../cases/origin.ts";
+import { catalogueOf } from "../../features/catalogue.ts";
+import { columnNames } from "../../features/columns.ts";
+import type { QuestionVectors } from "../../features/nearness.ts";
+import { namesAResult } from "../../features/result-columns.ts";
+import { type Matcher, matcherOf, type Nearness, needsEmbeddings } from "../../features/rule.ts";
+import { slicesOf } from "../../features/slices.ts";
+import { randomStream } from "../../numeric/random.ts";
+import type { CaseGenerator } from "../generator.ts";
+import type { Claim, Draw, Source, Survey } from "../source.ts";
+import { rowsJustOutside, smallerRows } from "./smaller-rows.ts";
+import type { SplitRows } from "./split.ts";
+
+/** Rows are embedded this many at a time, and only until a rule that needs embeddings has enough. */
+const ROWS_EMBEDDED_AT_ONCE = 256;
+
+export interface RowSettings extends SplitRows {
+  rows: readonly Case[];
+  generator: CaseGenerator;
+  vectors: QuestionVectors;
+  nearness: Nearness;
+  /** Whether a second solve will check that a shortened row's reference still holds. */
+  canCheck: boolean;
+  seed: number;
+}
+
+export interface RowSource extends Source {
+  /** The rows that the search may ask. */
+  searched: readonly Case[];
+  survey(): Survey;
+}
+
+export function rowSource({
+  rows,
+  searched,
+  setAside,
+  groups,
+  generator,
+  vectors,
+  nearness,
+  canCheck,
+  seed,
+}: RowSettings): RowSource {
+  const groupOf = (testCase: Case): string => groups.get(rowIdOf(testCase)) ?? testCase.id;
+  const matcher = ({ rule }: Claim): Matcher => matcherOf(rule, nearness);
+  let survey: Survey | undefined;
+
+  /** Every rule takes its rows from the front of one order, so that one row serves as many tests as it can. */
+  async function nextRows({ count, isFree }: Draw, fits: Matcher, embeds: boolean): Promise<Draft[]> {
+    const found: Draft[] = [];
+    for (let start = 0; start < setAside.length && found.length < count; start += ROWS_EMBEDDED_AT_ONCE) {
+      const some = setAside.slice(start, start + ROWS_EMBEDDED_AT_ONCE);
+      if (embeds) await vectors.learn(some);
+      found.push(...some.filter((row) => fits(row) && isFree(row)));
+    }
+    // Other candidates may need their embeddings, to tell whether they hold these rows too.
+    await vectors.learn(found.slice(0, count));
+    return found.slice(0, count);
+  }
+
+  return {
+    seeds: generator,
+    search: generator,
+    searched,
+    // Features know nothing of results, so the rows set aside may help to shape them.
+    survey() {
+      const columns = survey ? [] : columnNames(rows).filter((name) => !namesAResult(name));
+      survey ??= {
+        cases: rows,
+        slices: slicesOf(rows, catalogueOf(rows, columns), randomStream(seed, "topics")),
+        groupOf,
+      };
+      return survey;
+    },
+    groupOf,
+    matcher,
+
+    inside: async (claim, draw) => ({ fresh: await nextRows(draw, matcher(claim), needsEmbeddings(claim.rule)) }),
+    outside(claim, draw) {
+      const [isInside, isComparable] = [matcher(claim), matcherOf(claim.within)];
+      return nextRows(draw, (row) => isComparable(row) && !isInside(row), needsEmbeddings(claim.rule));
+    },
+    controlsFrom: () => "other rows set aside",
+    shortage: (needed, found) =>
+      `It needs ${needed} rows like these among those set aside, and has ${found}. Add about ${3 * (needed - found)} such rows to the dataset, or use a --generator.`,
+
+    sizeOf: (_, testCase) => fullQuestion(testCase).length,
+    smaller: (claim, testCase) => smallerRows(claim.rule, testCase, canCheck),
+    justOutside: (claim, testCase) => rowsJustOutside(claim.rule, testCase),
+  };
+}

@@ -1,0 +1,47 @@
+import { type Case, type Draft, indexOfLetter, letterOf } from "../../cases/case.ts";
+import { rowIdOf } from "../../cases/origin.ts";
+import type { Rule } from "../../features/feature.ts";
+import { matcherOf, needsEmbeddings } from "../../features/rule.ts";
+import { sentencesOf } from "../../grading/rules/wording.ts";
+import { canReorder, reword } from "./rewording.ts";
+
+/** Taking a wrong option away cannot change which one is right. */
+function withFewerOptions({ id, ...row }: Case): Draft[] {
+  const { choices = [], reference } = row;
+  if (choices.length <= 2 || !canReorder({ id, ...row })) return [];
+  const right = reference.map(indexOfLetter);
+  return [...choices.keys()]
+    .filter((index) => !right.includes(index))
+    .reverse()
+    .map((dropped) => ({
+      ...row,
+      choices: choices.filter((_, index) => index !== dropped),
+      reference: right.map((index) => letterOf(index > dropped ? index - 1 : index)),
+    }));
+}
+
+function withFewerSentences({ id: _id, ...row }: Case): Draft[] {
+  const parts = sentencesOf(row.question)
+    .slice(0, -1)
+    .sort((a, b) => b.length - a.length);
+  return parts.map((sentence) => ({ ...row, question: row.question.replace(sentence, "").trim() }));
+}
+
+/** A shorter row is still from its file, and about as near to a cluster. */
+function staysInside(rule: Rule, row: Case): (draft: Draft) => boolean {
+  const isInside = matcherOf(rule);
+  return (draft) => needsEmbeddings(rule) || isInside({ ...draft, id: row.id }) === isInside(row);
+}
+
+/** Sentences go only when `canCheck`: a second solve must then agree that the reference still holds. */
+export function smallerRows(rule: Rule, row: Case, canCheck: boolean): Draft[] {
+  const drafts = [...withFewerOptions(row), ...(canCheck && row.kind !== "code" ? withFewerSentences(row) : [])];
+  return drafts.filter(staysInside(rule, row));
+}
+
+/** The same row just outside the rule, and in another order. */
+export function rowsJustOutside(rule: Rule, row: Case): Draft[] {
+  const outside = withFewerOptions(row).filter((draft) => !staysInside(rule, row)(draft));
+  const order = [...(row.choices ?? []).keys()].reverse();
+  return [...outside.slice(0, 1), ...(canReorder(row) ? [reword(row, { row: rowIdOf(row), order })] : [])];
+}

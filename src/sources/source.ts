@@ -1,0 +1,73 @@
+import type { Case, Draft } from "../cases/case.ts";
+import type { Rule } from "../features/feature.ts";
+import type { Matcher } from "../features/rule.ts";
+import type { Slice } from "../features/slices.ts";
+import type { GradedCase } from "../grading/graded-case.ts";
+import type { CaseGenerator } from "./generator.ts";
+
+/** The cases that meet a rule, set against the others that meet `within`. */
+export interface Region {
+  rule: Rule;
+  /** With no conditions, any other case may be a control. */
+  within: Rule;
+  /** The rule in words. */
+  where: string;
+}
+
+export interface ModeText {
+  title: string;
+  description: string;
+}
+
+/** What a mode says, which is all that a source is told of it. */
+export interface Claim extends Region, ModeText {
+  id: string;
+}
+
+/** What a source knows of its cases, for a search for modes among their results. */
+export interface Survey {
+  /** The slices hold places in this list, which may have cases that were never asked. */
+  cases: readonly Case[];
+  slices: readonly Slice[];
+  groupOf(testCase: Case): string;
+  /** Rules that the source can fit better than a search over features could. */
+  regions?(graded: readonly GradedCase[]): Region[];
+}
+
+export interface Draw {
+  /** The most cases wanted. */
+  count: number;
+  /** False for a case that the run has already. */
+  isFree(draft: Draft): boolean;
+  /** Names the random stream, and any call that is made. */
+  purpose: string;
+}
+
+/**
+ * Where a probe's cases come from: task families, the user's rows, or a generator model. Confirmation, the gate and
+ * shrinking know only this much of it. Nothing here asks the target.
+ */
+export interface Source {
+  seeds: CaseGenerator;
+  search: CaseGenerator;
+  survey(graded: readonly GradedCase[]): Survey;
+  /** Cases of one group tend to fail together. A case that shares nothing is named by its own id. */
+  groupOf(testCase: Case): string;
+  matcher(claim: Claim): Matcher;
+
+  /** New cases that meet the rule. A source that `writesTwins` gives a control with each, for that mode alone. */
+  inside(claim: Claim, draw: Draw): Promise<{ fresh: Draft[]; twins?: Draft[] }>;
+  writesTwins?: boolean;
+  /** New controls for the cases `like`. They may avoid the `rivals`, since the test allows for those. */
+  outside(claim: Claim, draw: Draw & { like: readonly Draft[]; rivals: readonly Claim[] }): Promise<Draft[]>;
+  /** Where a mode's controls come from, in words. */
+  controlsFrom(claim: Claim): string;
+  /** What to do when a test needs more cases than `inside` found. */
+  shortage(needed: number, found: number): string;
+
+  sizeOf(claim: Claim, testCase: Case): number;
+  /** Smaller versions of a failing case, the boldest first. */
+  smaller(claim: Claim, testCase: Case): Iterable<Draft> | AsyncIterable<Draft>;
+  /** Versions that barely miss the rule, and so may pass. */
+  justOutside(claim: Claim, testCase: Case): Draft[];
+}

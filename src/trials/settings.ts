@@ -1,0 +1,26 @@
+import type { TargetSettings } from "./examiner.ts";
+
+export interface GradingSettings {
+  judge?: string;
+  /** The path of the user's grader. */
+  grader?: string;
+  seed: number;
+}
+
+/** What `probe` and `check` share. Settings are stored with the run, with every default filled in. */
+export interface AskingSettings extends TargetSettings, GradingSettings {
+  target: string;
+}
+
+export interface CheckSettings extends AskingSettings {
+  files: string[];
+  maxErrorRate?: number;
+}
+
+export interface WritingOptions {
+  generator?: string;
+  mcp?: string[];
+  tools?: string;
+  webSearch?: boolean;
+  trustReferences?: boolean;
+}
