@@ -1,0 +1,1 @@
+export { generator as default } from "./writing.mjs";

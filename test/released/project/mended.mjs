@@ -1,0 +1,1 @@
+export { mendedTarget as default } from "./answers.mjs";

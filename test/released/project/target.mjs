@@ -1,0 +1,1 @@
+export { weakTarget as default } from "./answers.mjs";
