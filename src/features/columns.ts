@@ -64,7 +64,7 @@ export function sizeFeature(name: string): Feature {
 export function columnText(name: string): TextField {
   return {
     suffix: `@column:${name}`,
-    noun: `rows with a ${name} text`,
+    noun: `${name} texts`,
     read: (testCase) => valueIn(cellOf(testCase, name))?.toString(),
   };
 }

@@ -1,5 +1,5 @@
-import { fileURLToPath } from "node:url";
 import { createRequire } from "node:module";
+import { fileURLToPath } from "node:url";
 import { rememberingLast } from "./remember.ts";
 
 type Detector = typeof import("eld/extrasmall").eld;

@@ -59,8 +59,12 @@ export function needsEmbeddings(rule: Rule): boolean {
 /** Such as `subject = Geometry, in questions of 40 or more words`. */
 export function ruleWording(rule: Rule): string {
   const phrases = rule.map((condition) => featureOf(condition).wording(condition));
-  const [first, ...questions] = phrases.filter((phrase) => phrase.startsWith("questions "));
-  const asked = first && [first, ...questions.map((phrase) => phrase.slice("questions ".length))].join(", and ");
+  const clauses = phrases
+    .filter((phrase) => phrase.startsWith("questions "))
+    .map((phrase) => phrase.slice("questions ".length));
+  const joined = (isRelative: boolean): string =>
+    clauses.filter((clause) => clause.startsWith("whose ") === isRelative).join(" and ");
+  const asked = clauses.length > 0 && ["questions", joined(false), joined(true)].filter(Boolean).join(" ");
   const others = phrases.filter((phrase) => !phrase.startsWith("questions ")).join(" and ");
   return [others, asked].filter(Boolean).join(", in ");
 }

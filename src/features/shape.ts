@@ -1,8 +1,9 @@
-import type { Draft } from "../cases/case.ts";
+import { type Draft, indexOfLetter } from "../cases/case.ts";
 import { taskOf } from "../cases/origin.ts";
 import { mean } from "../numeric/statistics.ts";
-import { amountOf, comparison, type Feature, listed, quoted } from "./feature.ts";
+import { amountOf, type Condition, comparison, type Feature, listed, quoted } from "./feature.ts";
 import { NUMBER_FORMATS, notationsIn } from "./notation.ts";
+import { topicWords } from "./words.ts";
 
 /** A longer text is no label. */
 export const LONGEST_VALUE = 80;
@@ -24,6 +25,26 @@ export function rightAnswerOf({ kind, reference: [first] }: Draft): string | und
 
 const writtenAnswer = ({ kind, reference }: Draft): string | undefined =>
   kind === "choice" || kind === "boolean" ? undefined : reference[0];
+
+/** Words are compared by their first letters, so that "transfer" is found in "transferred". */
+const STEM_LENGTH = 5;
+
+/** The percentage of the right answer's words that the question has too. Models lean on such words as clues. */
+function answerClues({ kind, question, choices, reference: [first] }: Draft): number | undefined {
+  const stemsOf = (text: string): string[] => topicWords(text).map((word) => word.slice(0, STEM_LENGTH));
+  const answer = first && choices ? choices[indexOfLetter(first)] : first;
+  const wanted = answer && ["choice", "exact", "text"].includes(kind) && !answer.includes("\\") ? stemsOf(answer) : [];
+  const given = new Set(wanted.length > 0 ? stemsOf(question) : []);
+  return wanted.length > 0
+    ? Math.round((100 * wanted.filter((stem) => given.has(stem)).length) / wanted.length)
+    : undefined;
+}
+
+function cluesWording({ min = 0, max = 100 }: Condition): string {
+  if (min === 100 || max === 0) return max === 0 ? "none" : "all";
+  if (min > 0 && max < 100) return `${min} to ${max}%`;
+  return min === 0 ? `at most ${max}%` : `at least ${min}%`;
+}
 
 /** What a case is like apart from its texts: where it came from, its answer, its options and its turns. */
 export const SHAPE_FEATURES: Feature[] = [
@@ -94,6 +115,13 @@ export const SHAPE_FEATURES: Feature[] = [
     read: (testCase) =>
       /^[\p{L}_ -]{1,80}$/u.test(writtenAnswer(testCase) ?? "") ? undefined : writtenAnswer(testCase)?.length,
     wording: (condition) => `questions whose right answer has ${amountOf(condition, "character")}`,
+  },
+  {
+    id: "answer-clues",
+    tier: "measure",
+    type: "number",
+    read: answerClues,
+    wording: (condition) => `questions with ${cluesWording(condition)} of the words of their right answer`,
   },
   {
     id: "kind",

@@ -4,8 +4,8 @@ import type { Catalogue } from "./catalogue.ts";
 import type { Condition, Feature, Tier } from "./feature.ts";
 import { LONGEST_VALUE } from "./shape.ts";
 import type { TextField } from "./text.ts";
-import { findTopics, topicFeature, topicScore, topicWords } from "./topics.ts";
-import { hasMeaning } from "./words.ts";
+import { findTopics, topicFeature, topicScore } from "./topics.ts";
+import { hasMeaning, topicWords } from "./words.ts";
 
 const FEWEST_ROWS = 3;
 const QUANTILES = [0.01, 0.025, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.975, 0.99];

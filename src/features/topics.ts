@@ -1,8 +1,7 @@
 import { integer, type Random } from "../numeric/random.ts";
 import { type Condition, type Feature, listed, quoted } from "./feature.ts";
-import { rememberingLast } from "./remember.ts";
 import type { TextField } from "./text.ts";
-import { hasMeaning, wordsIn } from "./words.ts";
+import { topicWords } from "./words.ts";
 
 /** Topics are found at three sizes. A size is skipped when its topics would be too small to test. */
 const TOPIC_COUNTS = [8, 24, 72];
@@ -24,11 +23,6 @@ interface Document {
   /** Makes its vector of word weights a unit long. */
   scale: number;
 }
-
-/** A text's distinct words that could tell its topic. */
-export const topicWords = rememberingLast((text: string): readonly string[] => {
-  return [...new Set(wordsIn(text))].filter((word) => hasMeaning(word) && /\p{L}/u.test(word));
-});
 
 export function topicScore(words: readonly string[], terms: Topic["terms"]): number {
   let sum = 0;

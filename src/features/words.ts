@@ -30,3 +30,8 @@ export const wordsIn = rememberingLast((text: string): readonly string[] => {
 export function hasMeaning(word: string): boolean {
   return !FILLER.has(word) && !/^[a-z]$/.test(word);
 }
+
+/** A text's distinct words that could tell its topic. */
+export const topicWords = rememberingLast((text: string): readonly string[] => {
+  return [...new Set(wordsIn(text))].filter((word) => hasMeaning(word) && /\p{L}/u.test(word));
+});

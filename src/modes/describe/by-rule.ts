@@ -3,7 +3,7 @@ import { rowIdOf } from "../../cases/origin.ts";
 import { listed, quoted } from "../../features/feature.ts";
 import { needsEmbeddings } from "../../features/rule.ts";
 import { rightAnswerOf } from "../../features/shape.ts";
-import { topicWords } from "../../features/topics.ts";
+import { topicWords } from "../../features/words.ts";
 import type { GradedCase } from "../../grading/graded-case.ts";
 import { tally } from "../../numeric/statistics.ts";
 import type { Candidate } from "../discover/candidates.ts";

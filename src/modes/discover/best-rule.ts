@@ -6,6 +6,7 @@ import type { RiskModel, Rows } from "./risk-model.ts";
 const CLARITY: Record<Tier, number> = { column: 1, measure: 0.9, topic: 0.8, word: 0.75 };
 const VAGUE_CLARITY = 0.4;
 const PAIR_CLARITY = 0.8;
+const PAIR_COST = 2;
 /** Slices that are scored exactly, and that are then narrowed by a second condition. */
 const SHORTLIST = 10;
 const SHORTLISTED_OF_A_MEASURE = 2;
@@ -13,6 +14,9 @@ const SECONDS_TRIED = 3;
 const MOST_VALUES = 6;
 /** A value joins a set when the evidence for it comes within this much of its cost. */
 const JOINING_ALLOWANCE = 1;
+
+/** Values of a column that are this rare, and this faint, could not be confirmed one by one. They pool at a small cost. */
+const POOLED = { share: 0.025, gain: 10, cost: 2.5 };
 
 export interface Proposal {
   rule: Rule;
@@ -51,7 +55,7 @@ function both(first: Proposal, second: Slice): Proposal {
   return {
     rule: isBand ? [{ ...first.rule[0], ...second.condition }] : [...first.rule, second.condition],
     rows: intersection(first.rows, second.rows),
-    cost: first.cost + (isBand ? 2 : second.cost),
+    cost: first.cost + PAIR_COST + (isBand ? 0 : second.cost),
     clarity: isBand ? first.clarity : PAIR_CLARITY * Math.min(first.clarity, clarityOf(second)),
   };
 }
@@ -97,12 +101,17 @@ export class RuleFinder {
 
   /** Adds other values of the same feature, such as words that fail in the same way. */
   private widened(start: Scored, rivals: readonly Slice[], model: RiskModel, mayJoin: MayJoin): Scored {
+    const isRare = (rows: Rows): boolean => rows.length <= POOLED.share * this.everyRow.length;
+    const isFaint = isRare(start.rows) && start.gain < POOLED.gain;
     let best = start;
     for (const slice of rivals.slice(0, 3 * MOST_VALUES)) {
       const [condition] = best.rule;
-      if (condition!.oneOf!.length === MOST_VALUES || slice.isVague || !mayJoin(slice, best.rows)) continue;
+      const isPooled = isFaint && slice.feature.tier === "column" && isRare(slice.rows);
+      if (condition!.oneOf!.length === MOST_VALUES || slice.isVague || !(isPooled || mayJoin(slice, best.rows)))
+        continue;
       const rows = Int32Array.from(new Set([...best.rows, ...slice.rows])).sort();
-      const cost = best.cost + slice.cost - JOINING_ALLOWANCE - Math.log(condition!.oneOf!.length + 1);
+      const joining = isPooled ? POOLED.cost : slice.cost - JOINING_ALLOWANCE - Math.log(condition!.oneOf!.length + 1);
+      const cost = best.cost + joining;
       const rule = [{ ...condition!, oneOf: [...condition!.oneOf!, ...slice.condition.oneOf!] }];
       const wider = { ...best, rule, rows, cost, gain: model.gainOf(rows) };
       if (merit(wider) > merit(best)) best = wider;

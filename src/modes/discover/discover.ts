@@ -8,12 +8,16 @@ import { type Outcomes, RiskModel, type Rows } from "./risk-model.ts";
 
 export const MOST_RULES = 30;
 const ERRORS_SEARCHED = 24;
-const FEWEST_FAILURES = 4;
+const FEWEST_FAILURES = 5;
 const FEWEST_FAILING_GROUPS = 3;
 /** A rule's cases must fail this many points more often than the rest, or else this many times as often. */
 const LEAST_EXCESS = { points: 0.07, ratio: 2 };
 /** How far a rule's gain may fall short of its cost. Confirmation sifts the rest. */
 const ALLOWANCE = 1;
+/** The share of its cost that a rule must still gain once the later rules are in the model. */
+const KEPT_GAIN = 0.7;
+/** A rule that holds more of the cases than this is no spot, unless they fail as often as this. */
+const BROAD = { share: 0.8, rate: 0.7 };
 /** An error is a rule's own when this share of the rule's failures have it. */
 export const OWN_ERROR_SHARE = 0.6;
 /** Words go together when this share of one's rows have the others too. */
@@ -34,6 +38,8 @@ export interface Discovered extends Pick<Proposal, "rule" | "rows"> {
 interface Chosen extends Discovered {
   /** The gain that it must keep beside the later rules. */
   leastGain: number;
+  /** Its gain needed no allowance. */
+  isClear: boolean;
 }
 
 /** The rows of a group share one observation's weight, as far as they fail together. */
@@ -94,7 +100,13 @@ class Discovery {
             (each) => this.isWorthTesting(each) && isOwn(each.rows) && overall.gainOf(each.rows) >= leastGain(each),
           );
         if (!best) break;
-        this.chosen.push({ rule: best.rule, rows: best.rows, error, leastGain: leastGain(best) });
+        this.chosen.push({
+          rule: best.rule,
+          rows: best.rows,
+          error,
+          leastGain: leastGain(best),
+          isClear: best.gain > best.cost,
+        });
       }
     }
     this.dropNeedless();
@@ -108,7 +120,12 @@ class Discovery {
       while (this.chosen.length < MOST_RULES) {
         const best = this.finder.rulesFor(this.model(), goTogether).find((each) => this.isWorthTesting(each));
         if (!best) break;
-        this.chosen.push({ rule: best.rule, rows: best.rows, leastGain: Math.min(best.gain, best.cost) / 2 });
+        this.chosen.push({
+          rule: best.rule,
+          rows: best.rows,
+          leastGain: KEPT_GAIN * Math.min(best.gain, best.cost),
+          isClear: best.gain > best.cost,
+        });
       }
       if (!this.dropNeedless()) return;
     }
@@ -129,8 +146,8 @@ class Discovery {
   }
 
   private isWorthTesting({ rows, gain, cost }: Scored): boolean {
-    // As under a false discovery rate, each rule that is found makes room for a little more doubt in the next.
-    if (gain < cost - ALLOWANCE - Math.log(1 + this.chosen.length)) return false;
+    // As under a false discovery rate, each clear rule makes room for a little more doubt in the next.
+    if (gain < cost - ALLOWANCE - Math.log(1 + this.chosen.filter(({ isClear }) => isClear).length)) return false;
     const { inside, outside } = contrastOf(this.observed, rows);
     const [rate, usual] = [inside.failed / inside.of, outside.failed / outside.of];
     const groups = new Set(
@@ -141,6 +158,7 @@ class Discovery {
     );
     return (
       inside.failed >= FEWEST_FAILURES &&
+      (inside.of <= BROAD.share * this.observed.length || rate >= BROAD.rate) &&
       groups.size >= FEWEST_FAILING_GROUPS &&
       contrastGain(inside, outside) > 1 &&
       (rate >= usual + LEAST_EXCESS.points || rate >= LEAST_EXCESS.ratio * usual)
@@ -160,5 +178,5 @@ export function discover(
   const discovery = new Discovery(observed, slices, given);
   discovery.searchErrorsApart();
   discovery.searchAllFailures();
-  return discovery.chosen.map(({ leastGain: _leastGain, ...found }) => found);
+  return discovery.chosen.map(({ rule, rows, error }) => ({ rule, rows, error }));
 }
