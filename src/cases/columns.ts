@@ -71,12 +71,21 @@ export function flagValue(role: string, column: string): string {
   return /^[\w.]+$/.test(column) ? `${role}=${column}` : `"${role}=${column}"`;
 }
 
-function columnFor(part: Part, names: string[]): string | undefined {
+/** The names of the best rank that a part has among these. */
+function bestNames(part: Part, names: string[]): string[] {
   const rankOf = (name: string): number => RANKS.get(plainName(name))!.rank;
-  const [best, rival] = names
-    .filter((name) => RANKS.get(plainName(name))?.part === part)
-    .sort((one, other) => rankOf(one) - rankOf(other));
-  if (best !== undefined && rival !== undefined && rankOf(best) === rankOf(rival)) {
+  const usual = names.filter((name) => RANKS.get(plainName(name))?.part === part);
+  const best = Math.min(...usual.map(rankOf));
+  return usual.filter((name) => rankOf(name) === best);
+}
+
+export function questionColumns(names: string[]): string[] {
+  return bestNames("question", names);
+}
+
+function columnFor(part: Part, names: string[]): string | undefined {
+  const [best, rival] = bestNames(part, names);
+  if (best !== undefined && rival !== undefined) {
     throw new InputError(
       `both "${best}" and "${rival}" could be the ${part}. ` +
         `Add --columns ${flagValue(part, best)} or --columns ${flagValue(part, rival)}.`,

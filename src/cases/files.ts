@@ -27,6 +27,11 @@ const FORMATS: Record<string, Format> = {
   ".xlsx": async (path, map, needs) => (await import("./formats/xlsx.ts")).readXlsx(path, map, needs),
   ".parquet": async (path) => (await import("./formats/parquet.ts")).readParquet(path),
 };
+/** Inspect's archives are read as results only. */
+const RESULT_FORMATS: Record<string, Format> = {
+  ...FORMATS,
+  ".eval": async (path) => (await import("./formats/inspect-archive.ts")).readInspectArchive(path),
+};
 /** What systems, editors and package managers leave in a folder. */
 const CLUTTER = /^(\.|~\$|__MACOSX$|node_modules$)/;
 
@@ -51,7 +56,8 @@ export function filesUnder(folder: string): string[] {
 }
 
 export async function readRows(path: string, map: ColumnMap, needs: Needs): Promise<Row[]> {
-  const read = FORMATS[nameOf(path).ending];
+  const formats = needs === "question" ? RESULT_FORMATS : FORMATS;
+  const read = formats[nameOf(path).ending];
   try {
     if (read) checkFileSize(path);
     else statSync(path);
@@ -60,7 +66,7 @@ export async function readRows(path: string, map: ColumnMap, needs: Needs): Prom
     throw error;
   }
   if (read === undefined) {
-    const endings = Object.keys(FORMATS).join(", ");
+    const endings = Object.keys(formats).join(", ");
     throw new NoCasesError(`${path}: cases are read from files ending in ${endings}. Save it as CSV or JSONL.`);
   }
   const rows = await read(path, map, needs);

@@ -1,6 +1,6 @@
 import { InputError } from "../input/input-error.ts";
 import { answerKey, type ChoiceAnswer, choiceOfLetter, namesAChoice } from "./answer-key.ts";
-import { inShuffledOrder, Ungradable } from "./benchmarks/benchmark.ts";
+import { inShuffledOrder, Ungradable, unlessRefused } from "./benchmarks/benchmark.ts";
 import { benchmarkReader } from "./benchmarks/recognise.ts";
 import type { Case } from "./case.ts";
 import { choicesInColumns, choicesInField, listIn, withoutLabels } from "./choices.ts";
@@ -90,15 +90,6 @@ function missing(part: "question" | "answer", column: string | undefined, fields
   return new NoCasesError(
     `there is no ${part} among the fields (${found.slice(0, 20).join(", ")}). Add a field named "${part}", or --columns ${part}=NAME.`,
   );
-}
-
-function unlessRefused<Part>(read: () => Part): Part | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof InputError || error instanceof Ungradable) return undefined;
-    throw error;
-  }
 }
 
 function draftOf({ place, fields }: Row, columns: Columns, warn: Warn, need: ReferenceNeed = "required"): Draft {

@@ -21,7 +21,7 @@ const PROSE = /^(readme|licen[cs]e|notice|changelog|citation)\b.*\.(txt|md)$/i;
 export async function readFiles<Result>(
   paths: string[],
   { onWarning = () => {}, columns }: ReadOptions,
-  read: (rows: Row[], map: ColumnMap, onWarning: Warn) => Result,
+  read: (rows: Row[], map: ColumnMap, onWarning: Warn, path: string) => Result,
   needs: Needs = "question-and-answer",
 ): Promise<(Result & { path: string })[]> {
   const map = parseOptions(z.object({ columns: columnsOption }), { columns: columns ?? {} }).columns;
@@ -29,7 +29,7 @@ export async function readFiles<Result>(
   const files = new Map<string, Result & { path: string }>();
   const add = async (path: string): Promise<void> => {
     if (files.has(resolve(path))) onWarning(`${path}: this file is named twice, and is read once.`);
-    else files.set(resolve(path), { path, ...read(await readRows(path, map, needs), map, onWarning) });
+    else files.set(resolve(path), { path, ...read(await readRows(path, map, needs), map, onWarning, path) });
   };
   const addFolder = async (folder: string): Promise<void> => {
     let hasCases = false;

@@ -30,6 +30,16 @@ export interface Benchmark {
 /** A sound row that has nothing to grade against. It is skipped, with this reason. */
 export class Ungradable extends Error {}
 
+/** Undefined where the row cannot be read or graded. */
+export function unlessRefused<Part>(read: () => Part): Part | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof InputError || error instanceof Ungradable) return undefined;
+    throw error;
+  }
+}
+
 export const NO_LABEL = "the label is missing or hidden, as in a test split. Use a split that has labels";
 
 export function text(fields: Fields, name: string): string {

@@ -30,7 +30,7 @@ function assertionInCell(cell: string): Assertion {
   return { type, value: type.endsWith("-any") ? value?.split(",") : value };
 }
 
-function assertionsOf(fields: Fields): Assertion[] {
+export function assertionsOf(fields: Fields): Assertion[] {
   const listed = [fields.assert].flat().filter(isRecord);
   const cells = Object.keys(fields).filter((name) => EXPECTED.test(name) && !isBlank(fields[name]));
   return [
@@ -39,7 +39,7 @@ function assertionsOf(fields: Fields): Assertion[] {
   ];
 }
 
-function filled(template: string, vars: Fields): string | undefined {
+export function filled(template: string, vars: Fields): string | undefined {
   if (NOT_LITERAL.test(template.replace(VARIABLE, (whole, name) => (isBlank(vars[name]) ? whole : ""))))
     return undefined;
   return template.replace(VARIABLE, (_, name: string) => variable(vars, name));
@@ -54,7 +54,7 @@ function variable(vars: Fields, name: string): string {
 }
 
 /** A word that must appear stands for the answer only when the test asks for nothing else. */
-function referenceOf(assertions: Assertion[], vars: Fields): { type: string; reference: string[] } {
+export function referenceOf(assertions: Assertion[], vars: Fields): { type: string; reference: string[] } {
   const usable =
     assertions.length === 1 ? /^(equals|factuality|similar|i?contains(-any)?)$/ : /^(equals|factuality|similar)$/;
   for (const { type, value, transform } of assertions) {

@@ -1,6 +1,7 @@
 import { isQuestionColumn } from "../columns.ts";
 import type { ColumnMap } from "../columns-option.ts";
 import { isRecord, valueAt } from "../values.ts";
+import { inspectSample, isInspectLog } from "./inspect-sample.ts";
 import { errorAt, NoCasesError, type Row } from "./row.ts";
 
 type PlaceOf = (keys: string[], index?: number) => string;
@@ -14,6 +15,8 @@ function keysOfRows(path: string, document: unknown, { rows }: ColumnMap): strin
     if (Array.isArray(valueAt(document, rows))) return Object.hasOwn(document, rows) ? [rows] : rows.split(".");
     throw new NoCasesError(`${path}: there is no list "${rows}". Correct --columns rows=${rows}.`);
   }
+  // promptfoo's results.
+  if (Array.isArray(valueAt(document, "results.results"))) return ["results", "results"];
   const lists = Object.keys(document).filter((key) => Array.isArray(document[key]) && document[key].some(isRecord));
   const usual = lists.filter((key) => USUAL_LISTS.test(key));
   if (usual.length === 0 && Object.keys(document).some(isQuestionColumn)) return undefined;
@@ -46,6 +49,7 @@ export function rowsOfDocument(path: string, document: unknown, map: ColumnMap, 
     if (fields === null) return [];
     const place = placeOf(keys, index);
     if (!isRecord(fields)) throw errorAt(place, advice);
+    if (isInspectLog(document)) return [{ place, fields: inspectSample(fields, document) }];
     return [{ place, fields: keys[0] === "tests" ? withSharedParts(fields, document) : fields }];
   });
 }

@@ -4,6 +4,7 @@ import { checkRowCount, MOST_NESTING, TOO_DEEP } from "../limits.ts";
 import { textIn } from "./contents.ts";
 import { rowsOfDocument } from "./document.ts";
 import { rowsOfLines } from "./jsonl.ts";
+import { parseJson } from "./parse-json.ts";
 import { errorAt, placeOfLine, type Row, refuseCodeFence } from "./row.ts";
 
 interface Span {
@@ -42,7 +43,7 @@ function outline(path: string, text: string): Map<string, Span[]> {
 
 function isJson(text: string): boolean {
   try {
-    JSON.parse(text);
+    parseJson(text);
     return true;
   } catch {
     return false;
@@ -65,7 +66,7 @@ export function readJson(path: string, map: ColumnMap): Row[] {
   const lists = outline(path, text);
   let document: unknown;
   try {
-    document = JSON.parse(text);
+    document = parseJson(text);
   } catch (error) {
     const place = placeOfLine(path, lineOfFault(text, messageOf(error), [...lists.values()].flat()));
     throw errorAt(place, `this is not valid JSON (${messageOf(error).replace(/\s+/g, " ")}). Mend it there.`);

@@ -2,6 +2,7 @@ import { messageOf } from "../../input/input-error.ts";
 import { checkRowCount, MOST_ROW_CHARACTERS, MOST_ROWS, ROW_TOO_LONG } from "../limits.ts";
 import { isRecord } from "../values.ts";
 import { textIn } from "./contents.ts";
+import { parseJson } from "./parse-json.ts";
 import { errorAt, placeOfLine, type Row, refuseCodeFence } from "./row.ts";
 
 const ADVICE = 'Write one whole object on each line, such as {"question": "2 + 2?", "reference": "4"}.';
@@ -12,7 +13,7 @@ function rowOf(line: string, place: string): Row {
   if (line.startsWith("[")) throw errorAt(place, `this is not a JSON object, but a list. ${ADVICE}`);
   let fields: unknown;
   try {
-    fields = JSON.parse(line);
+    fields = parseJson(line);
   } catch (error) {
     throw errorAt(place, `this is not valid JSON (${messageOf(error)}). ${ADVICE}`);
   }

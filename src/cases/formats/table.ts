@@ -2,6 +2,7 @@ import { isBenchmarkHeader } from "../benchmarks/recognise.ts";
 import { isAnswerColumn, isQuestionColumn, optionColumns, plainName } from "../columns.ts";
 import type { ColumnMap } from "../columns-option.ts";
 import { isMmluRow, mmluFields } from "../mmlu.ts";
+import { isPromptfooHeader, withNumberedGroups } from "./promptfoo-header.ts";
 import { atPlace, errorAt, type Needs, NoCasesError, type Row, refuseCodeFence } from "./row.ts";
 
 /** A row that is not blank: its cells are trimmed, and the empty ones at its end are gone. */
@@ -16,7 +17,7 @@ export const ROWS_SEARCHED_FOR_START = 30;
 const MOST_CELLS_IN_A_TITLE = 2;
 
 function isHeader(cells: string[], map: ColumnMap, needs: Needs): boolean {
-  if (isBenchmarkHeader(cells)) return true;
+  if (isBenchmarkHeader(cells) || (needs === "question" && isPromptfooHeader(cells))) return true;
   const has = (mapped: string | undefined, isUsual: (cell: string) => boolean): boolean =>
     cells.some(
       mapped === undefined
@@ -51,12 +52,13 @@ function cellsOf({ place, cells, fault }: TableRow): string[] {
   return cells;
 }
 
-function rowsUnder(header: TableRow, body: TableRow[]): Row[] {
-  const names = cellsOf(header);
+function rowsUnder(header: TableRow, body: TableRow[], needs: Needs): Row[] {
+  const written = cellsOf(header);
+  const names = needs === "question" ? withNumberedGroups(written) : written;
   const repeated = names.find((name, index) => name && names.indexOf(name) < index);
   if (repeated) throw errorAt(header.place, `two columns are named "${repeated}". Rename or remove one.`);
   // Files that were joined end to end repeat their header.
-  const repeatsHeader = ({ cells }: TableRow): boolean => names.every((name, index) => cells[index] === name);
+  const repeatsHeader = ({ cells }: TableRow): boolean => written.every((name, index) => cells[index] === name);
   return body
     .filter((row) => !repeatsHeader(row))
     .map((row) => {
@@ -76,7 +78,7 @@ function rowsUnder(header: TableRow, body: TableRow[]): Row[] {
 export function rowsOfTable(path: string, table: TableRow[], map: ColumnMap, needs: Needs): Row[] {
   if (table.length === 0) return [];
   const start = findTableStart(table, map, needs);
-  if (start?.hasHeader) return rowsUnder(table[start.index]!, table.slice(start.index + 1));
+  if (start?.hasHeader) return rowsUnder(table[start.index]!, table.slice(start.index + 1), needs);
   if (start) {
     // Anything wider than a title is a row, so a broken first row is reported and not skipped.
     const first = table.findIndex(({ cells, fault }) => fault || cells.length > MOST_CELLS_IN_A_TITLE);

@@ -1,8 +1,11 @@
+import { InputError } from "../../input/input-error.ts";
 import type { Case } from "../case.ts";
 import type { RowCase } from "../from-row.ts";
 import { withIds } from "../ids.ts";
+import { resultsOfLog } from "../logs/recognise.ts";
 import { type ReadOptions, readFiles } from "../read-files.ts";
 import type { ResultRow } from "./result-row.ts";
+import { addSetupColumns } from "./setups.ts";
 import { promptsOfTable, resultsOfTable } from "./table.ts";
 
 export type { ResultRow };
@@ -21,10 +24,22 @@ function numberRepeats(rows: RowCase[]): void {
 }
 
 async function read(paths: string[], options: ReadOptions, ofTable: typeof resultsOfTable): Promise<ResultRow[]> {
-  const files = await readFiles(paths, options, ofTable, "question");
+  const files = await readFiles(
+    paths,
+    options,
+    (rows, map, warn, path) => resultsOfLog(path, rows, map, warn) ?? ofTable(rows, map, warn),
+    "question",
+  );
+  if (files.every(({ rows }) => rows.length === 0)) {
+    throw new InputError(
+      `${paths[0]}: there is no result for any single case. For lm-evaluation-harness, run it with --log_samples and name the output folder.`,
+    );
+  }
+  const { onWarning = () => {} } = options;
+  addSetupColumns(files, onWarning);
   for (const { rows } of files) numberRepeats(rows);
   const results = files.flatMap((file) => file.results);
-  return withIds(files, options.onWarning ?? (() => {})).map((each, index) => ({ case: each, ...results[index]! }));
+  return withIds(files, onWarning).map((each, index) => ({ case: each, ...results[index]! }));
 }
 
 /** Cases with what became of each. Options keep their order. */

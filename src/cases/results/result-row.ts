@@ -19,8 +19,16 @@ export interface ResultRow extends Result {
   case: Case;
 }
 
+/** How a log's entry was run. */
+export interface Setup {
+  provider: string;
+  prompt?: string;
+  task?: string;
+}
+
 /** One file's cases, and the result of each. */
 export interface FileResults {
   rows: RowCase[];
   results: Result[];
+  setups?: Setup[];
 }

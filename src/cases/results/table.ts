@@ -93,6 +93,11 @@ export function resultsOfTable(rows: Row[], map: ColumnMap, onWarning: Warn): Fi
   const hasVerdicts = verdicts.some(isDecided);
   const unreadScores = hasVerdicts || found.scores.length === 0 ? undefined : scoresError(rows, found.scores[0]!);
 
+  for (const name of hasVerdicts ? found.scores : []) {
+    if (name === named?.column) continue;
+    onWarning(`${place}: "${name}" seems to rate the replies, and is left out. If it describes the case, rename it.`);
+  }
+
   const errors = errorColumns(names);
   const chats = chatColumns(names);
   const taken = [...replies, ...(named ? [named.column] : []), ...found.verdicts, ...found.scores, ...errors];

@@ -17,6 +17,8 @@ export interface VerdictColumns {
   scores: string[];
 }
 
+/** These may say no more than that the call went through. */
+const CALL_STATUS = /^(status|ok|(is|has)?error)$/;
 const PASS_MARK = /^(.+?)\s*(>=|<=|>|<)\s*(-?\d*\.?\d+)$/;
 
 export function parseVerdictSource(written: string): VerdictSource {
@@ -56,7 +58,8 @@ export function verdictColumns(rows: Row[], map: ColumnMap, needsVerdict: boolea
   });
   return {
     verdicts: judges.filter((name) => isVerdicts(name) || contents.get(name) === "nothing"),
-    scores: judges.filter((name) => contents.get(name) === "scores"),
+    // A numbered "grade" is more often a school year.
+    scores: judges.filter((name) => contents.get(name) === "scores" && plainName(name) !== "grade"),
   };
 }
 
@@ -92,8 +95,14 @@ export function namedVerdicts(rows: Row[], written: string): { column: string; v
 
 /** Several columns are rivals only where they disagree. */
 export function agreedVerdicts(rows: Row[], columns: string[]): Verdict[] {
+  const judgesNothing = columns.map(
+    (column) => CALL_STATUS.test(plainName(column)) && rows.every((row) => verdictAt(row, { column }) !== "fail"),
+  );
   return rows.map((row) => {
-    const verdicts = columns.map((column) => verdictAt(row, { column }));
+    const verdicts = columns.map((column, index) => {
+      const verdict = verdictAt(row, { column });
+      return verdict === "pass" && judgesNothing[index] ? "none" : verdict;
+    });
     if (verdicts.includes("pass") && verdicts.includes("fail")) {
       const rivals = columns.filter((_, index) => isDecided(verdicts[index]));
       throw errorAt(

@@ -1,0 +1,17 @@
+import { isRecord } from "../values.ts";
+import type { Row } from "./row.ts";
+
+const USED_FIELDS = ["id", "epoch", "input", "choices", "target", "output", "scores", "metadata", "error", "limit"];
+
+export function isInspectLog(document: unknown): document is { eval: Row["fields"] } {
+  return isRecord(document) && isRecord(document.eval) && "task" in document.eval && "model" in document.eval;
+}
+
+/** A sample with its log's task and model, and without its transcript, which can be hundreds of times its size. */
+export function inspectSample(
+  sample: Row["fields"],
+  { eval: { task, model } }: { eval: Row["fields"] },
+): Row["fields"] {
+  const used = Object.entries(sample).filter(([name]) => USED_FIELDS.includes(name));
+  return { ...Object.fromEntries(used), eval: { task, model } };
+}

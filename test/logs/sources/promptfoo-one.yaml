@@ -1,0 +1,3 @@
+prompts: ["Answer briefly: {{question}}"]
+providers: [file://provider.cjs]
+tests: file://promptfoo-tests.yaml
