@@ -5,13 +5,18 @@ import { isBlank } from "./values.ts";
 export type Verdict = "pass" | "fail" | "none" | "error";
 
 const WORDS: [Verdict, RegExp][] = [
-  ["pass", /^(true|t|yes|y|\+?1([.,]0+)?|correct|right|pass(ed)?|success(ful)?|succeeded|ok|good|positive)$/],
+  ["pass", /^(true|t|yes|y|correct|right|pass(ed)?|success(ful)?|succeeded|ok|good|positive)$/],
   ["pass", /^((thumbs?)?up(vote)?|liked?|helpful|accept(ed)?|approved?|👍|✅|✔|✓|☑)$/],
-  ["fail", /^(false|f|no|n|0([.,]0+)?|-1([.,]0+)?|incorrect|wrong|fail(ed|ure)?|bad|negative)$/],
+  ["fail", /^(false|f|no|n|incorrect|wrong|fail(ed|ure)?|bad|negative)$/],
   ["fail", /^((thumbs?)?down(vote)?|disliked?|(un|not)helpful|reject(ed)?|👎|❌|✖|✗|✘)$/],
   ["none", /^(n\/a|na|nan|null|none|-|–|—|\?|skip(ped)?|pending|unrated|ungraded|unknown|unverifiable)$/],
   ["error", /^(error(ed)?|timeout|timedout)$/],
 ];
+const NUMBERS = new Map<number, Verdict>([
+  [1, "pass"],
+  [0, "fail"],
+  [-1, "fail"],
+]);
 /** Spaces, the marks of `:thumbs-up:`, and an emoji's skin tone or style. */
 const DECORATION = /[\s_:\p{Emoji_Modifier}]|\uFE0F|(?<=\p{L})[-.!]/gu;
 const LONGEST_VERDICT = 24;
@@ -27,7 +32,9 @@ export function verdictOf(value: unknown): Verdict | undefined {
   if (typeof value === "object") return undefined;
   const written = String(value).trim();
   if (written.length > LONGEST_VERDICT) return undefined;
-  const word = written.toLowerCase().replace(DECORATION, "").replace("−", "-");
+  const score = written.endsWith("%") ? undefined : scoreOf(written);
+  if (score !== undefined) return NUMBERS.get(score);
+  const word = written.toLowerCase().normalize("NFKC").replace(DECORATION, "");
   return WORDS.find(([, words]) => words.test(word))?.[0];
 }
 
@@ -53,7 +60,7 @@ export function verdictUnder(column: string, value: unknown): Verdict | undefine
 /** A score, also with a decimal comma or a percent sign. */
 export function scoreOf(value: unknown): number | undefined {
   if (typeof value === "number") return value;
-  const written = typeof value === "string" ? value.trim().replace("−", "-") : "";
+  const written = typeof value === "string" ? value.normalize("NFKC").trim().replace("−", "-") : "";
   return /^[-+]?(\d+([.,]\d*)?|\.\d+)(e[-+]?\d+)? ?%?$/i.test(written)
     ? Number.parseFloat(written.replace(",", "."))
     : undefined;

@@ -23,6 +23,7 @@ describe("verdicts", () => {
     ["user_feedback", "thumbs_up", "Thumbs down"],
     ["rating", "+1", "-1"],
     ["score", "1", "0"],
+    ["score", "1E+00", "０"],
     ["label", "good", "bad"],
     ["failed", "false", "true"],
     ["is_error", "0", "1"],
@@ -65,6 +66,12 @@ describe("verdicts", () => {
       [false, undefined],
     ]);
     expect(rows[1].case.metadata).toBeUndefined();
+  });
+
+  test("a benchmark's label is its reference", async () => {
+    const [only] = await read(lines({ question: "q", passage: "p", label: true, response: "It seems so" }));
+    expect(only.case.reference).toEqual(["yes"]);
+    expect(only.correct).toBeUndefined();
   });
 
   test("a label that the responses answer is the reference", async () => {

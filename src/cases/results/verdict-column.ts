@@ -1,3 +1,4 @@
+import { isBenchmarkHeader } from "../benchmarks/recognise.ts";
 import { flagValue, isAnswerColumn, plainName } from "../columns.ts";
 import type { ColumnMap } from "../columns-option.ts";
 import { holdsVerdicts, namesIn, valuesIn } from "../false-references.ts";
@@ -52,7 +53,7 @@ export function verdictColumns(rows: Row[], map: ColumnMap, needsVerdict: boolea
       return hasAnswer || holdsVerdicts(rows, name, map) || (needsVerdict && isVerdicts(name));
     }
     // A label is more often a class than a verdict, so any other column comes first.
-    if (correct !== undefined || contents.get(name) !== "verdicts") return false;
+    if (correct !== undefined || contents.get(name) !== "verdicts" || isBenchmarkHeader(names)) return false;
     if (usual.some((other) => other !== name && isVerdicts(other))) return false;
     return hasAnswer || needsVerdict || holdsVerdicts(rows, name, map);
   });
