@@ -31,6 +31,10 @@ function withPlainNames(fields: Fields): Fields {
   return Object.fromEntries(Object.entries(fields).map(([name, value]) => [plainName(name), value]));
 }
 
+export function isBenchmarkRow(fields: Fields): boolean {
+  return candidatesFor(Object.keys(fields)).some(({ fits }) => fits?.(withPlainNames(fields)) ?? true);
+}
+
 /** Turns a file's rows into cases where their fields are a benchmark's. Other rows give nothing. */
 export function benchmarkReader(
   rows: Row[],

@@ -1,11 +1,13 @@
-import { isBenchmarkHeader } from "../benchmarks/recognise.ts";
+import { isBenchmarkRow } from "../benchmarks/recognise.ts";
 import { flagValue, isAnswerColumn, plainName } from "../columns.ts";
 import type { ColumnMap } from "../columns-option.ts";
 import { holdsVerdicts, namesIn, valuesIn } from "../false-references.ts";
 import { atPlace, errorAt, type Row } from "../formats/row.ts";
 import { columnIn } from "../layout.ts";
+import { responseCandidates } from "../response-column.ts";
 import { valueAt } from "../values.ts";
 import { contentOf, isDecided, isVerdictName, scoreOf, type Verdict, verdictOf, verdictUnder } from "../verdicts.ts";
+import { withoutColumns } from "../without-columns.ts";
 
 /** The value of `--columns correct=…`: a column, and for scores the mark that passes. */
 export interface VerdictSource {
@@ -53,7 +55,9 @@ export function verdictColumns(rows: Row[], map: ColumnMap, needsVerdict: boolea
       return hasAnswer || holdsVerdicts(rows, name, map) || (needsVerdict && isVerdicts(name));
     }
     // A label is more often a class than a verdict, so any other column comes first.
-    if (correct !== undefined || contents.get(name) !== "verdicts" || isBenchmarkHeader(names)) return false;
+    if (correct !== undefined || contents.get(name) !== "verdicts") return false;
+    const replies = map.response === undefined ? responseCandidates(names) : [map.response];
+    if (isBenchmarkRow(withoutColumns(rows[0]!.fields, replies, map))) return false;
     if (usual.some((other) => other !== name && isVerdicts(other))) return false;
     return hasAnswer || needsVerdict || holdsVerdicts(rows, name, map);
   });
