@@ -1,10 +1,13 @@
+import { isBenchmarkRow } from "../benchmarks/recognise.ts";
 import { flagValue, isAnswerColumn, plainName } from "../columns.ts";
 import type { ColumnMap } from "../columns-option.ts";
 import { holdsVerdicts, namesIn, valuesIn } from "../false-references.ts";
 import { atPlace, errorAt, type Row } from "../formats/row.ts";
 import { columnIn } from "../layout.ts";
+import { responseCandidates } from "../response-column.ts";
 import { valueAt } from "../values.ts";
 import { contentOf, isDecided, isVerdictName, scoreOf, type Verdict, verdictOf, verdictUnder } from "../verdicts.ts";
+import { withoutColumns } from "../without-columns.ts";
 
 /** The value of `--columns correct=…`: a column, and for scores the mark that passes. */
 export interface VerdictSource {
@@ -17,6 +20,8 @@ export interface VerdictColumns {
   scores: string[];
 }
 
+/** These may say no more than that the call went through. */
+const CALL_STATUS = /^(status|ok|(is|has)?error)$/;
 const PASS_MARK = /^(.+?)\s*(>=|<=|>|<)\s*(-?\d*\.?\d+)$/;
 
 export function parseVerdictSource(written: string): VerdictSource {
@@ -51,12 +56,15 @@ export function verdictColumns(rows: Row[], map: ColumnMap, needsVerdict: boolea
     }
     // A label is more often a class than a verdict, so any other column comes first.
     if (correct !== undefined || contents.get(name) !== "verdicts") return false;
+    const replies = map.response === undefined ? responseCandidates(names) : [map.response];
+    if (isBenchmarkRow(withoutColumns(rows[0]!.fields, replies, map))) return false;
     if (usual.some((other) => other !== name && isVerdicts(other))) return false;
     return hasAnswer || needsVerdict || holdsVerdicts(rows, name, map);
   });
   return {
     verdicts: judges.filter((name) => isVerdicts(name) || contents.get(name) === "nothing"),
-    scores: judges.filter((name) => contents.get(name) === "scores"),
+    // A numbered "grade" is more often a school year.
+    scores: judges.filter((name) => contents.get(name) === "scores" && plainName(name) !== "grade"),
   };
 }
 
@@ -92,8 +100,14 @@ export function namedVerdicts(rows: Row[], written: string): { column: string; v
 
 /** Several columns are rivals only where they disagree. */
 export function agreedVerdicts(rows: Row[], columns: string[]): Verdict[] {
+  const judgesNothing = columns.map(
+    (column) => CALL_STATUS.test(plainName(column)) && rows.every((row) => verdictAt(row, { column }) !== "fail"),
+  );
   return rows.map((row) => {
-    const verdicts = columns.map((column) => verdictAt(row, { column }));
+    const verdicts = columns.map((column, index) => {
+      const verdict = verdictAt(row, { column });
+      return verdict === "pass" && judgesNothing[index] ? "none" : verdict;
+    });
     if (verdicts.includes("pass") && verdicts.includes("fail")) {
       const rivals = columns.filter((_, index) => isDecided(verdicts[index]));
       throw errorAt(
