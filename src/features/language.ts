@@ -1,5 +1,7 @@
+import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
-import { fileURLToPath } from "node:url";
+import { join } from "node:path";
+
 import { rememberingLast } from "./remember.ts";
 
 type Detector = typeof import("eld/extrasmall").eld;
@@ -9,6 +11,13 @@ const MIN_LETTERS = 12;
 const names = new Intl.DisplayNames("en", { type: "language" });
 let detector: Detector | undefined;
 
+/** Its tables take 60 MB, so it is loaded when first needed. That takes `require`, to which the package exports no path. */
+function loadDetector(): Detector {
+  const require = createRequire(import.meta.url);
+  const places = require.resolve.paths("eld")!.map((folder) => join(folder, "eld/src/entries/static.extrasmall.js"));
+  return require(places.find(existsSync)!).eld;
+}
+
 /** The ISO 639-1 code of a text's language, when that is clear. */
 export const languageOf = rememberingLast((text: string): string | undefined => {
   const prose =
@@ -17,8 +26,7 @@ export const languageOf = rememberingLast((text: string): string | undefined => 
       .match(/(?<![\\\p{L}])[\p{L}\p{M}]{2,}/gu)
       ?.join(" ") ?? "";
   if (Buffer.byteLength(prose) < MIN_LETTERS) return undefined;
-  // Its tables take 60 MB, which only a search for modes needs.
-  detector ??= createRequire(import.meta.url)(fileURLToPath(import.meta.resolve("eld/extrasmall"))).eld as Detector;
+  detector ??= loadDetector();
   const result = detector.detect(prose);
   return result.isReliable() ? result.language : undefined;
 });

@@ -58,7 +58,7 @@ export interface Source {
   /** New cases that meet the rule. A source that `writesTwins` gives a control with each, for that mode alone. */
   inside(claim: Claim, draw: Draw): Promise<{ fresh: Draft[]; twins?: Draft[] }>;
   writesTwins?: boolean;
-  /** New controls for the cases `like`. They may avoid the `rivals`, since the test allows for those. */
+  /** New controls for the cases `like`. They may avoid the `rivals`, since the test allows for those. If they are drawn blindly, some may meet the rule. */
   outside(claim: Claim, draw: Draw & { like: readonly Draft[]; rivals: readonly Claim[] }): Promise<Draft[]>;
   /** Where a mode's controls come from, in words. */
   controlsFrom(claim: Claim): string;

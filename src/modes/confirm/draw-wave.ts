@@ -38,7 +38,7 @@ export async function drawWave(
   const scopes = modes.map(({ id, within }) => ({ id, holds: matcherOf(within) }));
   const rules = modes.map((mode) => ({ id: mode.id, holds: source.matcher(mode) }));
 
-  function enter(draft: Draft, drawn: NonNullable<Entry["drawn"]>): void {
+  function enter(draft: Draft, drawn: NonNullable<Entry["drawn"]>, isBlind?: true): void {
     if (!isFree(draft) || wave.length >= left) return;
     taken.add(log.fingerprint(draft));
     const { id = log.freeId(`confirm-${earlier.length + wave.length + 1}`), ...content } = draft;
@@ -52,6 +52,7 @@ export async function drawWave(
       inside: inside.map((each) => each.id),
       countsIn,
       drawn,
+      isBlind,
       ...(group !== id && { group }),
     });
   }
@@ -82,11 +83,18 @@ export async function drawWave(
     const sharing = served.filter((each) => poolOf(each.mode, source) === poolOf(mode, source)).length;
     // A mode that has run out of cases can still be helped by more controls.
     const isDry = round.tests.some((test) => test.mode === mode.id && test.isDry);
-    const wanted = Math.ceil(arms.fresh.length * Math.max(controlsPerCase(sharing), isDry ? 2 : 1));
+    const wanted = Math.ceil(
+      arms.fresh.filter(({ drawn, isBlind }) => drawn!.mode === mode.id && !isBlind).length *
+        Math.max(controlsPerCase(sharing), isDry ? 2 : 1),
+    );
     const count = Math.min(wanted - arms.controls.length, left - wave.length);
     const controls =
       count > 0 ? await source.outside(mode, { count, isFree, purpose, like: fresh, rivals: modes }) : [];
-    for (const draft of controls) enter(draft, { mode: mode.id, arm: "control" });
+    const isInside = source.matcher(mode);
+    for (const draft of controls) {
+      if (isInside(draft)) enter(draft, { mode: mode.id, arm: "fresh" }, true);
+      else enter(draft, { mode: mode.id, arm: "control" });
+    }
   }
   return { round: wave.length > 0 ? round : { ...round, waves: before.waves }, shortages };
 }

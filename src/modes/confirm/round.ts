@@ -13,6 +13,8 @@ export interface Entry {
   countsIn?: string[];
   /** What it was drawn as, when it was drawn for one mode. */
   drawn?: { mode: string; arm: "fresh" | "control" };
+  /** It was drawn as a control, with no regard to the rule, and turned out to meet it. */
+  isBlind?: boolean;
   /** Absent when it shares nothing with other cases. */
   group?: string;
 }
@@ -57,6 +59,8 @@ export function armsOf(mode: string, rounds: readonly Round[]): { fresh: Entry[]
   const counted = own.filter(({ countsIn }) => countsIn?.includes(mode) ?? true);
   return {
     fresh: counted.filter(({ inside }) => inside.includes(mode)),
-    controls: counted.filter(({ inside, drawn }) => !inside.includes(mode) && drawn?.arm !== "fresh"),
+    controls: counted.filter(
+      ({ inside, drawn, isBlind }) => !inside.includes(mode) && (isBlind || drawn?.arm !== "fresh"),
+    ),
   };
 }

@@ -3,7 +3,7 @@ import { contrastGain, type Rate } from "../../numeric/significance.ts";
 import { tally } from "../../numeric/statistics.ts";
 import { likenessInGroups } from "../../numeric/stratified-test.ts";
 import { type Mistake, NOTHING_KNOWN } from "../errors.ts";
-import { intersection, type MayJoin, type Proposal, RuleFinder, type Scored } from "./best-rule.ts";
+import { intersection, type MayJoin, type Proposal, RuleFinder } from "./best-rule.ts";
 import { type Outcomes, RiskModel, type Rows } from "./risk-model.ts";
 
 export const MOST_RULES = 30;
@@ -14,8 +14,8 @@ const FEWEST_FAILING_GROUPS = 3;
 const LEAST_EXCESS = { points: 0.07, ratio: 2 };
 /** How far a rule's gain may fall short of its cost. Confirmation sifts the rest. */
 const ALLOWANCE = 1;
-/** The share of its cost that a rule must still gain once the later rules are in the model. */
-const KEPT_GAIN = 0.7;
+/** How much further short it may fall at first, until the other rules are known. */
+const OVERREACH = 2;
 /** A rule that holds more of the cases than this is no spot, unless they fail as often as this. */
 const BROAD = { share: 0.8, rate: 0.7 };
 /** An error is a rule's own when this share of the rule's failures have it. */
@@ -36,8 +36,8 @@ export interface Discovered extends Pick<Proposal, "rule" | "rows"> {
 }
 
 interface Chosen extends Discovered {
-  /** The gain that it must keep beside the later rules. */
-  leastGain: number;
+  /** What it must gain beside the other rules. */
+  cost: number;
   /** Its gain needed no allowance. */
   isClear: boolean;
 }
@@ -97,14 +97,18 @@ class Discovery {
         const best = this.finder
           .rulesFor(this.model(own), (slice) => isOwn(slice.rows))
           .find(
-            (each) => this.isWorthTesting(each) && isOwn(each.rows) && overall.gainOf(each.rows) >= leastGain(each),
+            (each) =>
+              each.gain >= each.cost - this.allowance() &&
+              this.standsOut(each.rows) &&
+              isOwn(each.rows) &&
+              overall.gainOf(each.rows) >= leastGain(each),
           );
         if (!best) break;
         this.chosen.push({
           rule: best.rule,
           rows: best.rows,
           error,
-          leastGain: leastGain(best),
+          cost: leastGain(best) + ALLOWANCE,
           isClear: best.gain > best.cost,
         });
       }
@@ -112,42 +116,61 @@ class Discovery {
     this.dropNeedless();
   }
 
+  /**
+   * Weak spots hide each other while they are all in the background. So the search first goes further than the evidence
+   * allows, and then keeps the rules that stand beside the rest.
+   */
   searchAllFailures(): void {
-    const goTogether: MayJoin = ({ feature, rows: own }, rows) =>
-      feature.tier === "word" && intersection(own, rows).length >= TOGETHER * own.length;
-    // Dropping rules makes room for others, so there is a second pass.
     for (let pass = 0; pass < 2; pass++) {
       while (this.chosen.length < MOST_RULES) {
-        const best = this.finder.rulesFor(this.model(), goTogether).find((each) => this.isWorthTesting(each));
+        const best = this.bestBeside(this.chosen);
         if (!best) break;
-        this.chosen.push({
-          rule: best.rule,
-          rows: best.rows,
-          leastGain: KEPT_GAIN * Math.min(best.gain, best.cost),
-          isClear: best.gain > best.cost,
-        });
+        this.chosen.push(best);
       }
-      if (!this.dropNeedless()) return;
+      this.dropNeedless();
+      // An early rule may have stood in for several. Beside the others, a plainer one may now do its work.
+      for (const rule of pass === 0 ? this.chosen.filter(({ error }) => error === undefined) : []) {
+        const others = this.chosen.filter((each) => each !== rule);
+        this.chosen = [...others, this.bestBeside(others) ?? rule];
+      }
     }
   }
 
-  /** A broad rule that narrower ones have since explained only went along with them. Returns whether any went. */
-  private dropNeedless(): boolean {
-    const before = this.chosen.length;
-    for (const rule of [...this.chosen]) {
-      const others = this.chosen.filter((each) => each !== rule);
-      if (this.model(this.outcomes, others).gainOf(rule.rows) < rule.leastGain) this.chosen = others;
-    }
-    return this.chosen.length < before;
+  private bestBeside(others: Chosen[]): Chosen | undefined {
+    const goTogether: MayJoin = ({ feature, rows: own }, rows) =>
+      feature.tier === "word" && intersection(own, rows).length >= TOGETHER * own.length;
+    const best = this.finder
+      .rulesFor(this.model(this.outcomes, others), goTogether)
+      .find((each) => each.gain + OVERREACH >= each.cost - this.allowance() && this.standsOut(each.rows));
+    return best && { rule: best.rule, rows: best.rows, cost: best.cost, isClear: best.gain > best.cost };
+  }
+
+  /** As under a false discovery rate, each clear rule makes room for a little more doubt in the others. */
+  private allowance(): number {
+    return ALLOWANCE + Math.log(1 + this.chosen.filter(({ isClear }) => isClear).length);
+  }
+
+  /** Drops the rule that adds least beside the others, for as long as one adds less than it costs. */
+  private dropNeedless(): void {
+    const surplusOf = (rule: Chosen): number =>
+      this.model(
+        this.outcomes,
+        this.chosen.filter((each) => each !== rule),
+      ).gainOf(rule.rows) -
+      rule.cost +
+      this.allowance();
+    const weakestFirst = this.chosen
+      .map((rule) => ({ rule, surplus: surplusOf(rule) }))
+      .sort((a, b) => a.surplus - b.surplus);
+    for (const { rule } of weakestFirst)
+      if (surplusOf(rule) < 0) this.chosen = this.chosen.filter((each) => each !== rule);
   }
 
   private model(outcomes = this.outcomes, chosen = this.chosen): RiskModel {
     return new RiskModel(outcomes, [...this.given, ...chosen.map(({ rows }) => rows)]);
   }
 
-  private isWorthTesting({ rows, gain, cost }: Scored): boolean {
-    // As under a false discovery rate, each clear rule makes room for a little more doubt in the next.
-    if (gain < cost - ALLOWANCE - Math.log(1 + this.chosen.filter(({ isClear }) => isClear).length)) return false;
+  private standsOut(rows: Rows): boolean {
     const { inside, outside } = contrastOf(this.observed, rows);
     const [rate, usual] = [inside.failed / inside.of, outside.failed / outside.of];
     const groups = new Set(

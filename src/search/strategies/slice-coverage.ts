@@ -14,8 +14,10 @@ const STRENGTHS = [
 ];
 /** The weak spots that a model is expected to have. */
 const EXPECTED_SPOTS = 6;
-/** A slice needs no more results once it is this likely to be weak. */
-const SURE = 0.95;
+/** A slice needs no more results once it is this likely to be weak. Confirmation does the rest. */
+const SURE = 0.65;
+/** After this many results a slice counts for a quarter, so that one doubtful lead cannot take the whole budget. */
+const PATIENCE = 50;
 /** A larger slice gets enough results from the other draws. */
 const LARGEST_SHARE = 0.3;
 /** A slice with fewer rows than this could not be confirmed. */
@@ -185,7 +187,7 @@ export class SliceCoverage implements Strategy {
       pace += own * divergence(rate, usual);
     }
     lead.chance = odds / (1 + odds);
-    lead.worth = pace / (1 + odds);
+    lead.worth = pace / (1 + odds) / (1 + tried / PATIENCE) ** 2;
   }
 
   private bestLead(): Lead | undefined {

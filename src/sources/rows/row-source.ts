@@ -35,6 +35,7 @@ export function rowSource({
   rows,
   searched,
   setAside,
+  forControls,
   groups,
   generator,
   vectors,
@@ -46,17 +47,25 @@ export function rowSource({
   const matcher = ({ rule }: Claim): Matcher => matcherOf(rule, nearness);
   let survey: Survey | undefined;
 
-  /** Every rule takes its rows from the front of one order, so that one row serves as many tests as it can. */
-  async function nextRows({ count, isFree }: Draw, fits: Matcher, embeds: boolean): Promise<Draft[]> {
+  /** The first free rows of `order` that are `taken`, up to the `count`th that `counts`. */
+  async function nextRows(
+    order: readonly Case[],
+    { rule }: Claim,
+    { count, isFree }: Draw,
+    taken: Matcher,
+    counts: Matcher,
+  ): Promise<Draft[]> {
     const found: Draft[] = [];
-    for (let start = 0; start < setAside.length && found.length < count; start += ROWS_EMBEDDED_AT_ONCE) {
-      const some = setAside.slice(start, start + ROWS_EMBEDDED_AT_ONCE);
-      if (embeds) await vectors.learn(some);
-      found.push(...some.filter((row) => fits(row) && isFree(row)));
+    for (let place = 0, left = count; place < order.length && left > 0; place++) {
+      if (needsEmbeddings(rule) && !vectors.of(order[place]!))
+        await vectors.learn(order.slice(place, place + ROWS_EMBEDDED_AT_ONCE));
+      if (!taken(order[place]!) || !isFree(order[place]!)) continue;
+      found.push(order[place]!);
+      if (counts(order[place]!)) left--;
     }
     // Other candidates may need their embeddings, to tell whether they hold these rows too.
-    await vectors.learn(found.slice(0, count));
-    return found.slice(0, count);
+    await vectors.learn(found);
+    return found;
   }
 
   return {
@@ -76,10 +85,12 @@ export function rowSource({
     groupOf,
     matcher,
 
-    inside: async (claim, draw) => ({ fresh: await nextRows(draw, matcher(claim), needsEmbeddings(claim.rule)) }),
+    // Every rule takes its rows from the front of one order, so that one row serves as many tests as it can.
+    inside: async (claim, draw) => ({ fresh: await nextRows(setAside, claim, draw, matcher(claim), () => true) }),
+    // Drawn blindly, they are fair controls for every other mode too.
     outside(claim, draw) {
-      const [isInside, isComparable] = [matcher(claim), matcherOf(claim.within)];
-      return nextRows(draw, (row) => isComparable(row) && !isInside(row), needsEmbeddings(claim.rule));
+      const isInside = matcher(claim);
+      return nextRows(forControls, claim, draw, matcherOf(claim.within), (row) => !isInside(row));
     },
     controlsFrom: () => "other rows set aside",
     shortage: (needed, found) =>

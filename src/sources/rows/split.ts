@@ -9,6 +9,8 @@ export interface SplitRows {
   searched: Case[];
   /** In a random order in which each group has a turn before any has a second. */
   setAside: Case[];
+  /** The same rows with each turn reversed. Controls come from this end, which fresh cases have not thinned out. */
+  forControls: Case[];
   /** For each row's id, the id of the first row of its group. */
   groups: Map<string, string>;
 }
@@ -42,6 +44,7 @@ export function splitRows(rows: readonly Case[], { share, seed, group, used }: S
   return {
     searched: searched.flat().filter(({ id }) => !used?.setAside.has(id)),
     setAside: turns.flat(),
+    forControls: turns.flatMap((turn) => turn.toReversed()),
     groups: new Map(rows.map(({ id }, place) => [id, rows[firsts[place]!]!.id])),
   };
 }
