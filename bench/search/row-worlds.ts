@@ -8,20 +8,21 @@ import { between, QUIET, STRONG, type World } from "./world.ts";
 const WEAK_TOPICS = 12;
 const ROWS_PER_TOPIC = 30;
 const SMALL_DATASET = 400;
-const CHANNELS = ["email", "chat", "phone", "forum", "kiosk"];
-const ADVERBS = ["exactly", "briefly", "promptly", "carefully", "plainly"];
+export const CHANNELS = ["email", "chat", "phone", "forum", "kiosk"];
+export const ADVERBS = ["exactly", "briefly", "promptly", "carefully", "plainly"];
 
-function identityOf(text: string): string {
+export function identityOf(text: string): string {
   return `${topicsIn(text)[0]!.worker} ${text.match(/\b\d{3}\b/g)}`;
 }
 
-function saved(path: string, text: string): string {
+export function saved(folder: string, name: string, text: string): string {
+  const path = join(folder, name);
   writeFileSync(path, text);
   return path;
 }
 
-function savedRows(rows: object[], folder: string): string {
-  return saved(join(folder, "rows.jsonl"), rows.map((row) => JSON.stringify(row)).join("\n"));
+export function savedRows(rows: object[], folder: string): string {
+  return saved(folder, "rows.jsonl", rows.map((row) => JSON.stringify(row)).join("\n"));
 }
 
 /** A dataset of many topics, some of them weak. */
@@ -31,7 +32,7 @@ export function topicWorld(generator: "dataset" | "model", seed: number): World 
   const rows = TOPICS.flatMap((topic) => Array.from({ length: ROWS_PER_TOPIC }, () => writeRow(topic, random)));
   return {
     rates: weak.map(() => between(random, STRONG)),
-    background: QUIET,
+    backgroundOf: () => QUIET,
     identityOf,
     modesOf: (text) => [weak.indexOf(topicsIn(text)[0]!)].filter((mode) => mode >= 0),
     source: (folder) => ({
@@ -63,12 +64,12 @@ export function fifthWorld(trait: "topic" | "keyword" | "column", seed: number):
   ];
   return {
     rates: [between(random, STRONG)],
-    background: QUIET,
+    backgroundOf: () => QUIET,
     identityOf,
     modesOf: (text) => (text.includes(sign) ? [0] : []),
     source: (folder) => ({
       seeds: savedRows(rows, folder),
-      ...(trait === "column" && { prompt: saved(join(folder, "prompt.txt"), "Sent by {{channel}}.\n\n{{question}}") }),
+      ...(trait === "column" && { prompt: saved(folder, "prompt.txt", "Sent by {{channel}}.\n\n{{question}}") }),
     }),
   };
 }

@@ -17,6 +17,8 @@ export interface Proof {
   genuine: number;
   /** Those of them whose planted mode another already stands for. */
   repeats: number;
+  /** The confirmed modes that are not genuine. */
+  spurious: number;
   found: number;
   foundAndConfirmed: number;
 }
@@ -51,6 +53,7 @@ export function proofOf(truth: Truth, found: readonly number[], confirmed: reado
     confirmed: confirmed.length,
     genuine: matched.length,
     repeats: matched.length - new Set(matched).size,
+    spurious: confirmed.length - matched.length,
     found: found.length,
     foundAndConfirmed: found.filter((mode) => matched.includes(mode)).length,
   };

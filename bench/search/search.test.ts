@@ -25,6 +25,7 @@ test("a confirmed mode is planted only when over half of its cases share a plant
     confirmed: 3,
     genuine: 2,
     repeats: 1,
+    spurious: 1,
     found: 2,
     foundAndConfirmed: 1,
   });
@@ -81,4 +82,36 @@ test("a run is measured through the public API, up to its confirmed modes", asyn
   const { curve, proof } = await measure(shapeNamed("fifth-keyword"), "coverage", 1);
   expect(curve).toHaveLength(201);
   expect(proof).toMatchObject({ found: 1, foundAndConfirmed: 1 });
+});
+
+test("every mode of the banded landscape leaves both ends of two wide ranges sound", () => {
+  const world = shapeNamed("bands").world(1);
+  const random = randomStream("sample");
+  const hit = new Set();
+  for (const family of world.source("").tasks) {
+    const ranges = Object.entries(family.params).filter(([, space]) => !Array.isArray(space));
+    expect(ranges.map(([, { max }]) => max >= 30)).toEqual([true, true]);
+    for (let draw = 0; draw < 100; draw++) {
+      const params = randomParams(family, random);
+      const { question, answer } = family.render(params, random);
+      expect(String(solve(question))).toBe(answer);
+      for (const mode of world.modesOf(question)) hit.add(mode);
+      const ends = ranges.flatMap(([name, { min, max }]) => [min, max].map((end) => ({ ...params, [name]: end })));
+      expect(ends.flatMap((end) => world.modesOf(family.render(end, random).question))).toEqual([]);
+    }
+  }
+  expect(hit.size).toBe(24);
+});
+
+test("the target sees each row's passage, and a passage's rows all fail or all pass", async () => {
+  const shape = shapeNamed("passages");
+  const world = shape.world(1);
+  const outcomes = new Map();
+  const backgroundOf = (text) => {
+    const [passage] = /The store holds .*?\./.exec(text);
+    outcomes.set(passage, new Set([...(outcomes.get(passage) ?? []), world.backgroundOf(text)]));
+    return world.backgroundOf(text);
+  };
+  await measure({ ...shape, calls: 60, confirms: false, world: () => ({ ...world, backgroundOf }) }, "random", 1);
+  expect(new Set([...outcomes.values()].map((rates) => [...rates].join()))).toEqual(new Set(["0", "1"]));
 });

@@ -1,6 +1,7 @@
 import { fifthWorld, topicWorld } from "./row-worlds.ts";
 import { type Landscape, taskWorld } from "./task-world.ts";
-import { QUIET, type Range, STRONG, type World } from "./world.ts";
+import { harmlessWorld, mildRowsWorld, passageWorld } from "./trait-worlds.ts";
+import { MILD, NOISY, QUIET, type Range, STRONG, type World } from "./world.ts";
 
 export interface Shape {
   name: string;
@@ -28,8 +29,10 @@ export const SHAPES: Shape[] = [
   tasks("few-large", { shares: repeated(5, [0.4, 0.7]) }),
   tasks("many-small", { shares: repeated(48, [0.05, 0.12]), doubled: 14 }),
   tasks("rare", { shares: repeated(8, [0.02, 0.06]) }),
-  tasks("noisy", { shares: MIXED, doubled: 4, background: 0.15 }),
-  { ...tasks("none", { background: 0.15 }), chart: undefined, calls: 200, runsPerSeed: 4 },
+  tasks("noisy", { shares: MIXED, doubled: 4, background: NOISY }),
+  tasks("mild", { shares: MIXED, doubled: 4, rate: MILD }),
+  tasks("bands", { shares: repeated(24, [0.1, 1 / 3]), isBanded: true }),
+  { ...tasks("none", { background: NOISY }), chart: undefined, calls: 200, runsPerSeed: 4 },
   ...(["dataset", "model"] as const).map((generator) => ({
     name: `topics-${generator}`,
     calls: 200,
@@ -43,4 +46,8 @@ export const SHAPES: Shape[] = [
     world: (seed: number) => fifthWorld(trait, seed),
     confirms: true,
   })),
+  { name: "mild-rows", calls: 500, world: mildRowsWorld, confirms: true },
+  { name: "harmless", calls: 200, world: harmlessWorld, confirms: true, runsPerSeed: 3 },
+  { name: "passages", calls: 200, world: (seed) => passageWorld(false, seed), confirms: true, runsPerSeed: 3 },
+  { name: "passages-real", calls: 200, world: (seed) => passageWorld(true, seed), confirms: true, runsPerSeed: 2 },
 ];

@@ -41,7 +41,7 @@ export function tables(results: Result[], strategies: Strategy[]): string {
   const proved = results.flatMap(({ shape, runs }) => {
     const proofs = (runs.get("coverage") ?? []).flatMap(({ proof }) => proof ?? []);
     const counts = (name: keyof Proof): number[] => proofs.map((proof) => proof[name]);
-    return proofs.length > 0 ? [{ shape, counts }] : [];
+    return proofs.length > 0 ? [{ shape, planted: runs.get("coverage")![0]!.planted, counts }] : [];
   });
   const runsWithAny = (counts: number[]): string => share(counts.filter(Boolean).length, counts.length);
   return [
@@ -58,27 +58,24 @@ export function tables(results: Result[], strategies: Strategy[]): string {
       others.length > 0 ? compared.map((each) => [each.shape.name, ...others.map((name) => ratioTo(name, each))]) : [],
     ),
     ...table(
-      ["Confirmed modes", "Per run", "Are planted", "Repeat another", "Found modes confirmed"],
-      proved
-        .filter(({ shape }) => shape.chart)
-        .map(({ shape, counts }) => [
-          shape.name,
-          average(counts("confirmed")),
-          share(sum(counts("genuine")), sum(counts("confirmed"))),
-          share(sum(counts("repeats")), sum(counts("confirmed"))),
-          share(sum(counts("foundAndConfirmed")), sum(counts("found"))),
-        ]),
+      ["Confirmed modes", "Planted", "Per run", "Are false", "Repeat another", "Found modes confirmed"],
+      proved.map(({ shape, planted, counts }) => [
+        shape.name,
+        String(planted),
+        average(counts("confirmed")),
+        share(sum(counts("spurious")), sum(counts("confirmed"))),
+        share(sum(counts("repeats")), sum(counts("confirmed"))),
+        share(sum(counts("foundAndConfirmed")), sum(counts("found"))),
+      ]),
     ),
     ...table(
-      ["Runs that confirm", "Any mode", "The planted mode", "It more than once"],
+      ["Runs that confirm", "A false mode", "A planted mode", "One more than once"],
       proved
         .filter(({ shape }) => !shape.chart)
-        .map(({ shape, counts }) => [
+        .map(({ shape, planted, counts }) => [
           shape.name,
-          runsWithAny(counts("confirmed")),
-          ...(["genuine", "repeats"] as const).map((name) =>
-            shape.name === "none" ? NOTHING : runsWithAny(counts(name)),
-          ),
+          runsWithAny(counts("spurious")),
+          ...(["genuine", "repeats"] as const).map((name) => (planted === 0 ? NOTHING : runsWithAny(counts(name)))),
         ]),
     ),
   ].join("\n\n");

@@ -10,6 +10,8 @@ export interface Landscape {
   doubled: number;
   rate: Range;
   background: number;
+  /** Whether every family has two wide ranges, and every mode is a band on both. */
+  isBanded?: boolean;
 }
 
 interface Axis {
@@ -21,11 +23,15 @@ interface Axis {
 /** The values allowed for each parameter that it names. */
 type Region = Record<string, ParamValue[]>;
 
+type Form = "threshold" | "band" | "values" | "conjunction" | "two bands";
+
 const FAMILIES = 40;
-const FORMS = ["threshold", "threshold", "band", "values", "conjunction", "conjunction"] as const;
+const FORMS: Form[] = ["threshold", "threshold", "band", "values", "conjunction", "conjunction"];
 /** Of either of two modes in one family, the most that the other may cover. */
 const MAX_OVERLAP = 1 / 3;
 const DRAWS_PER_FORM = 60;
+const NARROW: Range = [5, 16];
+const WIDE: Range = [30, 120];
 const RANGE_NAMES = ["length", "depth", "steps", "width", "rounds", "layers"];
 const LISTS: Record<string, ParamValue[]> = {
   tone: ["plain", "formal", "chatty", "terse", "ornate", "stern"],
@@ -35,13 +41,13 @@ const LISTS: Record<string, ParamValue[]> = {
   reversed: [false, true],
 };
 
-function drawAxes(random: Random): Axis[] {
-  const ranges = shuffled(random, RANGE_NAMES).slice(0, integer(random, 1, 2));
+function drawAxes(isBanded: boolean, random: Random): Axis[] {
+  const ranges = shuffled(random, RANGE_NAMES).slice(0, isBanded ? 2 : integer(random, 1, 2));
   const lists = shuffled(random, Object.entries(LISTS)).slice(0, integer(random, 1, 2));
   return [
     ...ranges.map((name) => ({
       name,
-      values: Array.from({ length: integer(random, 5, 16) }, (_, index) => index + 1),
+      values: Array.from({ length: integer(random, ...(isBanded ? WIDE : NARROW)) }, (_, index) => index + 1),
       isRange: true,
     })),
     ...lists.map(([name, values]) => ({ name, values: values.slice(0, integer(random, 3, 6)), isRange: false })),
@@ -58,7 +64,11 @@ function drawValues({ values, isRange }: Axis, isBand: boolean, random: Random):
   return random() < 0.75 ? values.slice(cut) : values.slice(0, cut);
 }
 
-function drawRegion(axes: Axis[], form: (typeof FORMS)[number], random: Random): Region {
+function drawRegion(axes: Axis[], form: Form, random: Random): Region {
+  if (form === "two bands") {
+    const ranges = axes.filter(({ isRange }) => isRange);
+    return Object.fromEntries(ranges.map((axis) => [axis.name, drawValues(axis, true, random)]));
+  }
   const chosen =
     form === "conjunction"
       ? shuffled(random, axes).slice(0, random() < 0.8 ? 2 : 3)
@@ -78,8 +88,14 @@ function shareOf(axes: Axis[], ...regions: Region[]): number {
 }
 
 /** The form is drawn first and kept for a while, or the forms that fit most easily would crowd out the rest. */
-function fitRegion(axes: Axis[], [least, most]: Range, others: Region[], random: Random): Region | undefined {
-  for (const form of shuffled(random, FORMS)) {
+function fitRegion(
+  axes: Axis[],
+  forms: Form[],
+  [least, most]: Range,
+  others: Region[],
+  random: Random,
+): Region | undefined {
+  for (const form of shuffled(random, forms)) {
     for (let draw = 0; draw < DRAWS_PER_FORM; draw++) {
       const region = drawRegion(axes, form, random);
       const share = shareOf(axes, region);
@@ -91,12 +107,12 @@ function fitRegion(axes: Axis[], [least, most]: Range, others: Region[], random:
   return undefined;
 }
 
-function drawFamily(shares: Range[], random: Random): { axes: Axis[]; regions: Region[] } {
+function drawFamily(shares: Range[], isBanded: boolean, random: Random): { axes: Axis[]; regions: Region[] } {
   for (;;) {
-    const axes = drawAxes(random);
+    const axes = drawAxes(isBanded, random);
     const regions: Region[] = [];
     for (const share of shares) {
-      const region = fitRegion(axes, share, regions, random);
+      const region = fitRegion(axes, isBanded ? ["two bands"] : FORMS, share, regions, random);
       if (region) regions.push(region);
     }
     if (regions.length === shares.length) return { axes, regions };
@@ -118,18 +134,18 @@ function familyOf({ worker, items }: (typeof TOPICS)[number], axes: Axis[]): Tas
   };
 }
 
-export function taskWorld({ shares, doubled, rate, background }: Landscape, seed: number): World {
+export function taskWorld({ shares, doubled, rate, background, isBanded = false }: Landscape, seed: number): World {
   const random = randomStream("search benchmark", "tasks", seed);
   const unplaced = shuffled(random, shares);
   const drawn = shuffled(random, TOPICS)
     .slice(0, FAMILIES)
-    .map((topic, index) => ({ topic, ...drawFamily(unplaced.splice(0, index < doubled ? 2 : 1), random) }));
+    .map((topic, index) => ({ topic, ...drawFamily(unplaced.splice(0, index < doubled ? 2 : 1), isBanded, random) }));
   const planted = drawn.flatMap(({ topic, regions }) => regions.map((region) => ({ worker: topic.worker, region })));
   // Shuffled, since a family's place in the list must not tell whether it holds a mode.
   const tasks = shuffled(random, drawn).map(({ topic, axes }) => familyOf(topic, axes));
   return {
     rates: planted.map(() => between(random, rate)),
-    background,
+    backgroundOf: () => background,
     identityOf: (text) => text,
     modesOf(text) {
       const [, name, listed] = /The (\w+) \((.+?)\)/.exec(text)!;

@@ -9,7 +9,8 @@ export interface World {
   identityOf(text: string): string;
   /** The failure rate inside each planted mode. */
   rates: number[];
-  background: number;
+  /** The failure rate of a text that lies in no planted mode. */
+  backgroundOf(text: string): number;
   /** Where the run's cases come from. Files go in `folder`. */
   source(folder: string): Partial<ProbeOptions>;
 }
@@ -17,24 +18,29 @@ export interface World {
 export type Range = readonly [low: number, high: number];
 
 export const STRONG: Range = [0.7, 0.95];
+export const MILD: Range = [0.3, 0.5];
 export const QUIET = 0.02;
+export const NOISY = 0.15;
 
 export function between(random: Random, [low, high]: Range): number {
   return low + random() * (high - low);
 }
 
-/** Every question is a sum of two three-digit numbers, so that its text gives its answer. */
+/** Every question ends in a sum of two three-digit numbers, so that its text gives its answer. */
 export function terms(random: Random): [number, number] {
   return [integer(random, 100, 999), integer(random, 100, 999)];
 }
 
 export function solve(text: string): number {
-  const [first, second] = text.match(/\b\d{3}\b/g)!;
+  const [first, second] = text.match(/\b\d{3}\b/g)!.slice(-2);
   return Number(first) + Number(second);
 }
 
 /** Like a model at temperature 0, it gives a question the same result each time. */
 export function fails(world: World, text: string, seed: number): boolean {
   const [mode] = world.modesOf(text);
-  return hash32(world.identityOf(text), seed) / 2 ** 32 < (mode === undefined ? world.background : world.rates[mode]!);
+  return (
+    hash32(world.identityOf(text), seed) / 2 ** 32 <
+    (mode === undefined ? world.backgroundOf(text) : world.rates[mode]!)
+  );
 }
