@@ -4,7 +4,7 @@ import { type GradedCase, isFailure } from "../grading/graded-case.ts";
 import { type Candidate, rateOf } from "../modes/candidate.ts";
 import { covers, ruleText, shareOf } from "../sources/tasks/region.ts";
 
-import { rulesOf } from "../sources/tasks/weak-regions.ts";
+import { weakRegions } from "../sources/tasks/weak-regions.ts";
 
 /** Past this share of its family, a rule takes its controls from other families, unless the rest was seen to be sound. */
 const MOST_OF_A_FAMILY = 0.75;
@@ -20,9 +20,10 @@ export function taskCandidates(
 ): Candidate[] {
   const byFamily = new Map(families.map(({ name }) => [name, [] as GradedCase[]]));
   for (const each of graded) byFamily.get(taskOf(each.case)!.family)?.push(each);
-  const rules = families.flatMap((family) =>
-    rulesOf(family, byFamily.get(family.name)!, minFailures).map((rule) => ({ rule, family })),
-  );
+  const rules = weakRegions(graded, families, minFailures).map((rule) => ({
+    rule,
+    family: families.find(({ name }) => name === rule.family)!,
+  }));
   const unexplained = graded.filter((each) => !rules.some(({ rule }) => covers(rule, each.case)));
 
   const taken = new Set<GradedCase>();

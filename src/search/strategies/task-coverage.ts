@@ -2,31 +2,42 @@ import type { Params, TaskFamily } from "../../cases/families/family.ts";
 import { taskOf } from "../../cases/families/render.ts";
 import { randomParams, valueAt, valuesCount } from "../../cases/families/space.ts";
 import { isDecided, isFailure } from "../../grading/graded-case.ts";
-import { pick, pickBest, type Random, randomStream } from "../../numeric/random.ts";
-import { beliefsAbout, INSIDE, type Observation, weightedSum } from "../../sources/tasks/beliefs.ts";
+import { pick, pickBest, type Random, randomStream, shuffled } from "../../numeric/random.ts";
+import {
+  type Expectations,
+  FamilyModel,
+  FIRST_EXPECTATIONS,
+  failuresIn,
+  type Observation,
+  sampledRules,
+} from "../../sources/tasks/beliefs.ts";
+import { learnt } from "../../sources/tasks/expectations.ts";
 import { hypothesesFor } from "../../sources/tasks/hypotheses.ts";
 import { neighbourParams } from "../../sources/tasks/task-generator.ts";
 import type { Plan, Trial } from "../../trials/trial.ts";
 import { ENOUGH_FAILURES, type Strategy } from "./strategy.ts";
 
 const RANDOM_POINTS = 40;
+
 const NEIGHBOUR_POINTS = 24;
 /**
  * The worth of a setting on a weak spot's edge, which sharpens its rule: while the spot lacks failures, once it has
  * enough, and when it has enough but its family has shown too few passes to say where it ends.
  */
-const EDGE_WORTH = { open: 0.5, settled: 0.1, unbounded: 2 };
+const EDGE_WORTH = { open: 0.6, settled: 0.13, unbounded: 2 };
 const PASSES_TO_BOUND = 2;
 /** A family that has failed this often without those passes is weak as a whole. */
 const FAILURES_TO_GIVE_UP = 9;
 /**
  * A family that fails at random looks like one whose edge is nearly found, however long it is searched. So past this many
- * results its worth is halved with every few more.
+ * results its worth is halved with every few more. A result counts by the failure rate of weak spots, since milder ones take longer.
  */
-const PATIENCE = { results: 24, halving: 3 };
+const PATIENCE = { results: 20, halving: 3 };
 const REPEAT_DISCOUNT = 0.85;
 /** Beliefs are updated after every result at first, and later each time the results have grown by this share. */
 const REFRESH_GROWTH = 0.08;
+/** What all families share is learnt again each time the run's results have grown by this share, and by this many. */
+const LEARNING = { growth: 0.25, results: 30 };
 const MAX_DISCARDS = 12;
 
 interface Option {
@@ -46,12 +57,18 @@ class FamilySearch {
   /** In a row. */
   discards = 0;
   best: Option | null | undefined;
+  private expected = FIRST_EXPECTATIONS;
   private options: { basis: number; list: Option[] } | undefined;
 
   constructor(
     readonly family: TaskFamily,
     private readonly seed: number,
   ) {}
+
+  expect(expected: Expectations): void {
+    this.expected = expected;
+    this.options = this.best = undefined;
+  }
 
   /** `null` when the family has nothing new to give. */
   bestOption(): Option | null {
@@ -77,40 +94,44 @@ class FamilySearch {
 
   /** On a log scale, since a long search would halve it to nothing. */
   worth(): number {
-    const halvings = Math.max(0, this.observations.length - PATIENCE.results) / PATIENCE.halving;
+    const halvings =
+      Math.max(0, this.observations.length * this.expected.inside.mean - PATIENCE.results) / PATIENCE.halving;
     return Math.log2(Math.max(0, this.bestOption()!.gain)) - halvings;
   }
 
   private optionsAfter(observations: readonly Observation[]): Option[] {
-    const hypotheses = hypothesesFor(this.family);
-    const failures = observations.filter(({ failed }) => failed).length;
+    const { family, expected } = this;
+    const hypotheses = hypothesesFor(family);
+    const failures = failuresIn(observations).length;
     const isUnbounded = observations.length - failures < PASSES_TO_BOUND && failures < FAILURES_TO_GIVE_UP;
-    const settledWorth = isUnbounded ? EDGE_WORTH.unbounded : EDGE_WORTH.settled;
-    const beliefs = beliefsAbout(hypotheses, observations, ENOUGH_FAILURES).map(
-      ({ weights, failed, tried, exists }) => {
-        const open = new Float64Array(weights.length);
-        let settled = 0;
-        for (let rule = 0; rule < weights.length; rule++) {
-          if (failed[rule]! >= ENOUGH_FAILURES) settled += weights[rule]!;
-          else open[rule] = weights[rule]! * INSIDE.expected(failed[rule]!, tried[rule]!);
-        }
-        return {
-          weights,
-          open,
-          edgeWorth: settled * settledWorth + Math.max(0, 2 * (exists - settled) - 1) * EDGE_WORTH.open,
-        };
-      },
-    );
-    return this.points(observations).map((params) => {
-      const covering = hypotheses.covering(params);
-      let [gain, unexplained] = [0, 1];
-      for (const { weights, open, edgeWorth } of beliefs) {
-        const inside = weightedSum(weights, covering);
-        gain += unexplained * (weightedSum(open, covering) + edgeWorth * inside * (1 - inside));
-        unexplained *= 1 - inside;
+    const points = this.points(observations);
+    const gains = new Float64Array(points.length);
+    const unexplained = new Float64Array(points.length).fill(1);
+    for (const belief of new FamilyModel(hypotheses, expected).beliefs(observations, ENOUGH_FAILURES)) {
+      const { failed, tried, exists } = belief;
+      const rules = sampledRules(belief);
+      const open = rules.filter(({ rule }) => failed[rule]! < ENOUGH_FAILURES);
+      const unsettled = open.reduce((sum, { weight }) => sum + weight, 0);
+      const settledWorth = isUnbounded ? EDGE_WORTH.unbounded : EDGE_WORTH.settled;
+      const edgeWorth = (exists - unsettled) * settledWorth + Math.max(0, 2 * unsettled - 1) * EDGE_WORTH.open;
+      const added = hypotheses.index.weightOn(
+        points,
+        open.map(({ rule, weight }) => ({
+          rule,
+          weight: weight * expected.inside.expected(failed[rule]!, tried[rule]!),
+        })),
+      );
+      for (const [point, inside] of hypotheses.index.weightOn(points, rules).entries()) {
+        gains[point]! += unexplained[point]! * (added[point]! + edgeWorth * inside * (1 - inside));
+        unexplained[point]! *= 1 - inside;
       }
-      return { params, key: JSON.stringify(params), gain, isFollowUp: unexplained < 0.5 };
-    });
+    }
+    return points.map((params, point) => ({
+      params,
+      key: JSON.stringify(params),
+      gain: gains[point]!,
+      isFollowUp: unexplained[point]! < 0.5,
+    }));
   }
 
   /** Settings to choose from: anywhere, with extremes favoured, and around the failures. */
@@ -124,11 +145,16 @@ class FamilySearch {
       }
       return params;
     });
-    const failures = observations.filter(({ failed }) => failed);
+    const failures = failuresIn(observations);
     const nearby = Array.from({ length: failures.length > 0 ? NEIGHBOUR_POINTS : 0 }, () => {
       const { params } = pick(random, failures);
       const moved = neighbourParams(family, params, random);
-      return pick(random, [params, moved, moved, neighbourParams(family, moved, random)]);
+      // A long move along one parameter shows whether that parameter matters at all.
+      const far = {
+        ...params,
+        ...Object.fromEntries(shuffled(random, Object.entries(pick(random, anywhere))).slice(0, 1)),
+      };
+      return pick(random, [params, moved, moved, neighbourParams(family, moved, random), far, far]);
     });
     return [...anywhere, ...nearby];
   }
@@ -136,10 +162,14 @@ class FamilySearch {
 
 /**
  * Maximises U = Σ min(nₖ, m) over task families. It keeps a Bayesian belief over rules for each family, and asks the
- * setting most likely to add a failure to a weak spot that does not yet have enough.
+ * setting most likely to add a failure to a weak spot that does not yet have enough. The beliefs' priors are learnt from
+ * all families together.
  */
 export class TaskCoverage implements Strategy {
   private readonly searches: Map<string, FamilySearch>;
+  private expected = FIRST_EXPECTATIONS;
+  private results = 0;
+  private learnAt = LEARNING.results;
 
   constructor(families: readonly TaskFamily[], seeds: readonly Trial[], seed: number) {
     this.searches = new Map(families.map((family) => [family.name, new FamilySearch(family, seed)]));
@@ -178,5 +208,12 @@ export class TaskCoverage implements Strategy {
     else if (!isDecided(trial)) search.undecided++;
     else search.observations.push({ params: task!.params, failed: isFailure(trial) });
     if (trial && isFailure(trial)) search.lastFailure = trial.case.id;
+    if (trial && isDecided(trial) && ++this.results >= this.learnAt) this.learn();
+  }
+
+  private learn(): void {
+    this.learnAt = this.results + Math.max(LEARNING.results, this.results * LEARNING.growth);
+    this.expected = learnt([...this.searches.values()], this.expected);
+    for (const search of this.searches.values()) search.expect(this.expected);
   }
 }

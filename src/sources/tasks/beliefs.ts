@@ -1,50 +1,37 @@
 import type { Params } from "../../cases/families/family.ts";
+import { FORMS } from "./forms.ts";
 import type { Hypotheses } from "./hypotheses.ts";
+import type { WeightedRule } from "./rule-index.ts";
+import { UnknownRate } from "./unknown-rate.ts";
 
 export interface Observation {
   params: Params;
   failed: boolean;
 }
 
-/** The prior chance that a family has a weak spot, and that it has one more than those already seen. */
-const FIRST_SPOT = 0.5;
-const FURTHER_SPOT = 0.15;
-const MAX_SPOTS = 4;
-
-/** A failure rate that is not known, as a Beta prior. */
-class UnknownRate {
-  private readonly sums = [[0], [0], [0]];
-
-  constructor(
-    private readonly failures: number,
-    private readonly passes: number,
-  ) {}
-
-  logLikelihood(failed: number, of: number): number {
-    const { failures, passes } = this;
-    return (
-      this.logRising(0, failures, failed) +
-      this.logRising(1, passes, of - failed) -
-      this.logRising(2, failures + passes, of)
-    );
-  }
-
-  expected(failed: number, of: number): number {
-    return (this.failures + failed) / (this.failures + this.passes + of);
-  }
-
-  private logRising(table: number, start: number, length: number): number {
-    const sums = this.sums[table]!;
-    while (sums.length <= length) sums.push(sums.at(-1)! + Math.log(start + sums.length - 1));
-    return sums[length]!;
-  }
+/** What to expect of a family before any of its own results. */
+export interface Expectations {
+  /** The failure rates inside a weak spot, and outside all. */
+  inside: UnknownRate;
+  outside: UnknownRate;
+  /** By how much to multiply the prior of a rule of each form. */
+  formFactors: readonly number[];
 }
 
-export const INSIDE = new UnknownRate(6, 1.5);
-const OUTSIDE = new UnknownRate(0.4, 6);
-const ANY = new UnknownRate(1, 1);
+export const FIRST_EXPECTATIONS: Expectations = {
+  inside: new UnknownRate(0.75, 7.5),
+  outside: new UnknownRate(0.06, 6.4),
+  formFactors: Array(FORMS).fill(1),
+};
+
+/** The prior chance that a family has a weak spot, and that it has one more than those already seen. */
+export const FIRST_SPOT = 0.5;
+const FURTHER_SPOT = 0.2;
+const MAX_SPOTS = 4;
+const ANY_RATE = new UnknownRate(0.5, 2);
 /** Passes inside a rule, from which it may really be two rules with a gap between them. */
 const PASSES_TO_SPLIT = 3;
+const RULES_SAMPLED = 400;
 
 /** What the results say about one weak spot of a family. The arrays have an entry for each rule. */
 export interface Belief {
@@ -54,93 +41,129 @@ export interface Belief {
   tried: Int32Array;
   exists: number;
   likeliest: number;
+  /** The results that it rests on: those that no earlier weak spot explains. */
+  seen: readonly Observation[];
 }
 
-interface Seen {
-  covering: Uint8Array;
-  failed: boolean;
-}
+export const failuresIn = (seen: readonly Observation[]): Observation[] => seen.filter(({ failed }) => failed);
 
-function update(hypotheses: Hypotheses, seen: readonly Seen[], prior: number, elsewhere = OUTSIDE): Belief {
-  const size = hypotheses.rules.length;
-  const [failed, tried] = [new Int32Array(size), new Int32Array(size)];
-  for (const each of seen) {
-    const { covering } = each;
-    for (let rule = 0; rule < size; rule++) tried[rule]! += covering[rule]!;
-    if (each.failed) for (let rule = 0; rule < size; rule++) failed[rule]! += covering[rule]!;
+/** Bayesian reasoning about the weak spots of one family. */
+export class FamilyModel {
+  private readonly formScales: number[];
+
+  constructor(
+    readonly hypotheses: Hypotheses,
+    private readonly expected: Expectations,
+  ) {
+    const total = expected.formFactors.reduce((sum, factor, form) => sum + factor * hypotheses.formPriors[form]!, 0);
+    this.formScales = expected.formFactors.map((factor) => factor / total);
   }
-  const failures = seen.filter((each) => each.failed).length;
-  const logOfNone = OUTSIDE.logLikelihood(failures, seen.length);
-  // Plain loops over one array, since a search spends most of its time here. It holds logs, then odds, then weights.
-  const weights = new Float64Array(size).fill(-Infinity);
-  let scale = logOfNone;
-  for (let rule = 0; rule < size; rule++) {
-    const inside = failed[rule]!;
-    const rest = failures - inside;
-    const restTried = seen.length - tried[rule]!;
-    // Otherwise the one strong region of a weak family would fit as well as a weak spot does.
-    if (INSIDE.expected(inside, tried[rule]!) < elsewhere.expected(rest, restTried)) continue;
-    weights[rule] = INSIDE.logLikelihood(inside, tried[rule]!) + elsewhere.logLikelihood(rest, restTried);
-    scale = Math.max(scale, weights[rule]!);
+
+  /**
+   * When a weak spot is likely and has `enough` failures, the results that it explains are set aside, and the rest inform
+   * a belief about a further one.
+   */
+  beliefs(observations: readonly Observation[], enough: number): Belief[] {
+    const beliefs: Belief[] = [];
+    for (let seen = observations; ; ) {
+      const belief = this.nextBelief(seen, beliefs.length === 0 ? FIRST_SPOT : FURTHER_SPOT);
+      if (beliefs.push(belief) === MAX_SPOTS || !isEstablished(belief, enough)) return beliefs;
+      seen = this.outsideOf(belief.likeliest, seen);
+    }
   }
-  let sum = 0;
-  let likeliest = 0;
-  for (let rule = 0; rule < size; rule++) {
-    weights[rule] = prior * hypotheses.priors[rule]! * Math.exp(weights[rule]! - scale);
-    sum += weights[rule]!;
-    if (weights[rule]! > weights[likeliest]!) likeliest = rule;
+
+  priorOf(rule: number): number {
+    return this.hypotheses.priors[rule]! * this.formScales[this.hypotheses.forms[rule]!]!;
   }
-  const total = sum + (1 - prior) * Math.exp(logOfNone - scale);
-  for (let rule = 0; rule < size; rule++) weights[rule]! /= total;
-  return { weights, failed, tried, exists: sum / total, likeliest };
+
+  outsideOf(rule: number, seen: readonly Observation[]): Observation[] {
+    return seen.filter(({ params }) => !this.hypotheses.covers(rule, params));
+  }
+
+  /** The belief in a weak spot whose chance was `prior`, if it is the only one among `seen`. */
+  update(seen: readonly Observation[], prior: number, elsewhere = this.expected.outside): Belief {
+    const { hypotheses, expected } = this;
+    const size = hypotheses.rules.length;
+    const failures = failuresIn(seen).map(({ params }) => params);
+    const failed = hypotheses.index.counts(failures);
+    const tried = hypotheses.index.counts(seen.map(({ params }) => params));
+    const logOfNone = expected.outside.logLikelihood(failures.length, seen.length);
+    // Plain loops over one array, since a search spends much of its time here. It holds logs, then odds, then weights.
+    // Neighbouring rules often cover the same results, and then share the work.
+    const weights = new Float64Array(size);
+    let scale = logOfNone;
+    for (let rule = 0; rule < size; rule++) {
+      weights[rule] =
+        rule > 0 && tried[rule] === tried[rule - 1] && failed[rule] === failed[rule - 1]
+          ? weights[rule - 1]!
+          : spotLog(expected.inside, failed[rule]!, tried[rule]!, elsewhere, failures.length, seen.length);
+      scale = Math.max(scale, weights[rule]!);
+    }
+    let [sum, likeliest] = [0, 0];
+    for (let rule = 0, log = Number.NaN, fit = 0; rule < size; rule++) {
+      if (weights[rule] !== log) {
+        log = weights[rule]!;
+        fit = prior * Math.exp(log - scale);
+      }
+      weights[rule] = fit * this.priorOf(rule);
+      sum += weights[rule]!;
+      if (weights[rule]! > weights[likeliest]!) likeliest = rule;
+    }
+    const total = sum + (1 - prior) * Math.exp(logOfNone - scale);
+    for (let rule = 0; rule < size; rule++) weights[rule]! /= total;
+    return { weights, failed, tried, exists: sum / total, likeliest, seen };
+  }
+
+  /** The log of the chance of these rules and these results, up to a constant. */
+  private jointLog([rule, ...others]: readonly number[], seen: readonly Observation[]): number {
+    const { inside, outside } = this.expected;
+    if (rule === undefined) return outside.logLikelihood(failuresIn(seen).length, seen.length);
+    const rest = this.outsideOf(rule, seen);
+    const own = inside.logLikelihood(failuresIn(seen).length - failuresIn(rest).length, seen.length - rest.length);
+    return Math.log(FURTHER_SPOT * this.priorOf(rule)) + own + this.jointLog(others, rest);
+  }
+
+  /** One wide rule explains two weak spots better than either does alone. So a pair of narrow rules gets its own hearing. */
+  private nextBelief(seen: readonly Observation[], prior: number): Belief {
+    const single = this.update(seen, prior);
+    if (single.exists < 0.5 || single.tried[single.likeliest]! - single.failed[single.likeliest]! < PASSES_TO_SPLIT)
+      return single;
+    const narrow = this.update(seen, prior, ANY_RATE).likeliest;
+    const other = this.update(this.outsideOf(narrow, seen), FURTHER_SPOT).likeliest;
+    const first = this.update(this.outsideOf(other, seen), prior);
+    return this.jointLog([first.likeliest, other], seen) > this.jointLog([single.likeliest], seen) ? first : single;
+  }
 }
 
-const outsideOf = (rule: number, seen: readonly Seen[]): Seen[] => seen.filter(({ covering }) => !covering[rule]);
-
-/** The log of the chance of these rules and these results, up to a constant. */
-function jointLog(hypotheses: Hypotheses, rules: readonly number[], seen: readonly Seen[]): number {
-  const failuresIn = (some: readonly Seen[]): number => some.filter(({ failed }) => failed).length;
-  const [rule, ...others] = rules;
-  if (rule === undefined) return OUTSIDE.logLikelihood(failuresIn(seen), seen.length);
-  const inside = seen.filter(({ covering }) => covering[rule]);
-  const own =
-    Math.log(FURTHER_SPOT * hypotheses.priors[rule]!) + INSIDE.logLikelihood(failuresIn(inside), inside.length);
-  return own + jointLog(hypotheses, others, outsideOf(rule, seen));
-}
-
-/** One wide rule explains two weak spots better than either does alone. So a pair of narrow rules gets its own hearing. */
-function nextBelief(hypotheses: Hypotheses, seen: readonly Seen[], prior: number): Belief {
-  const single = update(hypotheses, seen, prior);
-  if (single.exists < 0.5 || single.tried[single.likeliest]! - single.failed[single.likeliest]! < PASSES_TO_SPLIT)
-    return single;
-  const narrow = update(hypotheses, seen, prior, ANY).likeliest;
-  const other = update(hypotheses, outsideOf(narrow, seen), FURTHER_SPOT).likeliest;
-  const first = update(hypotheses, outsideOf(other, seen), prior);
-  return jointLog(hypotheses, [first.likeliest, other], seen) > jointLog(hypotheses, [single.likeliest], seen)
-    ? first
-    : single;
-}
-
-/**
- * Bayesian beliefs about a family's weak spots. When one is likely and has `enough` failures, the results that it explains
- * are set aside, and the rest inform a belief about a further one.
- */
-export function beliefsAbout(hypotheses: Hypotheses, observations: readonly Observation[], enough: number): Belief[] {
-  const beliefs: Belief[] = [];
-  let seen = observations.map(({ params, failed }) => ({ covering: hypotheses.covering(params), failed }));
-  for (;;) {
-    const belief = nextBelief(hypotheses, seen, beliefs.length === 0 ? FIRST_SPOT : FURTHER_SPOT);
-    if (beliefs.push(belief) === MAX_SPOTS || !isEstablished(belief, enough)) return beliefs;
-    seen = outsideOf(belief.likeliest, seen);
-  }
+/** The log-likelihood of a family's `failures` in `results`, if its weak spot is a rule with `failed` of `tried`. */
+export function spotLog(
+  inside: UnknownRate,
+  failed: number,
+  tried: number,
+  outside: UnknownRate,
+  failures: number,
+  results: number,
+): number {
+  // Otherwise the one strong region of a weak family would fit as well as a weak spot does.
+  if (inside.expected(failed, tried) < outside.expected(failures - failed, results - tried)) return -Infinity;
+  return inside.logLikelihood(failed, tried) + outside.logLikelihood(failures - failed, results - tried);
 }
 
 export function isEstablished({ exists, failed, likeliest }: Belief, enough: number): boolean {
   return exists > 0.5 && failed[likeliest]! >= enough;
 }
 
-export function weightedSum(weights: Float64Array, covering: Uint8Array): number {
-  let sum = 0;
-  for (let rule = 0; rule < weights.length; rule++) sum += weights[rule]! * covering[rule]!;
-  return sum;
+/** A few hundred rules that stand for all: one at each even step through the weights. */
+export function sampledRules({ weights, exists }: Belief): WeightedRule[] {
+  const sampled: WeightedRule[] = [];
+  const step = exists / RULES_SAMPLED;
+  let owed = step / 2;
+  for (let rule = 0; rule < weights.length && step > 0; rule++) {
+    owed += weights[rule]!;
+    if (owed < step) continue;
+    const weight = Math.floor(owed / step) * step;
+    sampled.push({ rule, weight });
+    owed -= weight;
+  }
+  return sampled;
 }

@@ -1,17 +1,21 @@
 import type { ParamSpace, Params, TaskFamily } from "../../cases/families/family.ts";
 import { isRange, valuesCount } from "../../cases/families/space.ts";
-import { randomStream, shuffled } from "../../numeric/random.ts";
+import { randomStream } from "../../numeric/random.ts";
+import { FORMS, formOf } from "./forms.ts";
 import { type Condition, holds, shareOf } from "./region.ts";
+import { RuleIndex } from "./rule-index.ts";
 
 /** Rules of no, one, two and three conditions: their prior, and how finely a range is cut for thresholds and bands. */
 const ORDERS = [
   { prior: 0.1, thresholds: 0, bands: 0 },
   { prior: 0.45, thresholds: 24, bands: 12 },
-  { prior: 0.38, thresholds: 10, bands: 5 },
+  { prior: 0.38, thresholds: 10, bands: 10 },
   { prior: 0.07, thresholds: 3, bands: 0 },
 ];
-const MAX_RULES_OF_AN_ORDER = 3000;
+const MAX_RULES_OF_AN_ORDER = 4000;
 const MAX_SUBSETS_LISTED = 4;
+/** A range of more values than this is less often a plain scale of difficulty, so a band on it is likelier. */
+const WIDE_RANGE = 20;
 
 interface Weighted {
   condition: Condition;
@@ -51,7 +55,7 @@ function conditionsOn(param: string, space: ParamSpace, { thresholds, bands }: (
         cuts(count, thresholds).map((cut) => span(0, cut)),
       ),
       ...sharing(
-        0.25,
+        count > WIDE_RANGE ? 0.5 : 0.25,
         edges.flatMap((from, index) => edges.slice(index + 1).map((to) => span(from, to))),
       ),
     ];
@@ -85,15 +89,17 @@ function* combinations(lists: readonly Weighted[][], size: number): Generator<We
 export class Hypotheses {
   readonly rules: Condition[][] = [];
   readonly priors: number[] = [];
-  private readonly conditions: Condition[] = [];
-  /** Three places in `conditions` for each rule, counted from 1; 0 always holds. */
-  private readonly places: Int32Array;
+  readonly forms: Uint8Array;
+  /** The sum of the priors of each form's rules. */
+  readonly formPriors = new Float64Array(FORMS);
+  readonly index: RuleIndex;
 
   constructor(readonly family: TaskFamily) {
     const random = randomStream("hypotheses", family.name);
     for (const [size, order] of ORDERS.entries()) {
       const lists = Object.entries(family.params).map(([param, space]) => conditionsOn(param, space, order));
-      const kept = shuffled(random, [...combinations(lists, size)]).slice(0, MAX_RULES_OF_AN_ORDER);
+      const all = [...combinations(lists, size)];
+      const kept = all.filter(() => random() * all.length < MAX_RULES_OF_AN_ORDER);
       const rules = kept.map((parts) => parts.map(({ condition }) => condition));
       const weights = kept.map((parts, index) =>
         parts.reduce((product, { weight }) => product * weight, plausibility(shareOf(rules[index]!, family))),
@@ -101,24 +107,16 @@ export class Hypotheses {
       const total = weights.reduce((sum, weight) => sum + weight, 0);
       this.rules.push(...rules);
       this.priors.push(...weights.map((weight) => (order.prior * weight) / total));
-      this.conditions.push(...lists.flat().map(({ condition }) => condition));
     }
     const total = this.priors.reduce((sum, prior) => sum + prior, 0);
     this.priors = this.priors.map((prior) => prior / total);
-    const placeOf = new Map<Condition | undefined, number>(this.conditions.map((each, index) => [each, index + 1]));
-    this.places = Int32Array.from(this.rules.flatMap((rule) => [0, 1, 2].map((slot) => placeOf.get(rule[slot]) ?? 0)));
+    this.forms = Uint8Array.from(this.rules, (rule) => formOf(rule, family));
+    for (const [rule, form] of this.forms.entries()) this.formPriors[form]! += this.priors[rule]!;
+    this.index = new RuleIndex(this.rules);
   }
 
-  /** For each rule, 1 when it covers `params`. */
-  covering(params: Params): Uint8Array {
-    const { places } = this;
-    const truth = new Uint8Array(this.conditions.length + 1).fill(1);
-    for (const [index, condition] of this.conditions.entries()) if (!holds(condition, params)) truth[index + 1] = 0;
-    const covered = new Uint8Array(this.rules.length);
-    for (let rule = 0, at = 0; rule < covered.length; rule++, at += 3) {
-      covered[rule] = truth[places[at]!]! & truth[places[at + 1]!]! & truth[places[at + 2]!]!;
-    }
-    return covered;
+  covers(rule: number, params: Params): boolean {
+    return this.rules[rule]!.every((condition) => holds(condition, params));
   }
 }
 

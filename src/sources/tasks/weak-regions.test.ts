@@ -1,0 +1,78 @@
+import { expect, test } from "vitest";
+import { renderCase } from "../../cases/families/render.ts";
+import { randomParams } from "../../cases/families/space.ts";
+import { randomStream } from "../../numeric/random.ts";
+import { FIRST_EXPECTATIONS } from "./beliefs.ts";
+import { learnt } from "./expectations.ts";
+import { weakRegions } from "./weak-regions.ts";
+
+const render = (_, random) => ({ question: `${random()}`, answer: 1 });
+const familiesOf = (count, params) =>
+  Array.from({ length: count }, (_, index) => ({ name: `f${index}`, params, render }));
+
+function sampled(families, count, rateAt) {
+  const random = randomStream("results");
+  return families.map((family, index) => ({
+    family,
+    observations: Array.from({ length: count }, () => randomParams(family, random)).map((params) => ({
+      params,
+      failed: random() < rateAt(params, index),
+    })),
+  }));
+}
+
+function regionsOf(results) {
+  const random = randomStream("cases");
+  const graded = results.flatMap(({ family, observations }) =>
+    observations.map(({ params, failed }) => ({
+      case: renderCase(family, params, random),
+      outcome: failed ? "failed" : "passed",
+    })),
+  );
+  return weakRegions(
+    graded,
+    results.map(({ family }) => family),
+    3,
+  );
+}
+
+test.each([
+  [0.4, 0.02],
+  [0.85, 0.02],
+  [0.8, 0.15],
+])("a rate of %d inside weak spots and %d outside is learnt across families", (inside, outside) => {
+  const families = familiesOf(30, { size: { min: 1, max: 12 } });
+  const results = sampled(families, 40, ({ size }, index) => (index % 3 > 0 && size > 8 ? inside : outside));
+  const expected = learnt(results, learnt(results, FIRST_EXPECTATIONS));
+  expect(Math.abs(expected.inside.mean - inside)).toBeLessThan(0.08);
+  expect(Math.abs(expected.outside.mean - outside)).toBeLessThan(0.03);
+});
+
+test("a mild weak spot is one whole rule, and not the few values where its failures fell", () => {
+  const families = familiesOf(12, { size: { min: 1, max: 12 }, depth: { min: 1, max: 6 } });
+  const rules = regionsOf(sampled(families, 80, ({ size }) => (size > 8 ? 0.4 : 0.02)));
+  const right = rules.filter(
+    ({ conditions: [first, ...rest] }) => rest.length === 0 && first.max === 12 && Math.abs(first.min - 9) <= 1,
+  );
+  expect(right.length).toBeGreaterThanOrEqual(9);
+});
+
+test("a band on two wide parameters gets all four of its edges", () => {
+  const families = familiesOf(1, { x: { min: 1, max: 100 }, y: { min: 1, max: 60 } });
+  const results = sampled(families, 300, ({ x, y }) => (x > 30 && x <= 70 && y > 12 && y <= 42 ? 0.85 : 0.02));
+  expect(regionsOf(results)).toEqual([
+    {
+      family: "f0",
+      conditions: expect.arrayContaining([
+        { param: "x", min: 31, max: 70 },
+        { param: "y", min: 13, max: 42 },
+      ]),
+    },
+  ]);
+});
+
+test("families that fail throughout stay weak spots when they are most of a run, with or without parameters", () => {
+  const families = [...familiesOf(7, { size: { min: 1, max: 12 } }), { name: "bare", params: {}, render }];
+  const rules = regionsOf(sampled(families, 30, (_, index) => (index < 2 ? 0.05 : 0.9)));
+  expect(rules).toEqual(families.slice(2).map(({ name }) => ({ family: name, conditions: [] })));
+});
