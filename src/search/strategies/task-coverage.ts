@@ -24,7 +24,7 @@ const NEIGHBOUR_POINTS = 24;
  * The worth of a setting on a weak spot's edge, which sharpens its rule: while the spot lacks failures, once it has
  * enough, and when it has enough but its family has shown too few passes to say where it ends.
  */
-const EDGE_WORTH = { open: 0.6, settled: 0.13, unbounded: 2 };
+const EDGE_WORTH = { open: 0.7, settled: 0.17, unbounded: 2 };
 const PASSES_TO_BOUND = 2;
 /** A family that has failed this often without those passes is weak as a whole. */
 const FAILURES_TO_GIVE_UP = 9;
