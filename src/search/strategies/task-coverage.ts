@@ -12,6 +12,7 @@ import {
   sampledRules,
 } from "../../sources/tasks/beliefs.ts";
 import { learnt } from "../../sources/tasks/expectations.ts";
+import { edgesOf } from "../../sources/tasks/forms.ts";
 import { hypothesesFor } from "../../sources/tasks/hypotheses.ts";
 import { neighbourParams } from "../../sources/tasks/task-generator.ts";
 import type { Plan, Trial } from "../../trials/trial.ts";
@@ -22,9 +23,11 @@ const RANDOM_POINTS = 40;
 const NEIGHBOUR_POINTS = 24;
 /**
  * The worth of a setting on a weak spot's edge, which sharpens its rule: while the spot lacks failures, once it has
- * enough, and when it has enough but its family has shown too few passes to say where it ends.
+ * enough, and when it has enough but its family has shown too few passes to say where it ends. The first two are for each edge that
+ * the rule is expected to have, since a rule of more edges has more ways to be wrong. The second is divided by
+ * the failure rate of weak spots, since a mild one with a wrong edge is the harder to confirm.
  */
-const EDGE_WORTH = { open: 0.7, settled: 0.17, unbounded: 2 };
+const EDGE_WORTH = { open: 0.25, settled: 0.043, unbounded: 2 };
 const PASSES_TO_BOUND = 2;
 /** A family that has failed this often without those passes is weak as a whole. */
 const FAILURES_TO_GIVE_UP = 9;
@@ -112,8 +115,12 @@ class FamilySearch {
       const rules = sampledRules(belief);
       const open = rules.filter(({ rule }) => failed[rule]! < ENOUGH_FAILURES);
       const unsettled = open.reduce((sum, { weight }) => sum + weight, 0);
-      const settledWorth = isUnbounded ? EDGE_WORTH.unbounded : EDGE_WORTH.settled;
-      const edgeWorth = (exists - unsettled) * settledWorth + Math.max(0, 2 * unsettled - 1) * EDGE_WORTH.open;
+      const edges = rules.reduce(
+        (sum, { rule, weight }) => sum + (edgesOf(hypotheses.forms[rule]!) * weight) / exists,
+        0,
+      );
+      const settledWorth = isUnbounded ? EDGE_WORTH.unbounded : (edges * EDGE_WORTH.settled) / expected.inside.mean;
+      const edgeWorth = (exists - unsettled) * settledWorth + Math.max(0, 2 * unsettled - 1) * edges * EDGE_WORTH.open;
       const added = hypotheses.index.weightOn(
         points,
         open.map(({ rule, weight }) => ({

@@ -26,6 +26,12 @@ export function formOf(rule: readonly Condition[], family: TaskFamily): number {
   return (rule.length * CONDITION_COUNTS + bands.length) * SIZES.length + SIZES.findIndex((limit) => share < limit);
 }
 
+/** A band has two edges, and any other condition one. */
+export function edgesOf(form: number): number {
+  const outline = Math.floor(form / SIZES.length);
+  return Math.floor(outline / CONDITION_COUNTS) + (outline % CONDITION_COUNTS);
+}
+
 /** By how much to multiply each form's prior, given the weak spots of each form that were `shown` and were `foreseen`. */
 export function formFactors(shown: Float64Array, foreseen: Float64Array): number[] {
   // Size is judged on what the outline leaves unexplained, since a rule of more conditions is also a smaller one.
