@@ -46,7 +46,7 @@ test("the planted model's weak spots are confirmed on unseen cases, and shrunk t
   expect(new Set(rows.map(({ question, choices }) => `${question}${choices}`)).size).toBe(rows.length);
   expect(
     confirmed(summary)
-      .map(({ title }) => title)
+      .map(({ where }) => where)
       .sort(),
   ).toEqual(
     WEAK_SPOTS.slice(0, 6)

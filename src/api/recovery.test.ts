@@ -5,6 +5,9 @@ import { expect, test, vi } from "vitest";
 import { weakspot } from "../../test/cli.ts";
 import { adder, exported, runFolder, sumsFile } from "../../test/runs.ts";
 import type { ModelFunction } from "../models/custom/module.ts";
+import { armsOf } from "../modes/confirm/round.ts";
+import { roundsOf } from "../report/trials.ts";
+import { readRun } from "../runs/run-store.ts";
 import { PROBE_STRATEGIES } from "../search/settings.ts";
 import { check } from "./check.ts";
 import { probe } from "./probe.ts";
@@ -49,15 +52,19 @@ test.each(PROBE_STRATEGIES)("a %s probe has its errors retried, and is then exte
   await expect(resume(first.run, { target, budget: 10 })).rejects.toThrow(/at least the run's 90/);
 });
 
-test("an extended probe confirms its modes anew, on new cases", async () => {
-  const first = await probe({ target: "planted", embedder: "lexical", budget: 60, out: runFolder() });
+test("an extended probe keeps its confirmed modes, and tests the others on new cases", async () => {
+  const first = await probe({ target: "planted", embedder: "lexical", budget: 100, out: runFolder() });
+  const asked = new Set(exported(first.run).map(({ id }) => id));
   const { modes } = (await resume(first.run, { budget: 300 })) as typeof first;
-  expect(modes.filter(({ status }) => status === "confirmed").length).toBeGreaterThan(
-    first.modes.filter(({ status }) => status === "confirmed").length,
-  );
-  const rows = exported(first.run);
-  for (const { id, fresh } of modes)
-    expect(rows.filter(({ mode, arm }) => mode === id && arm === "fresh")).toHaveLength(fresh.of);
+  const confirmed = (all) => all.filter(({ status }) => status === "confirmed");
+  const kept = confirmed(first.modes).map(({ id, test }) => expect.objectContaining({ id, test }));
+  expect(kept.length).toBeGreaterThan(0);
+  expect(confirmed(modes)).toEqual(expect.arrayContaining(kept));
+  const added = confirmed(modes).filter(({ id }) => !first.modes.some((mode) => mode.id === id));
+  expect(added.length).toBeGreaterThan(0);
+  const rounds = readRun(first.run, roundsOf);
+  for (const { id, fresh } of added)
+    expect(armsOf(id, rounds).fresh.filter((entry) => !asked.has(entry.id))).toHaveLength(fresh.of);
 });
 
 test("a stress run has its errors retried, and is then extended", async () => {

@@ -15,7 +15,7 @@ test.each([
   await expect(readCases(filesOf(text))).rejects.toThrow(/there is no answer/);
 });
 
-test.each(["question,correct\nq,true\nr,false", "question,output,correct\nq,Paris,pass"])(
+test.each(["question,output,correct\nq,Paris,pass"])(
   "the refusal of %j names the flag that overrules it",
   async (text) => {
     await expect(readCases(filesOf(text))).rejects.toThrow(/--columns answer=correct/);
@@ -57,4 +57,13 @@ test("a flag may name a reference beside the reply", async () => {
   const [row] = await readResponses(files, { columns: "response=run.output,answer=run.gold" });
   expect(row).toMatchObject({ case: { reference: ["4"] }, response: "5" });
   expect(JSON.stringify(row.case)).not.toContain("5");
+});
+
+test("true and false under a lone `correct` are a quiz's answers, with a warning", async () => {
+  const warnings = [];
+  const cases = await readCases(filesOf("question,correct\nq,true\nr,false"), {
+    onWarning: (each) => warnings.push(each),
+  });
+  expect(cases.map(({ reference }) => reference)).toEqual([["true"], ["false"]]);
+  expect(warnings).toEqual([expect.stringContaining("use analyze")]);
 });

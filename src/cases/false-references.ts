@@ -46,6 +46,14 @@ export function holdsVerdicts(rows: Row[], column: string, map: ColumnMap): bool
   return content === "verdicts" || content === "mostly-verdicts";
 }
 
+/** With no replies and no other answer, true and false under "correct" may be a quiz's answers. Returns that column. */
+export function quizColumn(rows: Row[], map: ColumnMap): string | undefined {
+  const names = namesIn(rows);
+  const [only, other] = names.filter((name) => isAnswerColumn(name, names));
+  const isAlone = only !== undefined && !other && !map.answer && !map.correct && responseCandidates(names).length === 0;
+  return isAlone && holdsVerdicts(rows, only, map) ? only : undefined;
+}
+
 /** Columns and paths that are named like the right answer, but hold a verdict or a reply. */
 export function falseReferences(rows: Row[], map: ColumnMap): (path: string) => boolean {
   const known = new Map<string, boolean>();

@@ -1,6 +1,6 @@
 import { InputError } from "../input/input-error.ts";
 import type { Case } from "./case.ts";
-import { falseReferences } from "./false-references.ts";
+import { falseReferences, quizColumn } from "./false-references.ts";
 import { shuffleIfAlwaysFirst } from "./first-option.ts";
 import { atPlace, NoCasesError } from "./formats/row.ts";
 import { casesFromRows } from "./from-row.ts";
@@ -17,7 +17,12 @@ export interface ResponseRow extends Reply {
 /** The cases of all the files and folders, in order, each with an id of its own. */
 export async function readCases(paths: string[], options: ReadOptions = {}): Promise<Case[]> {
   const files = await readFiles(paths, options, (rows, map, onWarning) => {
-    const cases = casesFromRows(rows, map, onWarning);
+    const answer = quizColumn(rows, map);
+    if (answer)
+      onWarning(
+        `${rows[0]!.place}: "${answer}" is read as the right answer. If it holds verdicts on a model's replies, use analyze.`,
+      );
+    const cases = casesFromRows(rows, answer ? { ...map, answer } : map, onWarning);
     // The native format is taken as it stands, so that an export reads back as the same cases.
     if (!("reference" in rows[0]!.fields && "kind" in rows[0]!.fields)) shuffleIfAlwaysFirst(cases, onWarning);
     return { rows: cases };

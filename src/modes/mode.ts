@@ -17,7 +17,7 @@ export interface Mode extends Claim {
   isDescribed?: boolean;
   /** Of the user's rows, where there are rows. */
   share?: number;
-  /** `rejected`: no difference was shown. */
+  /** `rejected`: no difference was shown, beyond what the other candidates explain. */
   status: "confirmed" | "rejected" | "untested";
   fresh: Rate;
   controls: Rate;

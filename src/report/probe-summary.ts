@@ -169,7 +169,8 @@ export function summariseProbe(store: RunStore): ProbeSummary {
     otherFailures,
     ...(Object.keys(found.errors).length > 0 && {
       grouping: {
-        noiseRate: Object.keys(found.errors).filter((id) => !grouped.has(id)).length / Object.keys(found.errors).length,
+        noiseRate:
+          1 - Object.keys(found.errors).filter((id) => grouped.has(id)).length / Object.keys(found.errors).length,
         sensitivity: found.sensitivity,
         sizeSpread: sizes.length > 0 ? standardDeviation(sizes) : null,
       },

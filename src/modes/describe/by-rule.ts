@@ -84,12 +84,13 @@ export function modeByRule(
 ): Pick<Mode, "title" | "description" | "where" | "errors" | "isHabit"> {
   const { members, rule } = candidate;
   const where = needsEmbeddings(rule) ? sharedWords(members, graded) : candidate.where;
+  const named = candidate.alias ? `${where} (the same as ${candidate.alias})` : where;
   const how = ownError(candidate, mistakes);
   const habit = habitTitle(candidate, how);
   const errors = commonestErrors(members, mistakes);
   const ways = errors.slice(0, 3).map(({ error, count }) => `${error} (${count})`);
   return {
-    title: habit ?? (how ? `${where}: ${how.error}` : where),
+    title: habit ?? (how ? `${named}: ${how.error}` : named),
     description: `${members.length} failures in ${where}. The commonest errors: ${ways.join(", ")}.`,
     where,
     errors,

@@ -1,4 +1,5 @@
 import { rowIdOf } from "../../cases/origin.ts";
+import type { Rule } from "../../features/feature.ts";
 import type { VectorOf } from "../../features/nearness.ts";
 import { matcherOf, type Nearness, ruleWording } from "../../features/rule.ts";
 import type { Slice } from "../../features/slices.ts";
@@ -22,6 +23,8 @@ export interface Candidate extends Region {
   outside: Rate;
   /** The error that was searched for, when it was found by one. */
   error?: string;
+  /** Another rule that picks the same rows, so that the results cannot tell the two apart. */
+  alias?: string;
   /** For a habit: the answer that the model keeps giving. */
   answer?: string;
 }
@@ -47,6 +50,19 @@ function slicesOver(rows: readonly GradedCase[], { cases, slices }: Survey): Sli
     const own = slice.rows.map((row) => placeOf[row]!).filter((place) => place >= 0);
     return own.length > 0 ? { ...slice, rows: own.sort() } : [];
   });
+}
+
+/** A word makes its questions longer, or brings a number with it. Then either may be the cause. */
+function wordFor([condition, ...others]: Rule, { slices }: Survey): string | undefined {
+  const own = slices.find((slice) => slice.condition === condition);
+  if (own?.feature.tier !== "measure" || others.length > 0) return undefined;
+  const isSame = ({ feature, isVague, rows }: Slice): boolean =>
+    feature.tier === "word" &&
+    !isVague &&
+    rows.length === own.rows.length &&
+    rows.every((row, at) => row === own.rows[at]);
+  const word = slices.find(isSame);
+  return word && ruleWording([word.condition]);
 }
 
 /** The cluster that explains the most is taken first. One whose failures are mostly explained already adds nothing. */
@@ -104,6 +120,7 @@ export function candidatesOf({ graded, mistakes, survey, settled = [], clusterin
       rule,
       within: [],
       where: ruleWording(rule),
+      alias: wordFor(rule, survey),
       error,
       rows: Array.from(own, (place) => rows[place]!),
     });

@@ -78,7 +78,7 @@ test("modes with no rule match when their cases are alike, and unlike the passes
   const plain = (n: number) => `Name a prime above ${n}.`;
   const mode = async (text: typeof dates, from: number) =>
     ({
-      mode: { rule: { kind: "neighbourhood" } },
+      mode: { rule: [{ feature: "nearness", around: [] }] },
       vectors: await embed(text, from),
       passes: await embed(plain, from + 5),
     }) as RunMode;

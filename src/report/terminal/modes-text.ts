@@ -30,7 +30,10 @@ export function modesSection(summary: ProbeSummary, details: boolean): string {
       `${count(unexplained.failures)} of the ${count(unexplained.of, "failure")} lie in no confirmed mode.`,
     ...confirmed.map((mode, index) => inFullAt(mode) && inFull(mode, `${index + 1}. `)),
     !confirmed.every(inFullAt) && "Add --details to see the other modes with their examples.",
-    apart("Rejected: fresh cases showed no difference from controls", rejected),
+    apart(
+      "Rejected: fresh cases showed no difference from controls, or none beyond what the other modes explain",
+      rejected,
+    ),
     apart(`Untested${reasons.size === 1 ? `. ${oneLine([...reasons][0]!, 300)}` : ""}`, untested),
     reasons.size > 1 && lines(...untested.map(({ id, whyUntested }) => whyUntested && wrapped(`${id}: `, whyUntested))),
   );

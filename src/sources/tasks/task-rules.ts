@@ -4,7 +4,7 @@ import type { Rule } from "../../features/feature.ts";
 import { type GradedCase, rateOf } from "../../grading/graded-case.ts";
 import type { Region } from "../source.ts";
 import { type Condition, covers, ruleText, shareOf, type TaskRule } from "./region.ts";
-import { rulesOf } from "./weak-regions.ts";
+import { weakRegions } from "./weak-regions.ts";
 
 /** Past this share of its family, a rule takes its controls from other families, unless the rest was seen to be sound. */
 const MOST_OF_A_FAMILY = 0.75;
@@ -25,20 +25,18 @@ export function taskRuleOf([first, ...others]: Rule): TaskRule | undefined {
  */
 export function taskRegions(graded: readonly GradedCase[], families: readonly TaskFamily[], minFailures = 3): Region[] {
   const resultsOf = (name: string): GradedCase[] => graded.filter((each) => taskOf(each.case)!.family === name);
-  return families
-    .flatMap((family) => rulesOf(family, resultsOf(family.name), minFailures))
-    .map((found) => {
-      const family = families.find(({ name }) => name === found.family)!;
-      const rest = rateOf(resultsOf(family.name).filter((each) => !covers(found, each.case)));
-      const isBroad =
-        families.length > 1 &&
-        shareOf(found.conditions, family) > MOST_OF_A_FAMILY &&
-        rest.of - rest.failed < Math.max(2, rest.failed);
-      const home = { feature: "family", oneOf: [family.name] };
-      return {
-        rule: [home, ...found.conditions.map(({ param, ...bounds }) => ({ feature: PARAMETER + param, ...bounds }))],
-        within: isBroad ? [] : [home],
-        where: ruleText(found.conditions, family),
-      };
-    });
+  return weakRegions(graded, families, minFailures).map((found) => {
+    const family = families.find(({ name }) => name === found.family)!;
+    const rest = rateOf(resultsOf(family.name).filter((each) => !covers(found, each.case)));
+    const isBroad =
+      families.length > 1 &&
+      shareOf(found.conditions, family) > MOST_OF_A_FAMILY &&
+      rest.of - rest.failed < Math.max(2, rest.failed);
+    const home = { feature: "family", oneOf: [family.name] };
+    return {
+      rule: [home, ...found.conditions.map(({ param, ...bounds }) => ({ feature: PARAMETER + param, ...bounds }))],
+      within: isBroad ? [] : [home],
+      where: ruleText(found.conditions, family),
+    };
+  });
 }
