@@ -12,20 +12,29 @@ import { comparePlanners } from "./planners.ts";
 export type { Comparison } from "./comparison.ts";
 
 const MIN_OVERLAP_SAMPLE = 5;
+/** Runs that hold one result for each row, and so can be paired by case. */
+const ASKED_ONCE = ["check", "analyze"];
 
 type Findings = Partial<Comparison> & Pick<Comparison, "notes">;
 
 function subjectOf({ header: { kind, settings }, folder }: RunStore): "cases" | "planner" {
   if (kind === "stress" || kind === "rollout") return "planner";
-  if (kind === "probe" || kind === "check" || (kind === "gate" && "modes" in (settings as object))) return "cases";
+  if (kind === "probe" || ASKED_ONCE.includes(kind) || (kind === "gate" && "modes" in (settings as object)))
+    return "cases";
   throw new InputError(
-    `${folder}: a "${kind}" run cannot be compared. Name probes, their gates, checks, stress runs or rollouts.`,
+    `${folder}: a "${kind}" run cannot be compared. Name probes, their gates, checks, analyses, stress runs or rollouts.`,
   );
 }
 
 function assertComparable(stores: readonly RunStore[]): void {
   const first = stores[0]!;
   const paths = stores.map(({ folder }) => realpathSync(folder));
+  const analysis = stores.find(({ header }) => header.kind === "analyze");
+  if (analysis && !stores.every(({ header }) => ASKED_ONCE.includes(header.kind))) {
+    throw new InputError(
+      `${analysis.folder}: an analysis is compared case by case. Name it with checks or other analyses only.`,
+    );
+  }
   for (const [index, store] of stores.entries()) {
     if (paths.indexOf(paths[index]!) < index)
       throw new InputError(`${store.folder}: this run is named twice. Name another.`);
@@ -39,7 +48,7 @@ function assertComparable(stores: readonly RunStore[]): void {
 async function compareCases(stores: readonly RunStore[]): Promise<Findings> {
   const runs = stores.map(readCaseRun);
   const probes = runs.filter(({ kind }) => kind === "probe");
-  const checks = runs.filter(({ kind }) => kind === "check");
+  const checks = runs.filter(({ kind }) => ASKED_ONCE.includes(kind));
   const notes: string[] = [];
   const paired = checks.slice(1).flatMap((later) => {
     const pair = pairChecks(checks[0]!, later);
