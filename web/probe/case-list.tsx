@@ -1,11 +1,18 @@
 import type { JSX } from "preact";
 import { OUTCOMES } from "../../src/grading/verdict.ts";
-import { CASES_PER_PAGE, type CasePage } from "../../src/report/page/case-query.ts";
+import { CASES_PER_PAGE, type CasePage, UNEXPLAINED } from "../../src/report/page/case-query.ts";
 import type { CaseFindings } from "../../src/report/page/findings.ts";
 import { Loaded } from "../shell/loaded.tsx";
 import type { RunSource } from "../shell/source.ts";
 import { Card, count, href, navigate, plural, useRoute, viewHref } from "../ui/index.ts";
 import { OutcomeBadge } from "./evidence.tsx";
+
+const MODE_NOTES: Record<string, string> = {
+  probe:
+    "The failures that suggested this mode, all the fresh cases in its test, and the controls that were drawn for it. Modes share their controls, so its test may count more.",
+  analyze:
+    "All the failures in this mode, and the passes among its fresh cases. Fresh cases are the rows that were set aside to test it.",
+};
 
 /** Filters are kept in the address, without an entry in the history for each key press. */
 function setFilter(name: string, value: string): void {
@@ -48,8 +55,13 @@ export function CaseList({ run, findings, mode, modes = [] }: CaseListProps): JS
     mode: mode ?? route.mode,
   };
   const phases = Object.keys(findings.byPhase);
+  const hasConfirmed = findings.modes.some(({ status }) => status === "confirmed");
+  const rest = hasConfirmed ? [{ id: UNEXPLAINED, title: "failures in no confirmed mode" }] : [];
   return (
-    <Card title={mode && "Its failures, and the cases that tested it"}>
+    <Card
+      title={mode && "Its cases"}
+      note={findings.modes.some(({ id }) => id === query.mode) && MODE_NOTES[findings.command]}
+    >
       <search class="row filters">
         <label class="label">
           Search
@@ -62,7 +74,7 @@ export function CaseList({ run, findings, mode, modes = [] }: CaseListProps): JS
         </label>
         <Filter label="Outcome" options={OUTCOMES.map((id) => ({ id }))} />
         {phases.length > 1 && <Filter label="Phase" options={phases.map((id) => ({ id }))} />}
-        {modes.length > 0 && <Filter label="Mode" options={modes} />}
+        {modes.length > 0 && <Filter label="Mode" options={[...rest, ...modes]} />}
       </search>
       <Loaded load={() => run.cases(query)} watch={JSON.stringify(query)}>
         {(page) => <Rows {...page} />}
@@ -73,6 +85,8 @@ export function CaseList({ run, findings, mode, modes = [] }: CaseListProps): JS
 
 function Rows({ rows, matches, page }: CasePage): JSX.Element {
   const pages = Math.ceil(matches / CASES_PER_PAGE);
+  const hasReferences = rows.some(({ reference }) => reference !== "");
+  const hasReplies = rows.some(({ response }) => response !== null);
   return (
     <>
       <div class="row">
@@ -97,9 +111,10 @@ function Rows({ rows, matches, page }: CasePage): JSX.Element {
         <table class="case-list">
           <thead>
             <tr>
-              {["Outcome", "Question", "Expected", "Replied"].map((name) => (
-                <th key={name}>{name}</th>
-              ))}
+              <th class="outcome">Outcome</th>
+              <th>Question</th>
+              {hasReferences && <th class="expected">Expected</th>}
+              {hasReplies && <th class="replied">Replied</th>}
             </tr>
           </thead>
           <tbody>
@@ -111,8 +126,8 @@ function Rows({ rows, matches, page }: CasePage): JSX.Element {
                 <td>
                   <a href={viewHref("case", { id })}>{question}</a>
                 </td>
-                <td data-label="Expected">{reference}</td>
-                <td data-label="Replied">{response ?? <span class="muted">no reply</span>}</td>
+                {hasReferences && <td data-label="Expected">{reference}</td>}
+                {hasReplies && <td data-label="Replied">{response ?? <span class="muted">no reply</span>}</td>}
               </tr>
             ))}
           </tbody>

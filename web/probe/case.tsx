@@ -1,8 +1,8 @@
-import type { ToolUse } from "../../src/cases/origin.ts";
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
+import type { ToolUse } from "../../src/cases/origin.ts";
 import type { CaseDetail } from "../../src/report/page/case-query.ts";
-import type { PageMode } from "../../src/report/page/findings.ts";
+import type { CaseFindings } from "../../src/report/page/findings.ts";
 import { Loaded } from "../shell/loaded.tsx";
 import type { RunSource } from "../shell/source.ts";
 import { Banner, Card, viewHref } from "../ui/index.ts";
@@ -17,11 +17,11 @@ const SECOND_SOLVES = {
   errored: "The second solve could not be made.",
 };
 
-export function CaseView({ id, run, modes }: { id: string; run: RunSource; modes: PageMode[] }): JSX.Element {
+export function CaseView({ id, run, findings }: { id: string; run: RunSource; findings: CaseFindings }): JSX.Element {
   const missing = run.leftOut > 0 ? "This case is not in this file." : "This run has no such case.";
   return (
     <Loaded load={() => run.case(id)}>
-      {(found) => (found ? <Case shown={found} modes={modes} /> : <Banner>{missing}</Banner>)}
+      {(found) => (found ? <Case shown={found} findings={findings} /> : <Banner>{missing}</Banner>)}
     </Loaded>
   );
 }
@@ -46,9 +46,12 @@ function Fact({ name, children }: { name: string; children: ComponentChildren })
   );
 }
 
-function Case({ shown, modes }: { shown: CaseDetail; modes: PageMode[] }): JSX.Element {
-  const { id, outcome, prompt, response, parent, phase, arm, depth, move } = shown;
-  const own = modes.filter((mode) => shown.modes.includes(mode.id));
+function Case({ shown, findings }: { shown: CaseDetail; findings: CaseFindings }): JSX.Element {
+  const { id, outcome, prompt, turns, response, parent, phase, arm, depth, move, freshIn, columns } = shown;
+  const own = findings.modes.filter((mode) => shown.modes.includes(mode.id));
+  const isRecorded = findings.command === "analyze";
+  const hasReference = shown.reference !== "" || shown.tests !== undefined;
+  const hasColumns = columns.length > 0 && !shown.family;
   return (
     <>
       <Card
@@ -60,16 +63,23 @@ function Case({ shown, modes }: { shown: CaseDetail; modes: PageMode[] }): JSX.E
       >
         <div class="columns">
           <div class="stack">
+            {turns?.map(({ role, content }, index) => (
+              <Text key={index} label={`Earlier turn: ${role}`}>
+                {content}
+              </Text>
+            ))}
             {prompt?.map(({ role, content }, index) => (
               <Text key={index} label={prompt.length > 1 ? `Prompt: ${role}` : "Prompt"}>
                 {content}
               </Text>
             )) ?? <Text label="Question">{shown.question}</Text>}
           </div>
-          <div class="stack">
-            {response === null ? <p class="muted">There was no reply.</p> : <Text label="Reply">{response}</Text>}
-            <Text label="Reasoning">{shown.reasoning}</Text>
-          </div>
+          {!(isRecorded && response === null) && (
+            <div class="stack">
+              {response === null ? <p class="muted">There was no reply.</p> : <Text label="Reply">{response}</Text>}
+              <Text label="Reasoning">{shown.reasoning}</Text>
+            </div>
+          )}
         </div>
       </Card>
       <div class="columns">
@@ -81,11 +91,12 @@ function Case({ shown, modes }: { shown: CaseDetail; modes: PageMode[] }): JSX.E
             <Fact name="Graded by">{shown.gradedBy}</Fact>
             <Fact name="Error">{shown.error}</Fact>
             {own.map((mode) => (
-              <Fact key={mode.id} name="Mode">
+              <Fact key={mode.id} name={arm === "control" && !freshIn.includes(mode.id) ? "Control for" : "Mode"}>
                 <a href={viewHref("mode", { id: mode.id })}>{mode.title}</a>
+                {mode.status !== "confirmed" && <span class="muted"> ({mode.status})</span>}
               </Fact>
             ))}
-            <Fact name="Phase">{arm ? `${phase} (${arm})` : phase}</Fact>
+            {!isRecorded && <Fact name="Phase">{arm ? `${phase} (${arm})` : phase}</Fact>}
             <Fact name="Made from">
               {parent && (
                 <>
@@ -96,10 +107,29 @@ function Case({ shown, modes }: { shown: CaseDetail; modes: PageMode[] }): JSX.E
           </dl>
           <Text label="Detail">{shown.detail}</Text>
         </Card>
-        <Reference shown={shown} />
+        {(hasReference || hasColumns) && (
+          <div class="stack">
+            {hasReference && <Reference shown={shown} />}
+            {hasColumns && <Columns columns={columns} />}
+          </div>
+        )}
       </div>
-      <AskAgain command={shown.command} />
+      {shown.command && <AskAgain command={shown.command} />}
     </>
+  );
+}
+
+function Columns({ columns }: Pick<CaseDetail, "columns">): JSX.Element {
+  return (
+    <Card title="Other columns">
+      <dl class="facts columns-of-row">
+        {columns.map(([name, text]) => (
+          <Fact key={name} name={name}>
+            {text}
+          </Fact>
+        ))}
+      </dl>
+    </Card>
   );
 }
 

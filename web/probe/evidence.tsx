@@ -4,7 +4,7 @@ import type { Rate } from "../../src/numeric/significance.ts";
 import type { Interval } from "../../src/numeric/statistics.ts";
 import type { PageMode } from "../../src/report/page/findings.ts";
 import type { Example } from "../../src/report/probe-summary.ts";
-import { Badge, Diff, IntervalBar, percent, type Tone, viewHref } from "../ui/index.ts";
+import { Badge, count, Diff, IntervalBar, percent, type Tone, viewHref } from "../ui/index.ts";
 
 const OUTCOME_TONES = { passed: "pass", failed: "fail", unverifiable: "neutral", errored: "warn" } as const;
 
@@ -33,7 +33,7 @@ function Arm({
       <IntervalBar value={rate.failed / rate.of} interval={interval} tone={tone} />
       <span class="number">
         <span class="muted">
-          {rate.failed} of {rate.of} ·
+          {count(rate.failed)} of {count(rate.of)} ·
         </span>{" "}
         <strong>{percent(rate.failed / rate.of)}</strong>
       </span>
@@ -63,13 +63,17 @@ export function TestLine({ mode: { test } }: { mode: PageMode }): JSX.Element | 
   );
 }
 
-function Answers({ example }: { example: Example }): JSX.Element {
+function Answers({ example: { reference, response } }: { example: Example }): JSX.Element | null {
+  const known = Object.entries({ Expected: reference, Replied: response }).filter(([, text]) => text);
+  if (known.length === 0) return null;
   return (
     <dl class="facts">
-      <dt>Expected</dt>
-      <dd class="clamped">{example.reference}</dd>
-      <dt>Replied</dt>
-      <dd class="clamped">{example.response}</dd>
+      {known.map(([name, text]) => (
+        <>
+          <dt>{name}</dt>
+          <dd class="clamped">{text}</dd>
+        </>
+      ))}
     </dl>
   );
 }

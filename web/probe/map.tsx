@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import type { FailureMap } from "../../src/report/page/failure-map.ts";
-import type { PageMode } from "../../src/report/page/findings.ts";
+import type { CaseFindings } from "../../src/report/page/findings.ts";
 import { Loaded } from "../shell/loaded.tsx";
 import type { RunSource } from "../shell/source.ts";
 import { Card, count, navigate, plural, SERIES, useRoute, viewHref } from "../ui/index.ts";
@@ -8,14 +8,14 @@ import { Legend } from "./legend.tsx";
 
 const OTHER = "var(--neutral)";
 
-export function MapView({ run, modes }: { run: RunSource; modes: PageMode[] }): JSX.Element {
+export function MapView({ run, findings }: { run: RunSource; findings: CaseFindings }): JSX.Element {
   return (
     <Card
       title="Map of failures"
       note="Failures with like questions and errors lie together (UMAP). Distances between groups mean little. A point opens its case."
     >
       <Loaded load={run.map}>
-        {(map) => (map.failures > 0 ? <Points map={map} modes={modes} /> : <p>There are no failures to draw.</p>)}
+        {(map) => (map.failures > 0 ? <Points map={map} findings={findings} /> : <p>There are no failures to draw.</p>)}
       </Loaded>
     </Card>
   );
@@ -27,7 +27,13 @@ function scaleOver(values: number[]): (value: number) => string {
   return (value) => `${max === min ? 50 : (100 * (value - min)) / (max - min)}%`;
 }
 
-function Points({ map: { points, failures, isLexical }, modes }: { map: FailureMap; modes: PageMode[] }): JSX.Element {
+function Points({
+  map: { points, failures, isLexical },
+  findings: { modes, command },
+}: {
+  map: FailureMap;
+  findings: CaseFindings;
+}): JSX.Element {
   const { mode: chosen } = useRoute();
   const coloured = modes.filter(({ id }) => !chosen || id === chosen).slice(0, SERIES.length);
   const [xAt, yAt] = [scaleOver(points.map(({ x }) => x)), scaleOver(points.map(({ y }) => y))];
@@ -75,8 +81,9 @@ function Points({ map: { points, failures, isLexical }, modes }: { map: FailureM
         {points.length < failures
           ? `A random ${count(points.length)} of ${plural(failures, "failure")}`
           : plural(failures, "failure")}
-        {modes.length > 0 ? ", without those asked to test a mode." : "."}
-        {isLexical && " They are placed by their words, since the run holds no embedding of some."}
+        {command === "probe" && modes.length > 0 ? ", without those asked to test a mode." : "."}
+        {coloured.length > 1 && " A failure in several modes has the colour of the first."}
+        {isLexical && " They are placed by their words, since the run does not hold an embedding of each."}
       </p>
     </>
   );

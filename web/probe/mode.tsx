@@ -4,6 +4,7 @@ import type { RunSource } from "../shell/source.ts";
 import { Badge, Banner, Card } from "../ui/index.ts";
 import { CaseList } from "./case-list.tsx";
 import { Contrast, Evidence, TestLine } from "./evidence.tsx";
+import { ModeFacts } from "./mode-facts.tsx";
 
 const TONES = { confirmed: "fail", rejected: "neutral", untested: "warn" } as const;
 
@@ -20,7 +21,7 @@ export function ModeView({ id, run, findings }: { id: string; run: RunSource; fi
         }
       >
         <div class="columns">
-          <p>{mode.description}</p>
+          <ModeFacts mode={mode} />
           <div class="stack tight">
             <Evidence mode={mode} />
             <TestLine mode={mode} />

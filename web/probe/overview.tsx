@@ -1,27 +1,18 @@
 import type { JSX } from "preact";
+import { whyNoMode } from "../../src/report/no-mode.ts";
 import { totalOf } from "../../src/report/outcome-counts.ts";
-import type { CaseFindings, PageMode } from "../../src/report/page/findings.ts";
+import { UNEXPLAINED } from "../../src/report/page/case-query.ts";
+import type { CaseFindings } from "../../src/report/page/findings.ts";
 import { dollars } from "../shell/cost.tsx";
 import { Banner, Card, count, percent, plural, Stat, viewHref } from "../ui/index.ts";
-import { Contrast, Evidence, ExampleBlock, TestLine } from "./evidence.tsx";
+import { Breakdowns } from "./breakdown.tsx";
+import { ExampleBlock } from "./evidence.tsx";
+import { ModeLists } from "./mode-lists.tsx";
 
-const BARS = "Bars show failure rates with 95% intervals.";
-const GROUPS = [
-  {
-    status: "confirmed",
-    title: "Confirmed modes",
-    note: `Strongest first. Each predicted fresh cases, at a false discovery rate of 5%. ${BARS}`,
-  },
-  {
-    status: "rejected",
-    title: "Rejected candidates",
-    note: `At a false discovery rate of 5%, fresh cases were not shown to fail more than controls. ${BARS}`,
-  },
-  { status: "untested", title: "Untested candidates", note: "Groups of failures that are only leads so far." },
-] as const;
+const seeksModes = ({ command }: CaseFindings): boolean => command === "probe" || command === "analyze";
 
 export function Overview({ findings }: { findings: CaseFindings }): JSX.Element {
-  const { command, modes, otherFailures, counts, undecided, gate } = findings;
+  const { modes, otherFailures, counts, undecided, gate, breakdown } = findings;
   return (
     <>
       <Figures findings={findings} />
@@ -30,23 +21,11 @@ export function Overview({ findings }: { findings: CaseFindings }): JSX.Element 
           <strong>Gate {gate.result}.</strong> The limit is an error rate of {percent(gate.maxErrorRate)}.
         </Banner>
       )}
-      {command === "probe" && !modes.some(({ status }) => status === "confirmed") && (
+      {seeksModes(findings) && !modes.some(({ status }) => status === "confirmed") && (
         <Banner tone="accent">{whyNoMode(findings)}</Banner>
       )}
-      {GROUPS.map(({ status, title, note }) => {
-        const group = modes.filter((mode) => mode.status === status);
-        return (
-          group.length > 0 && (
-            <Card key={status} title={title} note={note}>
-              <ol class="mode-list">
-                {group.map((mode, index) => (
-                  <ModeItem key={mode.id} mode={mode} rank={index + 1} />
-                ))}
-              </ol>
-            </Card>
-          )
-        );
-      })}
+      <ModeLists modes={modes} />
+      {breakdown && counts.failed > 0 && <Breakdowns breakdown={breakdown} />}
       {otherFailures.length > 0 && (
         <Card title={modes.length > 0 ? "Some failures in no mode" : "First failures"}>
           <div class="columns">
@@ -75,16 +54,8 @@ export function Overview({ findings }: { findings: CaseFindings }): JSX.Element 
   );
 }
 
-function whyNoMode({ counts, grouping, failsEverywhere }: CaseFindings): string {
-  if (counts.failed === 0) return "No failures were found.";
-  if (!grouping) return "Failures are grouped into modes when the search ends.";
-  return failsEverywhere
-    ? "No mode was confirmed. The model fails most cases wherever it is tested, so it has no weak spot to single out."
-    : "No mode was confirmed. A larger --budget may find one.";
-}
-
 function Figures({ findings }: { findings: CaseFindings }): JSX.Element {
-  const { command, modes, counts, errorRate, errorRateInterval, errorRateBounds, cost } = findings;
+  const { command, modes, counts, errorRate, errorRateInterval, errorRateBounds, cost, unexplained } = findings;
   const confirmed = modes.filter(({ status }) => status === "confirmed").length;
   const undecided = counts.unverifiable + counts.errored;
   const rateNotes = [
@@ -94,7 +65,7 @@ function Figures({ findings }: { findings: CaseFindings }): JSX.Element {
   ];
   return (
     <div class="stats">
-      {command === "probe" && (
+      {seeksModes(findings) && (
         <Stat
           label="Confirmed modes"
           value={confirmed}
@@ -107,34 +78,25 @@ function Figures({ findings }: { findings: CaseFindings }): JSX.Element {
         value={count(counts.failed)}
         note={`in ${plural(totalOf(counts), "case")}${undecided > 0 ? `, ${count(undecided)} undecided` : ""}`}
       />
+      {confirmed > 0 && unexplained && (
+        <Stat
+          label="In no confirmed mode"
+          value={count(unexplained.failures)}
+          note={
+            <>
+              of {plural(unexplained.of, "failure")}
+              {unexplained.of < counts.failed && " before shrinking"} ·{" "}
+              <a href={viewHref("cases", { mode: UNEXPLAINED })}>list them</a>
+            </>
+          }
+        />
+      )}
       <Stat
         label={command === "probe" ? "Error rate of the search" : "Error rate"}
         value={percent(errorRate)}
         note={rateNotes.filter(Boolean).join("; ")}
       />
-      <Stat label="Cost" value={dollars(cost.usd)} note={plural(cost.calls, "call")} />
+      {cost.calls > 0 && <Stat label="Cost" value={dollars(cost.usd)} note={plural(cost.calls, "call")} />}
     </div>
-  );
-}
-
-function ModeItem({ mode, rank }: { mode: PageMode; rank: number }): JSX.Element {
-  const isConfirmed = mode.status === "confirmed";
-  return (
-    <li class={`stack ${mode.status}`}>
-      <div class="columns mode-head">
-        <div>
-          <h3>
-            {isConfirmed && `${rank}. `}
-            <a href={viewHref("mode", { id: mode.id })}>{mode.title}</a>
-          </h3>
-          <p class="small">{mode.description}</p>
-        </div>
-        <div class="stack tight">
-          <Evidence mode={mode} />
-          {isConfirmed && <TestLine mode={mode} />}
-        </div>
-      </div>
-      {isConfirmed && <Contrast mode={mode} />}
-    </li>
   );
 }

@@ -5,15 +5,16 @@ import type { CaseFindings, PageMode } from "../../src/report/page/findings.ts";
 import type { SearchHistory } from "../../src/report/page/search-history.ts";
 import { Loaded } from "../shell/loaded.tsx";
 import type { RunSource } from "../shell/source.ts";
-import { Card, count, Plot, percent } from "../ui/index.ts";
+import { Card, Plot, percent } from "../ui/index.ts";
 import { Legend } from "./legend.tsx";
+import { RateTable } from "./rate-table.tsx";
 import { SearchTree } from "./tree.tsx";
 
 const MAX_DEPTHS = 12;
 const RATES_NOTE = "These describe the search, which seeks failures, not the model.";
 
 export function SearchView({ run, findings }: { run: RunSource; findings: CaseFindings }): JSX.Element {
-  const { modes, byDepth, byMove, byTool, strategy } = findings;
+  const { modes, byDepth, byMove, byTool, strategy, grouping } = findings;
   const depths = byDepth.slice(0, MAX_DEPTHS).map((counts, depth): [string, Counts] => [`${depth}`, counts]);
   const deeper = byDepth.length > MAX_DEPTHS ? ` The tree goes on to depth ${byDepth.length - 1}.` : "";
   return (
@@ -44,9 +45,36 @@ export function SearchView({ run, findings }: { run: RunSource; findings: CaseFi
               rows={Object.entries(byTool)}
             />
           </div>
+          {grouping && <Grouping {...grouping} />}
         </>
       )}
     </Loaded>
+  );
+}
+
+function Grouping({ noiseRate, sizeSpread, sensitivity }: NonNullable<CaseFindings["grouping"]>): JSX.Element {
+  return (
+    <Card title="Clustering">
+      <dl class="facts">
+        <dt>Noise rate</dt>
+        <dd>{percent(noiseRate)} of the search's failures are in no candidate.</dd>
+        {sizeSpread !== null && (
+          <>
+            <dt>Spread</dt>
+            <dd>The candidates' sizes have a standard deviation of {sizeSpread.toFixed(1)}.</dd>
+          </>
+        )}
+        {sensitivity && (
+          <>
+            <dt>Settings</dt>
+            <dd>
+              Failures that one of 25 clustering settings groups together stay together in{" "}
+              {percent(sensitivity.meanConsistency)} of them.
+            </dd>
+          </>
+        )}
+      </dl>
+    </Card>
   );
 }
 
@@ -99,34 +127,7 @@ function Rates({ by, note, rows }: { by: string; note: string; rows: [string, Co
   );
   return (
     <Card title={`Error rate by ${by.toLowerCase()}`} note={note}>
-      {graded.length === 0 ? (
-        <p class="muted">This run has no such cases.</p>
-      ) : (
-        <table class="rate-table">
-          <thead>
-            <tr>
-              <th>{by}</th>
-              <th>0 to 100%</th>
-              <th class="number">Rate</th>
-              <th class="number">Failed</th>
-            </tr>
-          </thead>
-          <tbody>
-            {graded.map(({ name, failed, of }) => (
-              <tr key={name}>
-                <th scope="row">{name}</th>
-                <td>
-                  <div class="rate-bar" style={{ "--rate": `${(100 * failed) / of}%` }} />
-                </td>
-                <td class="number">{percent(failed / of)}</td>
-                <td class="number muted">
-                  {count(failed)} of {count(of)}
-                </td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      )}
+      {graded.length === 0 ? <p class="muted">This run has no such cases.</p> : <RateTable by={by} rows={graded} />}
     </Card>
   );
 }

@@ -35,7 +35,7 @@ export function ReviewView({ load, submit, results, readOnly }: ReviewProps): JS
     event.preventDefault();
     const reviewer = String(new FormData(event.currentTarget as HTMLFormElement).get("reviewer")).trim();
     load(reviewer).then(
-      (tasks) => (tasks.length > 0 ? setSitting({ reviewer, tasks }) : setError("This run has no case to review yet.")),
+      (tasks) => (tasks.length > 0 ? setSitting({ reviewer, tasks }) : setError("This run has nothing to review yet.")),
       (failure: Error) => setError(failure.message),
     );
   };

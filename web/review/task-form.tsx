@@ -1,12 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import {
-  INTRUDER_LETTERS,
-  MAX_NOTE_LENGTH,
-  objects,
-  type ReviewTask,
-  type ShownCase,
-} from "../../src/report/review/review.ts";
+import { INTRUDER_LETTERS, MAX_NOTE_LENGTH, objects, type ReviewTask } from "../../src/report/review/review.ts";
+import type { ShownMember } from "../../src/report/review/samples.ts";
 import { Banner } from "../ui/index.ts";
 import { FORMS, type Question } from "./forms.ts";
 
@@ -22,18 +17,21 @@ function Text({ label, text }: { label: string; text: string }): JSX.Element {
 }
 
 function CaseTexts({
-  shown: { question, reference, response, evidence },
+  shown: { question, reference, response, evidence, columns },
   label,
 }: {
-  shown: ShownCase;
+  shown: ShownMember;
   label: string;
 }): JSX.Element {
   return (
     <div class="stack tight review-case">
       <Text label={label} text={question} />
       <div class="review-answers">
-        <Text label="Reference" text={reference} />
+        {reference && <Text label="Reference" text={reference} />}
         {response !== undefined && <Text label="Reply" text={response} />}
+        {columns?.map(([name, cell]) => (
+          <Text key={name} label={name} text={cell} />
+        ))}
       </div>
       {evidence && <Text label="Evidence for the reference" text={evidence.join("\n") || "None: no tool was used."} />}
     </div>
@@ -67,7 +65,8 @@ export function TaskForm({ task, position, takesFocus, save }: TaskFormProps): J
   return (
     <form class="card stack" onSubmit={onSubmit}>
       <h2 ref={heading} tabIndex={-1}>
-        <span class="muted">{position}</span> {form.lead}
+        <span class="muted">{position}</span>{" "}
+        {task.protocol === "E2" && !task.cases[0]!.reference ? "Is the reply right?" : form.lead}
       </h2>
       <div class="review-body">
         <div class="stack">

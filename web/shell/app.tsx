@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import type { RunName } from "../../src/report/page/findings.ts";
 import { CompareView } from "../compare/index.tsx";
-import { Banner, href, Tabs, useRoute } from "../ui/index.ts";
+import { Banner, baseName, href, Tabs, useRoute } from "../ui/index.ts";
 import { Loaded, Revision, useRevision } from "./loaded.tsx";
 import { RunPage } from "./run-page.tsx";
 import type { Source } from "./source.ts";
@@ -37,7 +37,7 @@ function Runs({ source, runs, refresh }: { source: Source; runs: RunName[]; refr
   const tabs = [
     { label: "Comparison", href: href({ run: COMPARISON }, {}), current: index === undefined },
     ...runs.map(({ folder }, at) => ({
-      label: shortName(folder),
+      label: baseName(folder),
       href: href({ run: `${at}` }, {}),
       current: at === index,
     })),
@@ -66,8 +66,4 @@ function Runs({ source, runs, refresh }: { source: Source; runs: RunName[]; refr
       </main>
     </>
   );
-}
-
-function shortName(folder: string): string {
-  return folder.split(/[\\/]/).findLast(Boolean) ?? folder;
 }

@@ -11,7 +11,10 @@ export function GateCard({
 }): JSX.Element {
   const shown = kind === "probe" ? percent : (value: number | null): string => value?.toFixed(2) ?? "–";
   return (
-    <Card title={`Gate ${gate.result}`} note={`What ${source.run} found in ${source.target}, asked of this target.`}>
+    <Card
+      title={`Gate ${gate.result}`}
+      note={`What ${source.run} found${source.target && ` in ${source.target}`}, asked of this target.`}
+    >
       <div class="scroll">
         <table class="gate-table">
           <thead>

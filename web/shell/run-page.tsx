@@ -9,7 +9,7 @@ import { Overview } from "../probe/overview.tsx";
 import { SearchView } from "../probe/search.tsx";
 import { ReviewView } from "../review/index.tsx";
 import { RolloutView, StressView } from "../stress/index.tsx";
-import { Banner, plural, Tabs, useRoute, viewHref } from "../ui/index.ts";
+import { Banner, baseName, plural, Tabs, useRoute, viewHref } from "../ui/index.ts";
 import { CostCard } from "./cost.tsx";
 import { GateCard } from "./gate.tsx";
 import { Loaded } from "./loaded.tsx";
@@ -17,6 +17,7 @@ import type { RunSource } from "./source.ts";
 
 const TITLES: Record<string, string> = {
   probe: "Probe",
+  analyze: "Analysis",
   check: "Check",
   gate: "Check",
   replay: "Check",
@@ -26,12 +27,14 @@ const TITLES: Record<string, string> = {
 };
 const VIEWS: Record<string, string[]> = {
   probe: ["Findings", "Map", "Tree", "Cases", "Review"],
+  analyze: ["Findings", "Map", "Cases", "Review"],
   check: ["Findings", "Map", "Cases", "Review"],
   grade: ["Findings", "Map", "Cases"],
   gate: ["Findings", "Cases"],
 };
 /** The tab that a view with no tab of its own lies under. */
 const PARENTS: Record<string, string> = { mode: "findings", case: "cases" };
+const FILES_NAMED = 3;
 
 interface RunProps {
   name: RunName;
@@ -40,10 +43,17 @@ interface RunProps {
   refresh(): void;
 }
 
+function titleOf({ kind, target, files }: RunName): string {
+  const title = TITLES[kind] ?? "Run";
+  if (!files) return `${title}${target && ` of ${target}`}`;
+  const more = files.length > FILES_NAMED ? ` and ${plural(files.length - FILES_NAMED, "more file")}` : "";
+  return `${title} of ${files.slice(0, FILES_NAMED).map(baseName).join(", ")}${more}${target && ` (${target})`}`;
+}
+
 export function RunPage(props: RunProps): JSX.Element {
-  const { kind, target, folder } = props.name;
+  const { kind, folder } = props.name;
   const { view = "findings" } = useRoute();
-  const title = `${TITLES[kind] ?? "Run"}${target && ` of ${target}`}`;
+  const title = titleOf(props.name);
   useEffect(() => {
     document.title = `${title} · Weakspot`;
   }, [title]);
@@ -101,9 +111,9 @@ function View({ view, findings, run, isLive, refresh }: RunProps & { view: strin
   const { overview, cases, gate, stress, rollout } = findings;
   if (cases) {
     if (view === "mode") return <ModeView key={id} id={id} run={run} findings={cases} />;
-    if (view === "case") return <CaseView key={id} id={id} run={run} modes={cases.modes} />;
+    if (view === "case") return <CaseView key={id} id={id} run={run} findings={cases} />;
     if (view === "cases") return <CaseList run={run} findings={cases} modes={gate?.findings ?? cases.modes} />;
-    if (view === "map") return <MapView run={run} modes={cases.modes} />;
+    if (view === "map") return <MapView run={run} findings={cases} />;
     if (view === "tree") return <SearchView run={run} findings={cases} />;
     if (view === "review") {
       const submit = (review: unknown): Promise<void> => run.submitReview(review).then(refresh);

@@ -12,5 +12,9 @@ export function plural(value: number, noun: string): string {
   return `${count(value)} ${noun}${value === 1 ? "" : "s"}`;
 }
 
+export function baseName(path: string): string {
+  return path.split(/[\\/]/).findLast(Boolean) ?? path;
+}
+
 /** The colours of categories, in order. */
 export const SERIES: string[] = [1, 2, 3, 4, 5, 6, 7, 8].map((index) => `var(--series-${index})`);

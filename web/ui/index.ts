@@ -1,5 +1,5 @@
 export { Badge, Banner, Card, IntervalBar, Stat, type Tone } from "./blocks.tsx";
 export { Diff } from "./diff.tsx";
-export { count, percent, plural, SERIES } from "./format.ts";
+export { baseName, count, percent, plural, SERIES } from "./format.ts";
 export { Plot } from "./plot.tsx";
 export { href, navigate, Tabs, useRoute, viewHref } from "./router.tsx";

@@ -7,6 +7,8 @@ import type { Trial } from "../../trials/trial.ts";
 // The server and the offline file both page their cases with this, so it imports nothing but types.
 
 export const CASES_PER_PAGE = 50;
+/** In place of a mode's id, it asks for the failures that lie in no confirmed mode. */
+export const UNEXPLAINED = "unexplained";
 const EXCERPT_LENGTH = 200;
 
 export interface CaseRow extends Pick<Trial, "outcome" | "phase" | "arm"> {
@@ -16,11 +18,19 @@ export interface CaseRow extends Pick<Trial, "outcome" | "phase" | "arm"> {
   response: string | null;
   /** The modes that it belongs to, or was asked to test. */
   modes: string[];
+  /** The modes in whose tests it is a fresh case, whichever it was drawn for. */
+  freshIn: string[];
+  /** It is a failure that lies in no confirmed mode. */
+  isUnexplained: boolean;
 }
 
 export interface CaseDetail extends CaseRow, Verdict, Pick<Trial, "reasoning" | "move" | "parent" | "depth"> {
   /** Absent when the reply was recorded elsewhere, so that the run does not know its prompt. */
   prompt?: Message[];
+  /** The conversation before the question, where there is no prompt to show it. */
+  turns?: Message[];
+  /** The row's other columns, as names and texts. */
+  columns: [string, string][];
   /** The run's own verdict, when reviewers have corrected it. */
   original?: Verdict;
   tests?: string[];
@@ -29,7 +39,8 @@ export interface CaseDetail extends CaseRow, Verdict, Pick<Trial, "reasoning" | 
   family?: string;
   evidence?: ToolUse[];
   secondSolve?: ReferenceCheck;
-  command: string;
+  /** Absent when nothing could grade a new reply. */
+  command?: string;
 }
 
 export type CaseQuery = Partial<Record<"search" | "outcome" | "phase" | "mode" | "page", string>>;
@@ -49,9 +60,9 @@ export function pageOfCases(cases: Iterable<CaseRow>, query: CaseQuery): CasePag
   for (const row of cases) {
     if (query.outcome && row.outcome !== query.outcome) continue;
     if (query.phase && row.phase !== query.phase) continue;
-    if (query.mode && !row.modes.includes(query.mode)) continue;
+    if (query.mode && !(query.mode === UNEXPLAINED ? row.isUnexplained : row.modes.includes(query.mode))) continue;
     if (words.length > 0 && !holdsAll(row, words)) continue;
-    if (Math.ceil(++matches / CASES_PER_PAGE) === page) rows.push(excerptOf(row));
+    if (Math.ceil(++matches / CASES_PER_PAGE) === page) rows.push(excerptOf(row, query.mode));
   }
   return { rows, matches, page };
 }
@@ -65,7 +76,10 @@ export function excerpt(text: string): string {
   return text.length > EXCERPT_LENGTH ? `${text.slice(0, EXCERPT_LENGTH).replace(/\p{Cs}$/u, "")}…` : text;
 }
 
-function excerptOf({ id, outcome, phase, arm, modes, question, reference, response }: CaseRow): CaseRow {
+/** In one mode's list, a case's arm is its part in that mode's test. */
+function excerptOf(row: CaseRow, mode: string | undefined): CaseRow {
+  const { id, outcome, phase, modes, freshIn, isUnexplained, question, reference, response } = row;
   const texts = { question: excerpt(question), reference: excerpt(reference), response: response && excerpt(response) };
-  return { id, outcome, phase, arm, modes, ...texts };
+  const arm = mode && freshIn.includes(mode) ? "fresh" : row.arm;
+  return { id, outcome, phase, arm, modes, freshIn, isUnexplained, ...texts };
 }

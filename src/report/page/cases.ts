@@ -1,24 +1,41 @@
 import { fullQuestion, readableReference } from "../../cases/case.ts";
 import { evidenceOf, taskOf } from "../../cases/origin.ts";
-import type { FoundModes } from "../../modes/mode.ts";
+import { isFailure } from "../../grading/graded-case.ts";
+import { armsOf } from "../../modes/confirm/round.ts";
+import { type FoundModes, isConfirmed } from "../../modes/mode.ts";
 import type { RunStore } from "../../runs/run-store.ts";
 import type { AskingSettings } from "../../trials/settings.ts";
 import { targetMessages } from "../../trials/target-prompt.ts";
 import type { Trial } from "../../trials/trial.ts";
 import type { ReviewedTrial } from "../review/corrections.ts";
 import { shellWord } from "../terminal/text.ts";
-import { modesOf, trialsOf } from "../trials.ts";
+import { modesOf, roundsOf, trialsOf } from "../trials.ts";
 import type { CaseDetail, CaseRow } from "./case-query.ts";
+
+function addTo(modesByCase: Map<string, string[]>, id: string, mode: string): void {
+  modesByCase.set(id, [...(modesByCase.get(id) ?? []), mode]);
+}
+
+function columnsOf({ case: { metadata = {} } }: Trial): CaseDetail["columns"] {
+  return Object.entries(metadata)
+    .filter(([, cell]) => cell !== undefined && cell !== null && cell !== "")
+    .map(([name, cell]) => [name, typeof cell === "string" ? cell : JSON.stringify(cell)]);
+}
 
 /** A run's cases as the page shows them. */
 export class RunCases {
   readonly found: FoundModes;
-  private readonly memberships = new Map<string, string[]>();
+  private readonly foundAmong = new Map<string, string[]>();
+  private readonly freshIn = new Map<string, string[]>();
+  private readonly confirmed: Set<string>;
 
   constructor(private readonly store: RunStore) {
     this.found = modesOf(store);
+    this.confirmed = new Set(this.found.modes.filter(isConfirmed).map(({ id }) => id));
+    const rounds = roundsOf(store);
     for (const mode of this.found.modes) {
-      for (const id of mode.cases) this.memberships.set(id, [...(this.memberships.get(id) ?? []), mode.id]);
+      for (const id of mode.cases) addTo(this.foundAmong, id, mode.id);
+      for (const { id } of armsOf(mode.id, rounds).fresh) addTo(this.freshIn, id, mode.id);
     }
   }
 
@@ -34,7 +51,7 @@ export class RunCases {
   }
 
   modesWith({ case: { id }, mode }: Trial): string[] {
-    return mode === undefined ? (this.memberships.get(id) ?? []) : [mode];
+    return [...new Set([...(mode === undefined ? [] : [mode]), ...this.modesHolding(id)])];
   }
 
   errorIn({ case: { id } }: Trial): string | undefined {
@@ -46,22 +63,39 @@ export class RunCases {
     const settings = header.settings as Partial<AskingSettings>;
     const { case: asked, reason, answer, detail, gradedBy, reasoning, move, parent, depth, secondSolve } = trial;
     const words = ["weakspot", "check", folder, "--case", asked.id, "--target", settings.target ?? "MODEL"];
+    const wasAskedElsewhere = header.kind === "grade" || header.kind === "analyze";
+    const canGrade = asked.reference.length > 0 || asked.tests || settings.grader;
+    // A bare verdict, such as a thumb, does not say that an answer was wrong.
+    const isBareVerdict = trial.response === null && answer === undefined && reason === "wrong-answer";
     return {
       ...this.rowOf(trial),
       ...{ reason, answer, detail, gradedBy, reasoning, move, parent, depth, secondSolve },
-      prompt: header.kind === "grade" ? undefined : targetMessages(asked, settings),
+      ...(wasAskedElsewhere ? { turns: asked.messages } : { prompt: targetMessages(asked, settings) }),
+      columns: columnsOf(trial),
       original: trial.original,
       tests: asked.tests,
-      error: this.errorIn(trial),
+      ...(isBareVerdict ? { reason: null } : { error: this.errorIn(trial) }),
       family: taskOf(asked)?.family,
       evidence: evidenceOf(asked),
-      command: words.map(shellWord).join(" "),
+      command: canGrade ? words.map(shellWord).join(" ") : undefined,
     };
+  }
+
+  private modesHolding(id: string): string[] {
+    return [...(this.foundAmong.get(id) ?? []), ...(this.freshIn.get(id) ?? [])];
   }
 
   private rowOf(trial: Trial): CaseRow {
     const { case: asked, outcome, phase, arm, response } = trial;
-    const [question, reference] = [fullQuestion(asked), readableReference(asked)];
-    return { id: asked.id, outcome, phase, arm, question, reference, response, modes: this.modesWith(trial) };
+    const { id } = asked;
+    return {
+      ...{ id, outcome, phase, arm, response },
+      question: fullQuestion(asked),
+      reference: readableReference(asked),
+      modes: this.modesWith(trial),
+      freshIn: this.freshIn.get(id) ?? [],
+      isUnexplained:
+        isFailure(trial) && phase !== "shrink" && !this.modesHolding(id).some((mode) => this.confirmed.has(mode)),
+    };
   }
 }

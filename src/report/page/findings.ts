@@ -1,3 +1,4 @@
+import { NOTHING_KNOWN } from "../../modes/errors.ts";
 import type { RunStore } from "../../runs/run-store.ts";
 import type { GateSummary } from "../gate/gate-summary.ts";
 import { type ModeSummary, type ProbeSummary, summariseProbe } from "../probe-summary.ts";
@@ -9,9 +10,15 @@ export interface RunName {
   /** The command that made it. */
   kind: string;
   target: string;
+  /** What an analysis read. */
+  files?: string[];
 }
 
-export type PageMode = Omit<ModeSummary, "cases" | "rule"> & { size: number };
+export type PageMode = Omit<ModeSummary, "cases" | "rule"> & {
+  size: number;
+  /** All that lie in it. Only an analysis lists them all. */
+  failures?: number;
+};
 export type CaseFindings = Omit<ProbeSummary, "modes"> & { modes: PageMode[] };
 
 /** What a run's page opens on. Which parts it has depends on the kind of run. */
@@ -24,7 +31,18 @@ export interface Findings {
 }
 
 export function nameOf({ folder, header }: RunStore): RunName {
-  return { folder, kind: header.kind, target: (header.settings as { target?: string }).target ?? "" };
+  const { target = "", files } = header.settings as { target?: string; files?: string[] };
+  return { folder, kind: header.kind, target, ...(header.kind === "analyze" && { files }) };
+}
+
+function pageMode({ cases, rule, errors, ...mode }: ModeSummary, kind: string): PageMode {
+  const saysNothing = errors?.every(({ error }) => error === NOTHING_KNOWN);
+  return {
+    ...mode,
+    errors: saysNothing ? [] : errors,
+    size: cases.length,
+    ...(kind === "analyze" && { failures: cases.length }),
+  };
 }
 
 export async function findingsOf(store: RunStore): Promise<Findings> {
@@ -38,7 +56,7 @@ export async function findingsOf(store: RunStore): Promise<Findings> {
   const { modes, ...summary } = summariseProbe(store);
   return {
     overview: summary,
-    cases: { ...summary, modes: modes.map(({ cases, rule, ...mode }) => ({ ...mode, size: cases.length })) },
+    cases: { ...summary, modes: modes.map((mode) => pageMode(mode, kind)) },
     gate: kind === "gate" ? await gateOf(store) : undefined,
   };
 }

@@ -1,5 +1,6 @@
 import { fullQuestion, readableReference } from "../../cases/case.ts";
 import { evidenceOf } from "../../cases/origin.ts";
+import { cellOf, columnFeature, columnNames, columnText, sizeFeature } from "../../features/columns.ts";
 import { isDecided } from "../../grading/graded-case.ts";
 import type { Mode, ModesEvent } from "../../modes/mode.ts";
 import { pick, randomStream, shuffled } from "../../numeric/random.ts";
@@ -18,6 +19,11 @@ export interface Sampled extends Pick<StoredReview, "original"> {
   task: ReviewTask;
 }
 
+export interface ShownMember extends ShownCase {
+  /** The names and cells of the columns that modes' rules read. Such a mode cannot be judged by its questions alone. */
+  columns?: [string, string][];
+}
+
 const seedOf = ({ header }: RunStore): number => (header.settings as { seed?: number }).seed ?? 0;
 
 function shown({ case: testCase }: Trial): ShownCase {
@@ -28,11 +34,18 @@ function shown({ case: testCase }: Trial): ShownCase {
   };
 }
 
-const withReply = (trial: Trial): ShownCase => ({ ...shown(trial), response: trial.response ?? "" });
+const withReply = (trial: Trial): ShownCase => ({ ...shown(trial), response: trial.response ?? undefined });
+
+/** A row that came with its verdict may lack the reference that E1 checks, or the reply that E2 does. */
+function applies(protocol: "E1" | "E2", trial: Trial): boolean {
+  if (protocol === "E2") return isDecided(trial) && trial.response !== null;
+  const { reference, tests } = trial.case;
+  return trial.outcome !== "errored" && (reference.length > 0 || tests !== undefined || trial.gradedBy !== undefined);
+}
 
 /** `undefined` when the protocol does not apply to the trial. */
 export function caseTask(protocol: "E1" | "E2", trial: Trial): Sampled | undefined {
-  if (protocol === "E2" ? !isDecided(trial) : trial.outcome === "errored") return undefined;
+  if (!applies(protocol, trial)) return undefined;
   const evidence = evidenceOf(trial.case)?.map((use) => JSON.stringify(use, null, 1));
   const cases = [protocol === "E1" ? { ...shown(trial), evidence } : withReply(trial)];
   return { task: { protocol, item: trial.case.id, cases }, original: trial.outcome };
@@ -57,16 +70,26 @@ export function caseSample(store: RunStore, protocol: "E1" | "E2"): Sampled[] {
   return shuffled(randomStream(seed, protocol), inTurns.slice(0, CASES_SAMPLED)).map(({ sampled }) => sampled);
 }
 
+function columnsRead({ case: testCase }: Trial, modes: readonly Mode[]): ShownMember["columns"] {
+  const features = modes.flatMap(({ rule }) => rule.map(({ feature }) => feature));
+  const isRead = (name: string): boolean =>
+    features.some(
+      (id) => id === columnFeature(name).id || id === sizeFeature(name).id || id.endsWith(columnText(name).suffix),
+    );
+  const names = columnNames([testCase]).filter(isRead);
+  return names.length > 0 ? names.map((name) => [name, String(cellOf(testCase, name) ?? "")]) : undefined;
+}
+
 export function modeSample(store: RunStore): Sampled[] {
   const all = store.lastEvent<ModesEvent>("modes")?.modes ?? [];
   const modes = all.slice(0, MODES_SAMPLED);
   const lineUps = modes.flatMap((mode) => lineUp(mode, all, seedOf(store)) ?? []);
   const typical = (mode: Mode): string[] => mode.cases.slice(0, MEMBERS_SHOWN);
   const wanted = new Set([...lineUps.flatMap(({ ids }) => ids), ...modes.flatMap(typical)]);
-  const cases = new Map<string, ShownCase>();
+  const cases = new Map<string, ShownMember>();
   if (wanted.size === 0) return [];
   for (const { trial } of store.events<TrialEnd>("trial-end")) {
-    if (wanted.has(trial.case.id)) cases.set(trial.case.id, withReply(trial));
+    if (wanted.has(trial.case.id)) cases.set(trial.case.id, { ...withReply(trial), columns: columnsRead(trial, all) });
   }
   // An item is named by what it shows, since a resumed run may give a mode's id to another mode.
   const task = (protocol: "E3" | "E4", ids: string[], mode?: ReviewTask["mode"]): ReviewTask => ({

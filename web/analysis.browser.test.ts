@@ -1,0 +1,129 @@
+import { join } from "node:path";
+import type { Browser, Page } from "playwright-core";
+import { split } from "shlex";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { analyze } from "../src/api/analyze.ts";
+import { check } from "../src/api/check.ts";
+import { whyNoMode } from "../src/report/no-mode.ts";
+import { serveRuns } from "../src/report/server/serve.ts";
+import { launch, openPage } from "../test/browser.ts";
+import { weakspot } from "../test/cli.ts";
+import { restore } from "../test/released/stored-runs.ts";
+import { adder, jsonlFile, runFolder } from "../test/runs.ts";
+import { scratchFolder } from "../test/scratch.ts";
+
+let browser: Browser;
+beforeAll(async () => {
+  browser = await launch();
+}, 60_000);
+afterAll(() => browser.close());
+
+async function opened(urlOrFile: string, look = {}) {
+  const result = await openPage(browser, urlOrFile, look);
+  onTestFinished(() => result.page.close());
+  await result.page.locator(".card, .stat").first().waitFor();
+  return result;
+}
+
+async function live(...runs: string[]) {
+  const { url, close } = await serveRuns(runs);
+  onTestFinished(close);
+  return opened(url);
+}
+
+async function offline(run: string) {
+  const file = join(scratchFolder(), "report.html");
+  expect(await weakspot(["report", run, "--html", file])).toMatchObject({ code: 0 });
+  return opened(file, { narrow: true, dark: true });
+}
+
+const follow = (page: Page, name: string) => page.getByRole("link", { name, exact: true }).first().click();
+const textOf = (page: Page) => page.locator("main").innerText();
+const rowsOf = (count: number, row: (n: number) => object) =>
+  jsonlFile(Array.from({ length: count }, (_, n) => row(n)));
+
+const DESKS = ["north", "south", "east", "west"];
+const sum = (n: number) => ({ id: `q${n}`, question: `What is ${n} + 4?`, answer: `${n + 4}`, desk: DESKS[n % 4] });
+/** All 100 of the first 400 rows at the north desk fail, and 10 others do. */
+const isWeak = (n: number) => n % 4 === 0 || n % 40 === 1;
+const answeredSums = (fails = isWeak) => rowsOf(400, (n) => ({ ...sum(n), response: `${n + (fails(n) ? 5 : 4)}` }));
+
+test("an analysis of prompts and thumbs shows its mode, and nothing that the rows did not hold", async () => {
+  const files = rowsOf(400, (n) => ({
+    prompt: `Where is order ${n}?`,
+    desk: DESKS[n % 4],
+    thumbs: isWeak(n) ? "down" : "up",
+  }));
+  const { run } = await analyze({ files, out: runFolder() });
+  const served = await live(run);
+  for (const { page, errors } of [served, await offline(run)]) {
+    expect(await page.locator("h1").innerText()).toBe("Analysis of cases.jsonl");
+    expect(await page.locator(".tabs a").allInnerTexts()).toEqual(["Findings", "Map", "Cases", "Review"]);
+    expect(await page.locator(".confirmed").first().innerText()).toContain("25% of your rows, with 100 failures");
+    expect(await textOf(page)).not.toMatch(/search|seed|cost|expected|replied|wrong answer/i);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth)).toBe(true);
+
+    await follow(page, "list them");
+    await page.getByText("10 cases", { exact: true }).waitFor();
+    expect(await page.locator(".case-list th").allTextContents()).toEqual(["Outcome", "Question"]);
+    await page.getByLabel("Mode").selectOption({ label: "desk = north" });
+    await page.getByText("100 cases", { exact: true }).waitFor();
+
+    await follow(page, "Where is order 0?");
+    await page.getByRole("heading", { name: "Other columns" }).waitFor();
+    expect(await textOf(page)).toContain("desk = north");
+    expect(await textOf(page)).not.toMatch(/prompt|reply|reference|ask it again|phase|wrong/i);
+
+    await follow(page, "Map");
+    await page.getByRole("img", { name: "Map of 110 failures" }).waitFor();
+    expect(errors).toEqual([]);
+  }
+
+  await follow(served.page, "Review");
+  await served.page.getByLabel("Your name").fill("first reviewer");
+  await served.page.keyboard.press("Enter");
+  await served.page.getByRole("button", { name: "E4" }).click();
+  expect(await served.page.locator(".review nav button:disabled").allInnerTexts()).toEqual(
+    expect.arrayContaining(["E1 Cases 0/0", "E2 Verdicts 0/0"]),
+  );
+  expect(await served.page.locator(".review-case").first().innerText()).toMatch(/desk\s+north/);
+});
+
+test("an analysis of replies names their errors, and a row's command asks it again", async () => {
+  const { run } = await analyze({ files: answeredSums(), out: runFolder() });
+  const { page } = await live(run);
+  expect(await page.locator(".confirmed").first().innerText()).toContain("is off by one (100)");
+  await page.locator(".confirmed h4 a").first().click();
+  await page.getByRole("heading", { name: "Ask it again" }).waitFor();
+  const [, ...args] = split((await page.locator("pre").last().innerText()).replace(/MODEL$/, "planted"));
+  const { counts } = JSON.parse((await weakspot([...args, "--json", "--out", runFolder()])).stdout);
+  expect(counts.passed + counts.failed + counts.unverifiable).toBe(1);
+});
+
+test("an analysis with no mode says why in the terminal's words", async () => {
+  const summary = await analyze({ files: rowsOf(6, (n) => ({ ...sum(n), correct: n > 0 })), out: runFolder() });
+  const { page } = await live(summary.run);
+  expect(await page.locator(".banner").allInnerTexts()).toContain(whyNoMode(summary));
+});
+
+test("a check shows its breakdown, and is paired with an analysis of the same questions", async () => {
+  const checked = await check({ files: [rowsOf(400, sum)], target: adder(isWeak), out: runFolder() });
+  const { page } = await live(checked.run);
+  const card = page.locator(".card", { hasText: "Failures by desk" });
+  expect(await card.locator("tbody tr").first().innerText()).toMatch(/north\s+100%\s+100 of 100/);
+
+  const { run } = await analyze({ files: answeredSums((n) => n % 4 === 0), out: runFolder() });
+  const both = await live(checked.run, run);
+  expect(await both.page.locator(".stat strong").allInnerTexts()).toEqual(["100", "10", "0"]);
+});
+
+test("a released probe, which stored no errors or shares, shows its descriptions", async () => {
+  const { run, released } = restore("rows");
+  const { page, errors } = await live(run);
+  const mode = await page.locator(".confirmed").first().innerText();
+  expect(mode).toContain(released.report.modes[0].description);
+  expect(mode).not.toMatch(/Share|Errors|undefined/);
+  await follow(page, "Tree");
+  await page.getByRole("heading", { name: "Clustering" }).waitFor();
+  expect(errors).toEqual([]);
+});

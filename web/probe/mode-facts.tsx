@@ -1,0 +1,45 @@
+import type { JSX } from "preact";
+import type { PageMode } from "../../src/report/page/findings.ts";
+import { count, percent, plural } from "../ui/index.ts";
+
+/** Where a mode lies, how its replies go wrong, and how much of the data it covers. */
+export function ModeFacts({ mode, errorsShown }: { mode: PageMode; errorsShown?: number }): JSX.Element {
+  const { title, where, description, isDescribed, share, failures } = mode;
+  const errors = mode.errors?.slice(0, errorsShown) ?? [];
+  return (
+    <div class="stack tight mode-facts">
+      {/* A description that no model wrote only repeats the facts, where the run has stored them. */}
+      {(isDescribed || !mode.errors) && <p class="small">{description}</p>}
+      <dl class="facts">
+        {!title.includes(where) && (
+          <>
+            <dt>Where</dt>
+            <dd>{where}</dd>
+          </>
+        )}
+        {errors.length > 0 && (
+          <>
+            <dt>{errorsShown === 1 ? "Top error" : "Errors"}</dt>
+            <dd>
+              <ul>
+                {errors.map((each) => (
+                  <li key={each.error}>
+                    {each.error} <span class="muted">({count(each.count)})</span>
+                  </li>
+                ))}
+              </ul>
+            </dd>
+          </>
+        )}
+        {share !== undefined && (
+          <>
+            <dt>Share</dt>
+            <dd>
+              {percent(share)} of your rows{failures !== undefined && `, with ${plural(failures, "failure")}`}
+            </dd>
+          </>
+        )}
+      </dl>
+    </div>
+  );
+}
