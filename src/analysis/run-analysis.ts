@@ -15,6 +15,7 @@ import { withVerdicts } from "../modes/confirm/verdicts.ts";
 import { modeByModel } from "../modes/describe/by-model.ts";
 import { evidenceFor, passFinder } from "../modes/describe/evidence.ts";
 import { CLUSTER_GAIN } from "../modes/discover/candidates.ts";
+import { errorSentences } from "../modes/errors.ts";
 import { failuresOf, withErrors } from "../modes/figures.ts";
 import { findModes } from "../modes/find-modes.ts";
 import { isConfirmed, type Mode, type ModesEvent } from "../modes/mode.ts";
@@ -161,6 +162,11 @@ export async function runAnalysis(
     hints,
     rounds,
   });
-  run.store.append<ModesEvent>({ type: "modes", ...found, modes });
+  run.store.append<ModesEvent>({
+    type: "modes",
+    ...found,
+    modes,
+    errors: errorSentences([...byId.values()].filter(isFailure)),
+  });
   return "done";
 }

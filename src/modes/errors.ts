@@ -40,8 +40,13 @@ export function mistakesOf(failures: readonly GradedCase[]): Mistake[] {
   });
 }
 
-export function errorSentence({ reason }: GradedCase, { error }: Mistake): string {
-  return `The model ${error === reason ? `fails with "${error}"` : error}.`;
+/** What went wrong in each failure, by case id. */
+export function errorSentences(failures: readonly GradedCase[]): Record<string, string> {
+  const sentences = mistakesOf(failures).map(({ error }, index) => {
+    const { case: testCase, reason } = failures[index]!;
+    return [testCase.id, `The model ${error === reason ? `fails with "${error}"` : error}.`];
+  });
+  return Object.fromEntries(sentences);
 }
 
 function patternOf({ case: testCase, answer }: GradedCase): string {

@@ -12,7 +12,7 @@ import { byCentrality, evidenceFor, passFinder } from "./describe/evidence.ts";
 import { type Candidate, candidatesOf } from "./discover/candidates.ts";
 import { clusterIndices, defaultMinClusterSize, failureText } from "./discover/grouping.ts";
 import { clusteringSensitivity } from "./discover/sensitivity.ts";
-import { errorSentence, mistakesOf } from "./errors.ts";
+import { errorSentences, mistakesOf } from "./errors.ts";
 import type { FoundModes, Mode } from "./mode.ts";
 
 /** Two descriptions this close, as a squared distance of unit vectors, say the same thing: a cosine of 0.9. */
@@ -46,9 +46,8 @@ export async function findModes(
   if (failures.length === 0) return { modes: [], errors: {}, hints: {} };
   const mistakes = new Map(mistakesOf(failures).map((mistake, index) => [failures[index]!, mistake]));
   const described = ask ? await run.map("describe", failures, (failure) => errorByModel(ask, failure)) : [];
-  const errors = Object.fromEntries(
-    failures.map((each, index) => [each.case.id, described[index] ?? errorSentence(each, mistakes.get(each)!)]),
-  );
+  const errors = errorSentences(failures);
+  for (const [index, text] of described.entries()) if (text) errors[failures[index]!.case.id] = text;
 
   run.progress({ stage: "group", done: 0, total: failures.length });
   const embedded = graded.slice(0, mostEmbedded);

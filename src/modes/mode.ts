@@ -13,7 +13,7 @@ export interface Mode extends Claim {
   errors?: { error: string; count: number }[];
   /** The model gives one answer where another is right, whatever the question is about. */
   isHabit?: boolean;
-  /** A model wrote its description. */
+  /** Its description says more than its rule and errors do, as one that a model wrote does. */
   isDescribed?: boolean;
   /** Of the user's rows, where there are rows. */
   share?: number;

@@ -2,6 +2,7 @@ import { namesAResult } from "../features/result-columns.ts";
 import { LONGEST_VALUE, SHAPE_FEATURES } from "../features/shape.ts";
 import { type GradedCase, isFailure } from "../grading/graded-case.ts";
 import { contrastGain, type Rate } from "../numeric/significance.ts";
+import { wilsonInterval } from "../numeric/statistics.ts";
 
 /** A column with more values than this is no way to sort the cases. */
 const MOST_VALUES = 100;
@@ -9,7 +10,7 @@ const FEWEST_CASES_A_VALUE = 3;
 const COLUMNS_KEPT = 3;
 const OWN = SHAPE_FEATURES.filter(({ id }) => ["file", "kind", "answer"].includes(id));
 
-/** Failure rates by the values of one column, highest first. */
+/** Failure rates by the values of one column, first those that are surely highest. */
 export interface Breakdown {
   column: string;
   values: ({ value: string } & Rate)[];
@@ -51,11 +52,13 @@ export class BreakdownTally {
       const gains = values.map((each) =>
         contrastGain(each, { failed: all.failed - each.failed, of: all.of - each.of }),
       );
-      values.sort((a, b) => b.failed / b.of - a.failed / a.of || b.of - a.of);
+      const leastRate = ({ failed, of }: Rate): number => wilsonInterval(failed, of)[0];
+      values.sort((a, b) => leastRate(b) - leastRate(a) || b.of - a.of);
       return { column, values, score: Math.max(...gains) - Math.log(rates.size) };
     });
     return scored
       .sort((a, b) => b.score - a.score)
+      .filter(({ score }, place) => place === 0 || score > 0)
       .slice(0, COLUMNS_KEPT)
       .map(({ column, values }) => ({ column, values }));
   }

@@ -32,15 +32,16 @@ function originsIn({ kind, settings }: Stored): Origins {
   };
 }
 
-function upgradedMode({ rule, ...mode }: Stored): Stored {
-  const where = mode.title;
-  if (rule.kind === "trait") return { ...mode, where, within: [], rule: [{ feature: "trait", oneOf: [rule.trait] }] };
+function upgradedMode({ rule, ...stored }: Stored): Stored {
+  // Its description was all that told of its errors.
+  const mode = { ...stored, where: stored.title, isDescribed: true };
+  if (rule.kind === "trait") return { ...mode, within: [], rule: [{ feature: "trait", oneOf: [rule.trait] }] };
   if (rule.kind === "neighbourhood") {
-    return { ...mode, where, within: [], rule: [{ feature: "nearness", around: rule.around, max: rule.reach }] };
+    return { ...mode, within: [], rule: [{ feature: "nearness", around: rule.around, max: rule.reach }] };
   }
   const family = { feature: "family", oneOf: [rule.family] };
   const conditions = rule.conditions.map(({ param, ...bounds }: Stored) => ({ feature: `param:${param}`, ...bounds }));
-  return { ...mode, where, within: rule.isBroad ? [] : [family], rule: [family, ...conditions] };
+  return { ...mode, within: rule.isBroad ? [] : [family], rule: [family, ...conditions] };
 }
 
 /** Each test had two fixed arms of its own, which is a round of one wave. A row could serve two tests. */

@@ -88,10 +88,10 @@ export function modeByRule(
   const how = ownError(candidate, mistakes);
   const habit = habitTitle(candidate, how);
   const errors = commonestErrors(members, mistakes);
-  const ways = errors.slice(0, 3).map(({ error, count }) => `${error} (${count})`);
+  const ways = errors.slice(0, 3).flatMap(({ error }) => (error === NOTHING_KNOWN ? [] : error));
   return {
     title: habit ?? (how ? `${named}: ${how.error}` : named),
-    description: `${members.length} failures in ${where}. The commonest errors: ${ways.join(", ")}.`,
+    description: `The model fails in ${where}.${ways.length > 0 ? ` Its commonest errors there: ${ways.join("; ")}.` : ""}`,
     where,
     errors,
     ...(habit && { isHabit: true }),

@@ -2,7 +2,6 @@ import { fullQuestion } from "../../cases/case.ts";
 import { isFailure } from "../../grading/graded-case.ts";
 import { lexicalEmbedder } from "../../models/lexical-embedder.ts";
 import { failureText } from "../../modes/discover/grouping.ts";
-import { errorSentence, mistakesOf } from "../../modes/errors.ts";
 import { integer, randomStream } from "../../numeric/random.ts";
 import { digest } from "../../runs/digest.ts";
 import { readRun } from "../../runs/run-store.ts";
@@ -35,10 +34,8 @@ export async function failureMap(folder: string): Promise<FailureMap> {
       if (slot < MAX_POINTS) sample[slot] = trial;
       failures++;
     }
-    // An analysis stores no errors for the rows that it set aside. Without any, those would form an island.
-    const mistakes = mistakesOf(sample);
-    return sample.map((trial, index) => {
-      const text = failureText(trial, cases.errorIn(trial) ?? errorSentence(trial, mistakes[index]!));
+    return sample.map((trial) => {
+      const text = failureText(trial, cases.errorIn(trial) ?? "");
       const point = { id: trial.case.id, question: excerpt(fullQuestion(trial.case)), modes: cases.modesWith(trial) };
       return { point, text, vector: store.vector(digest(text)) };
     });

@@ -3,7 +3,7 @@ import { isFailure } from "../../grading/graded-case.ts";
 import type { Outcome } from "../../grading/verdict.ts";
 import { armsOf, type Round } from "../../modes/confirm/round.ts";
 import { withVerdicts } from "../../modes/confirm/verdicts.ts";
-import { errorSentence, mistakesOf } from "../../modes/errors.ts";
+import { errorSentences } from "../../modes/errors.ts";
 import { withErrors } from "../../modes/figures.ts";
 import { type FoundModes, isConfirmed, type Mode } from "../../modes/mode.ts";
 import type { ReviewedTrial } from "./corrections.ts";
@@ -42,7 +42,6 @@ export function correctedModes(
     };
   });
   const decided = withVerdicts(modes, rounds, (id) => outcomes.get(id)).filter(({ cases }) => cases.length > 0);
-  const mistakes = mistakesOf(newFailures);
   return {
     ...found,
     modes: withErrors(decided, rounds, failures).map(({ shrunk, ...mode }) =>
@@ -50,7 +49,7 @@ export function correctedModes(
     ),
     errors: Object.fromEntries([
       ...Object.entries(found.errors).filter(([id]) => fails(id)),
-      ...newFailures.map((trial, index) => [trial.case.id, errorSentence(trial, mistakes[index]!)]),
+      ...Object.entries(errorSentences(newFailures)),
     ]),
   };
 }

@@ -16,7 +16,7 @@ export function breakdownSection({ breakdown = [], counts, run }: ProbeSummary):
             percent(failed / of),
           ]),
       ),
-      values.length > VALUES_SHOWN && `  and ${count(values.length - VALUES_SHOWN)} more that fail no more often`,
+      values.length > VALUES_SHOWN && `  and ${count(values.length - VALUES_SHOWN)} more, which --json lists`,
     ),
   );
   const caveat = tables.length > 0 ? "Some of these differences may be chance. " : "";

@@ -74,7 +74,7 @@ function inFull(mode: ModeSummary, lead: string): string {
   const ways = errors?.filter(({ error }) => error !== NOTHING_KNOWN || errors.length > 1).slice(0, ERRORS_SHOWN);
   return lines(
     wrapped(lead, `${oneLine(title, 200)} [${id}, ${count(cases.length, "failure")}]`),
-    (isDescribed || !errors) && wrapped("   ", oneLine(description, 600)),
+    isDescribed && wrapped("   ", oneLine(description, 600)),
     !title.includes(where) && wrapped("   Where        ", oneLine(where, 200)),
     !!ways?.length &&
       wrapped("   Errors       ", ways.map((each) => `${oneLine(each.error, 120)} (${count(each.count)})`).join(", ")),

@@ -36,10 +36,14 @@ export function splitRows(rows: readonly Case[], { share, seed, group, used }: S
   const turns: Case[][] = [];
   let count = 0;
   for (const own of shuffled(random, [...members.values()])) {
-    if (count < wanted) count += own.length;
-    else count = Infinity;
-    if (count === Infinity || own.some(({ id }) => used?.searched.has(id))) searched.push(own);
-    else for (const [turn, row] of shuffled(random, own).entries()) (turns[turn] ??= []).push(row);
+    const isWanted = count < wanted;
+    count += own.length;
+    if (!isWanted || own.some(({ id }) => used?.searched.has(id))) searched.push(own);
+    else
+      for (const [turn, row] of shuffled(random, own).entries()) {
+        turns[turn] ??= [];
+        turns[turn].push(row);
+      }
   }
   return {
     searched: searched.flat().filter(({ id }) => !used?.setAside.has(id)),
