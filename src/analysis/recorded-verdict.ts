@@ -1,6 +1,5 @@
 import type { ResultRow } from "../cases/results/read-results.ts";
 import { LONGEST_VALUE } from "../features/shape.ts";
-import type { Grade } from "../grading/grade-reply.ts";
 import type { GradedCase } from "../grading/graded-case.ts";
 import { gradeByRule } from "../grading/rules/grade-by-rule.ts";
 import type { Verdict } from "../grading/verdict.ts";
@@ -18,8 +17,8 @@ function answerIn({ case: testCase, response }: ResultRow): string | undefined {
   return isLabel ? said : (gradeByRule(testCase, said).answer ?? (isShort ? said : undefined));
 }
 
-/** A row's own verdict stands. Only a row without one is graded. */
-export async function recordedVerdict(result: Result, grade: Grade, hasGrader: boolean): Promise<GradedCase> {
+/** A row's own verdict stands. `undefined` for a row that has none, and can be graded. */
+export function recordedVerdict(result: Result, hasGrader: boolean): GradedCase | undefined {
   const { case: testCase, response, correct, reason = "wrong-answer", error, verdict } = result;
   const known = { case: testCase, response };
   if (verdict) return { ...known, ...verdict };
@@ -28,5 +27,5 @@ export async function recordedVerdict(result: Result, grade: Grade, hasGrader: b
   if (correct === false) return { ...known, outcome: "failed", reason, answer: result.answer ?? answerIn(result) };
   const canGrade = hasGrader || testCase.reference.length > 0 || testCase.tests;
   if (response === null || !canGrade) return { ...known, outcome: "unverifiable", reason: "no-verdict" };
-  return { ...known, ...(await grade(testCase, { text: response, finish: "stop" })) };
+  return undefined;
 }

@@ -16,7 +16,7 @@ import { modeByModel } from "../modes/describe/by-model.ts";
 import { evidenceFor, passFinder } from "../modes/describe/evidence.ts";
 import { CLUSTER_GAIN } from "../modes/discover/candidates.ts";
 import { errorSentences } from "../modes/errors.ts";
-import { failuresOf, withErrors } from "../modes/figures.ts";
+import { withErrors } from "../modes/figures.ts";
 import { findModes } from "../modes/find-modes.ts";
 import { isConfirmed, type Mode, type ModesEvent } from "../modes/mode.ts";
 import { randomStream } from "../numeric/random.ts";
@@ -27,6 +27,8 @@ import type { TrialEnd } from "../trials/trial.ts";
 
 /** Half of the rows suggest modes and the other half test them. More rows than this would only slow the search. */
 const MOST_ROWS_SEARCHED = 15_000;
+/** A mode that the searched rows can show needs no more than this to be tested. */
+const MOST_ROWS_TESTED = 30_000;
 /** With the lexical embedder, vectors serve only to choose examples. */
 const ROWS_FOR_EXAMPLES = 1500;
 
@@ -129,17 +131,21 @@ export async function runAnalysis(
       ...(groupOf(row) !== row.id && { group: groupOf(row) }),
     };
   };
-  const { modes: candidates, round } = roundOver(found.modes, setAside.map(entryOf));
+  const entries = setAside.map(entryOf);
+  const { modes: candidates, round } = roundOver(found.modes, entries.slice(0, MOST_ROWS_TESTED));
   const rounds = [round];
+  const held = new Map(candidates.map(({ id }) => [id, [] as string[]]));
+  for (const { id, inside } of entries) for (const mode of inside) held.get(mode)!.push(id);
+  const whole = candidates.map((mode) => ({
+    ...mode,
+    cases: [...mode.cases, ...held.get(mode.id)!.filter((id) => isFailure(byId.get(id)!))],
+    share: (held.get(mode.id)!.length + hints[mode.id]!.inside.of) / rows.length,
+  }));
   const judged = withErrors(
-    withVerdicts(candidates, rounds, (id) => byId.get(id)?.outcome),
-    rounds,
+    withVerdicts(whole, rounds, (id) => byId.get(id)?.outcome),
+    [],
     byId.values(),
-  ).map((mode) => {
-    const held = round.waves[0]!.filter(({ inside }) => inside.includes(mode.id)).length;
-    const cases = failuresOf(mode, rounds, (id) => isFailure(byId.get(id)!));
-    return { ...mode, cases, share: (held + hints[mode.id]!.inside.of) / rows.length };
-  });
+  );
 
   const nearestPass = passFinder(
     graded.filter((each) => vectors.of(each.case)),

@@ -14,6 +14,7 @@ import { type ProbeSummary, summariseProbe } from "../report/probe-summary.ts";
 import { trialsOf } from "../report/trials.ts";
 import { holdsRun, type RunStore, readRun } from "../runs/run-store.ts";
 import { storedAs } from "../runs/supplied.ts";
+import { regrade } from "../trials/regrade.ts";
 import { runCheck } from "../trials/run-check.ts";
 import { checkColumns } from "./column-options.ts";
 import { type Demand, embedderDemand, judgeDemand } from "./estimate.ts";
@@ -57,7 +58,11 @@ export const analyzeJob: Job<AnalysisSettings, ProbeSummary> = {
     const embedder = await resources.embedder(settings.embedder);
     return async (run) => {
       const { grade } = gradingFor(run);
-      await runCheck<Result>(run, (result) => recordedVerdict(result, grade, settings.grader !== undefined));
+      await runCheck<Result>(
+        run,
+        (result) => regrade(result, grade),
+        (result) => recordedVerdict(result, settings.grader !== undefined),
+      );
       const ask = generator && recordedModel(generator, run, "generator", settings.seed);
       return runAnalysis(run, settings, { embed: recordedEmbedder(embedder, run), ask });
     };

@@ -62,9 +62,10 @@ export function ruleWording(rule: Rule): string {
   const clauses = phrases
     .filter((phrase) => phrase.startsWith("questions "))
     .map((phrase) => phrase.slice("questions ".length));
-  const joined = (isRelative: boolean): string =>
-    clauses.filter((clause) => clause.startsWith("whose ") === isRelative).join(" and ");
-  const asked = clauses.length > 0 && ["questions", joined(false), joined(true)].filter(Boolean).join(" ");
+  // In this order each clause plainly speaks of the questions, and not of the clause before it.
+  const placeOf = (clause: string): number => ["with", "whose"].indexOf(clause.split(" ")[0]!) + 1;
+  const joined = [0, 1, 2].map((place) => clauses.filter((clause) => placeOf(clause) === place).join(" and "));
+  const asked = clauses.length > 0 && ["questions", ...joined].filter(Boolean).join(" ");
   const others = phrases.filter((phrase) => !phrase.startsWith("questions ")).join(" and ");
   return [others, asked].filter(Boolean).join(", in ");
 }

@@ -4,7 +4,7 @@ import type { Catalogue } from "./catalogue.ts";
 import type { Condition, Feature, Tier } from "./feature.ts";
 import { LONGEST_VALUE } from "./shape.ts";
 import type { TextField } from "./text.ts";
-import { findTopics, topicFeature, topicScore } from "./topics.ts";
+import { findTopics, topicFeature } from "./topics.ts";
 import { hasMeaning, topicWords } from "./words.ts";
 
 const FEWEST_ROWS = 3;
@@ -52,10 +52,14 @@ function thresholdCuts(feature: Feature, cases: readonly Draft[]): Cut[] {
   });
 }
 
+function valuesOf(value: ReturnType<Feature["read"]>): readonly string[] {
+  return typeof value === "object" ? value : value === undefined ? [] : [String(value)];
+}
+
 function valueCuts(feature: Feature, cases: readonly Draft[]): Cut[] {
   const byValue = new Map<string, number[]>();
   for (const [row, each] of cases.entries()) {
-    for (const value of [feature.read(each) ?? []].flat().map(String)) {
+    for (const value of valuesOf(feature.read(each))) {
       const rows = byValue.get(value) ?? byValue.set(value, []).get(value)!;
       if (rows.at(-1) !== row) rows.push(row);
     }
@@ -91,7 +95,8 @@ function topicCuts(field: TextField, cases: readonly Draft[], random: Random): C
   }
   return findTopics(texts, random).flatMap(({ terms, share }) => {
     const scores = new Float64Array(cases.length);
-    for (const word in terms) for (const row of rowsWith.get(word)!) scores[row] ||= topicScore(texts[row]!, terms);
+    for (const word in terms)
+      for (const row of rowsWith.get(word)!) scores[row]! += terms[word]! / Math.sqrt(texts[row]!.length);
     const ranked = scores.filter((score) => score > 0).sort();
     const min = Math.floor(1000 * ranked[Math.max(0, ranked.length - Math.ceil(share * cases.length))]!) / 1000;
     const rows = rowsWhere(scores, (score) => score > 0 && score >= min);

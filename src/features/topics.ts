@@ -24,7 +24,7 @@ interface Document {
   scale: number;
 }
 
-export function topicScore(words: readonly string[], terms: Topic["terms"]): number {
+function topicScore(words: readonly string[], terms: Topic["terms"]): number {
   let sum = 0;
   for (const word of words) if (Object.hasOwn(terms, word)) sum += terms[word]!;
   return sum === 0 ? 0 : sum / Math.sqrt(words.length);
@@ -61,11 +61,12 @@ export function findTopics(texts: readonly (readonly string[])[], random: Random
   return TOPIC_COUNTS.filter((count) => documents.length >= count * FEWEST_ROWS).flatMap((count) => {
     const { centres, sizes } = cluster(documents, rarity, count, random);
     return sizes.flatMap((size, topic) => {
-      const terms = vocabulary
-        .map((word, place) => [word, Number((centres[place * count + topic]! * rarity[place]!).toFixed(3))] as const)
-        .filter(([, weight]) => weight > 0)
-        .sort((a, b) => b[1] - a[1])
-        .slice(0, TERMS_KEPT);
+      const weightOf = (place: number): number => centres[place * count + topic]! * rarity[place]!;
+      const terms = [...vocabulary.keys()]
+        .filter((place) => weightOf(place) >= 0.001)
+        .sort((a, b) => weightOf(b) - weightOf(a))
+        .slice(0, TERMS_KEPT)
+        .map((place) => [vocabulary[place]!, Number(weightOf(place).toFixed(3))]);
       return size < FEWEST_ROWS / 2 ? [] : { terms: Object.fromEntries(terms), share: size / sample.length };
     });
   });
@@ -85,7 +86,9 @@ function cluster(
     for (const word of words) {
       for (let topic = 0; topic < count; topic++) scores[topic]! += centres[word * count + topic]! * rarity[word]!;
     }
-    return scores.reduce((best, score, topic) => (score > scores[best]! ? topic : best), integer(random, 0, count - 1));
+    let best = integer(random, 0, count - 1);
+    for (let topic = 0; topic < count; topic++) if (scores[topic]! > scores[best]!) best = topic;
+    return best;
   };
   const add = ({ words, scale }: Document, topic: number): void => {
     for (const word of words) centres[word * count + topic]! += rarity[word]! * scale;

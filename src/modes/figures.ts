@@ -7,7 +7,7 @@ import { mistakesOf } from "./errors.ts";
 import type { Mode } from "./mode.ts";
 
 /** The ids of every failure that a mode holds: those that it was found among, and those that tested it. */
-export function failuresOf(mode: Mode, rounds: readonly Round[], fails: (id: string) => boolean): string[] {
+function failuresOf(mode: Mode, rounds: readonly Round[], fails: (id: string) => boolean): string[] {
   return [...new Set([...mode.cases, ...armsOf(mode.id, rounds).fresh.map(({ id }) => id)])].filter(fails);
 }
 

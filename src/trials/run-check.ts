@@ -2,10 +2,22 @@ import { type GradedCase, isFailure } from "../grading/graded-case.ts";
 import type { ActiveRun } from "../runs/active-run.ts";
 import type { TrialEnd } from "./trial.ts";
 
-/** Asks each of the run's cases once. Cases are read as they are needed, so memory does not grow with the dataset. */
-export async function runCheck<Input>(run: ActiveRun, examine: (input: Input) => Promise<GradedCase>): Promise<"done"> {
+/** Asks each of the run's cases once. Cases are read as they are needed, so memory does not grow with the dataset. Results that are `known` cost nothing to make again, so they are written in one go. */
+export async function runCheck<Input>(
+  run: ActiveRun,
+  examine: (input: Input) => Promise<GradedCase>,
+  known?: (input: Input) => GradedCase | undefined,
+): Promise<"done"> {
   const stage = run.store.header.kind;
   const total = run.store.inputCount();
+  const record = (number: number, graded: GradedCase): void => {
+    run.store.append<TrialEnd>({
+      type: "trial-end",
+      trial: { phase: "check", number, move: "sample", parent: null, depth: 0, ...graded },
+    });
+    finished.add(number);
+    if (isFailure(graded)) failures++;
+  };
   const finished = new Set<number>();
   let failures = 0;
   for (const { trial } of run.store.events<TrialEnd>("trial-end")) {
@@ -13,19 +25,24 @@ export async function runCheck<Input>(run: ActiveRun, examine: (input: Input) =>
     if (isFailure(trial)) failures++;
   }
 
-  let done = finished.size;
+  if (known) {
+    run.store.together(() => {
+      for (let number = 1; number <= total; number++) {
+        const graded = finished.has(number) ? undefined : known(run.store.input<Input>(number - 1));
+        if (graded) record(number, graded);
+      }
+    });
+  }
+
   let latest = 0;
-  run.progress({ stage, done, total, failures });
+  run.progress({ stage, done: finished.size, total, failures });
   await run.pool(() => {
     while (finished.has(latest + 1)) latest++;
     if (latest === total) return undefined;
     const number = ++latest;
     return async () => {
-      const graded = await examine(run.store.input<Input>(number - 1));
-      const trial = { phase: "check", number, move: "sample", parent: null, depth: 0, ...graded } as const;
-      run.store.append<TrialEnd>({ type: "trial-end", trial });
-      if (isFailure(trial)) failures++;
-      run.progress({ stage, done: ++done, total, failures });
+      record(number, await examine(run.store.input<Input>(number - 1)));
+      run.progress({ stage, done: finished.size, total, failures });
     };
   });
   return "done";

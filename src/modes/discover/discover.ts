@@ -13,9 +13,9 @@ const FEWEST_FAILING_GROUPS = 3;
 /** A rule's cases must fail this many points more often than the rest, or else this many times as often. */
 const LEAST_EXCESS = { points: 0.07, ratio: 2 };
 /** How far a rule's gain may fall short of its cost. Confirmation sifts the rest. */
-const ALLOWANCE = 1;
+const ALLOWANCE = 2;
 /** How much further short it may fall at first, until the other rules are known. */
-const OVERREACH = 2;
+const OVERREACH = 1.5;
 /** A rule that holds more of the cases than this is no spot, unless they fail as often as this. */
 const BROAD = { share: 0.8, rate: 0.7 };
 /** An error is a rule's own when this share of the rule's failures have it. */
@@ -38,8 +38,6 @@ export interface Discovered extends Pick<Proposal, "rule" | "rows"> {
 interface Chosen extends Discovered {
   /** What it must gain beside the other rules. */
   cost: number;
-  /** Its gain needed no allowance. */
-  isClear: boolean;
 }
 
 /** The rows of a group share one observation's weight, as far as they fail together. */
@@ -98,7 +96,7 @@ class Discovery {
           .rulesFor(this.model(own), (slice) => isOwn(slice.rows))
           .find(
             (each) =>
-              each.gain >= each.cost - this.allowance() &&
+              each.gain >= each.cost - ALLOWANCE &&
               this.standsOut(each.rows) &&
               isOwn(each.rows) &&
               overall.gainOf(each.rows) >= leastGain(each),
@@ -109,7 +107,6 @@ class Discovery {
           rows: best.rows,
           error,
           cost: leastGain(best) + ALLOWANCE,
-          isClear: best.gain > best.cost,
         });
       }
     }
@@ -141,13 +138,8 @@ class Discovery {
       feature.tier === "word" && intersection(own, rows).length >= TOGETHER * own.length;
     const best = this.finder
       .rulesFor(this.model(this.outcomes, others), goTogether)
-      .find((each) => each.gain + OVERREACH >= each.cost - this.allowance() && this.standsOut(each.rows));
-    return best && { rule: best.rule, rows: best.rows, cost: best.cost, isClear: best.gain > best.cost };
-  }
-
-  /** As under a false discovery rate, each clear rule makes room for a little more doubt in the others. */
-  private allowance(): number {
-    return ALLOWANCE + Math.log(1 + this.chosen.filter(({ isClear }) => isClear).length);
+      .find((each) => each.gain + OVERREACH >= each.cost - ALLOWANCE && this.standsOut(each.rows));
+    return best && { rule: best.rule, rows: best.rows, cost: best.cost };
   }
 
   /** Drops the rule that adds least beside the others, for as long as one adds less than it costs. */
@@ -158,7 +150,7 @@ class Discovery {
         this.chosen.filter((each) => each !== rule),
       ).gainOf(rule.rows) -
       rule.cost +
-      this.allowance();
+      ALLOWANCE;
     const weakestFirst = this.chosen
       .map((rule) => ({ rule, surplus: surplusOf(rule) }))
       .sort((a, b) => a.surplus - b.surplus);
