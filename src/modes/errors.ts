@@ -71,8 +71,10 @@ function choicePattern({ choices = [] }: Case, answer: string): string {
 }
 
 function numberPattern({ question, reference }: Case, answer: string): string {
-  const given = parseNumber(answer);
-  const right = parseNumber(reference[0]!);
+  // Most are plain, and the full reader is slow over a large log.
+  const [given, right] = [answer, reference[0]!].map((text) =>
+    /^-?\d+$/.test(text) ? Number(text) : parseNumber(text),
+  );
   if (given === undefined || right === undefined) return "gives a wrong number";
   if (given === -right) return "gets the sign wrong";
   const numbersAsked = question.match(/\d+(?:\.\d+)?/g) ?? [];

@@ -102,7 +102,8 @@ export function stratifiedPValue(outcomes: readonly Outcome[]): number {
     (all) => all.some(({ isInside }) => isInside) && all.some(({ isInside }) => !isInside),
   );
   const observed = countOf(strata.flat(), ({ failed, isInside }) => failed && isInside);
-  const effect = designEffect(strata);
+  const hasGroups = new Set(outcomes.map(({ group }) => group)).size < outcomes.length;
+  const effect = hasGroups ? designEffect(strata) : 1;
   if (effect === 1) return tailOf(strata, observed);
   // The count moves a group at a time, so its continuity correction grows too.
   return normalTail(normalScore(tailOf(strata, Math.round(observed - (effect - 1) / 2))) / Math.sqrt(effect));

@@ -50,13 +50,29 @@ export interface ConfirmPlan extends FoundModes {
 }
 
 export function entriesOf(rounds: readonly Round[]): Entry[] {
-  return rounds.flatMap(({ waves }) => waves.flat());
+  return ([] as Entry[]).concat(...rounds.flatMap(({ waves }) => waves));
 }
 
-/** A mode's fresh cases and its controls. Cases that were drawn to show another mode would make unfair controls. */
-export function armsOf(mode: string, rounds: readonly Round[]): { fresh: Entry[]; controls: Entry[] } {
+export function countsFor(mode: string, { countsIn }: Entry): boolean {
+  return countsIn?.includes(mode) ?? true;
+}
+
+export interface Arms {
+  fresh: Entry[];
+  controls: Entry[];
+}
+
+/** A mode's fresh cases and its controls. */
+export function armsOf(mode: string, rounds: readonly Round[]): Arms {
   const own = entriesOf(rounds.filter(({ tests }) => tests.some((test) => test.mode === mode)));
-  const counted = own.filter(({ countsIn }) => countsIn?.includes(mode) ?? true);
+  return armsAmong(
+    mode,
+    own.filter((entry) => countsFor(mode, entry)),
+  );
+}
+
+/** Cases that were sought out to show another mode would make unfair controls. */
+export function armsAmong(mode: string, counted: readonly Entry[]): Arms {
   return {
     fresh: counted.filter(({ inside }) => inside.includes(mode)),
     controls: counted.filter(

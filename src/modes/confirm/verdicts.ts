@@ -1,9 +1,8 @@
-import { rateOf } from "../../grading/graded-case.ts";
 import type { Outcome } from "../../grading/verdict.ts";
 import { adjustedPValues, differenceInterval, type Rate } from "../../numeric/significance.ts";
 import { stratifiedPValue } from "../../numeric/stratified-test.ts";
 import type { Mode } from "../mode.ts";
-import { armsOf, type Entry, type Round } from "./round.ts";
+import { armsAmong, countsFor, type Entry, entriesOf, type Round } from "./round.ts";
 
 export const FALSE_DISCOVERY_RATE = 0.05;
 /** A test that reaches this p-value between two waves gets no more cases. */
@@ -37,15 +36,17 @@ function rivalsOf(mode: string, entries: readonly Entry[]): string[] {
 
 /** A case is set only against those that lie in the same other modes, so that no rule inherits another's failures. */
 export function testOf(mode: string, round: Round, outcomeOf: OutcomeOf): TestResult {
-  const isGraded = ({ id }: Entry): boolean => outcomeOf(id) === "passed" || outcomeOf(id) === "failed";
-  const arms = armsOf(mode, [round]);
-  const [fresh, controls] = [arms.fresh.filter(isGraded), arms.controls.filter(isGraded)];
-  const rate = (arm: Entry[]): Rate => rateOf(arm.map(({ id }) => ({ outcome: outcomeOf(id)! })));
+  const isGraded = ({ id }: Entry): boolean => ["passed", "failed"].includes(outcomeOf(id)!);
+  const entries = entriesOf([round]).filter((entry) => countsFor(mode, entry) && isGraded(entry));
+  const { fresh, controls } = armsAmong(mode, entries);
+  const rate = (arm: Entry[]): Rate => ({
+    failed: arm.filter(({ id }) => outcomeOf(id) === "failed").length,
+    of: arm.length,
+  });
   const rates = { fresh: rate(fresh), controls: rate(controls) };
   const groupsIn = (arm: Entry[]): number => new Set(arm.map(({ id, group }) => group ?? id)).size;
   if (Math.min(groupsIn(fresh), groupsIn(controls)) < MIN_GRADED) return rates;
 
-  const entries = round.waves.flat().filter((entry) => isGraded(entry) && (entry.countsIn?.includes(mode) ?? true));
   const rivals = rivalsOf(mode, entries);
   const outcomes = entries.map(({ id, inside, group = id }) => ({
     failed: outcomeOf(id) === "failed",
