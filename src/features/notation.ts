@@ -2,7 +2,7 @@
 export type Notations = Record<string, { pattern: RegExp; wording: string }>;
 
 export const NUMBER_FORMATS: Notations = {
-  decimal: { pattern: /(?<![\d.])\d*\.\d+(?!\.?\d)/, wording: "a decimal point" },
+  decimal: { pattern: /(?<![\d.])\d*\.\d+(?!\.?\d|(?<=\d\.\d{3}),\d{1,2}(?![\d.]))/, wording: "a decimal point" },
   "decimal-comma": { pattern: /\d,(?:\d{1,2}|\d{4,})(?!,?\d)/, wording: "a decimal comma" },
   grouped: { pattern: /\d[,'’\u00a0\u202f]\d{3}(?!\d)|\d\.\d{3}[.,]\d/, wording: "a thousands separator" },
   negative: { pattern: /(?<![\p{L}\p{N})\]}-])[-−]\p{Sc}?\d/u, wording: "a negative number" },
@@ -15,7 +15,7 @@ export const NUMBER_FORMATS: Notations = {
   },
   time: { pattern: /(?<!\d)\d{1,2}:\d\d(?!\d)/, wording: "a time of day" },
   date: { pattern: /(?<!\d)\d{1,4}([-/.])\d{1,2}\1\d{1,4}(?!\d)/, wording: "a date in digits" },
-  "leading-zero": { pattern: /(?<![\d.,:/-])0\d/, wording: "a number with a leading zero" },
+  "leading-zero": { pattern: /(?<![\d.,:/-])0\d(?![:/.-]\d\d)/, wording: "a number with a leading zero" },
   code: { pattern: /[A-Z#]-?\d{2}/, wording: "a code of letters and digits" },
 };
 

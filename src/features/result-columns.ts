@@ -1,12 +1,16 @@
 import type { Draft } from "../cases/case.ts";
 import { cellOf } from "./columns.ts";
 
+/** These words also describe questions, as in `shipping_cost`, so they tell of the reply only among others of their kind. */
+const MEASURE = "duration|tokens?|usage|cost|confidence|finish|output|generation|outcome";
+const QUALIFIER = String.raw`${MEASURE}|total|model|llm|api|call|run|eval|test|final|raw|actual|answer|reasoning|reason|text|length|len|chars|words|count|num|n|time|score|in|ms|s|secs?|seconds|usd|\d+`;
 /** Names that tell of the reply or its grading. Each is matched against a column's name, split into words. */
 const RESULT_NAME = new RegExp(
   [
-    String.raw`\b(?:latency|elapsed|duration|tokens?|usage|cost|logprobs?|confidence|perplexity|retries|finish|stop reason)\b`,
-    String.raw`\b(?:response|reply|completion|output|prediction|predicted|pred|generation|generated|extracted)\b`,
-    String.raw`\b(?:judge|judged|grader|graded|checker|evaluator|verdict|outcome|passed|failed|failure|thumbs)\b`,
+    String.raw`\b(?:latency|elapsed|logprobs?|perplexity|retries|stop reason)\b`,
+    String.raw`\b(?:response|reply|completion|prediction|predicted|pred|generated|extracted|output$)\b`,
+    String.raw`^(?=.*\b(?:${MEASURE})\b)(?:(?:${QUALIFIER})(?: |$))+$`,
+    String.raw`\b(?:judge|judged|grader|graded|checker|evaluator|verdict|passed|failed|failure|thumbs)\b`,
     "^(?:(?:is|exact|eval|final|model|llm|user) )?(?:score|scores|correct|result|error|errors|reason|feedback|rating|reward|accuracy|acc|match|f1)(?: (?:type|message|reason|code|value))?$",
   ].join("|"),
 );
@@ -24,7 +28,7 @@ export function namesAResult(column: string): boolean {
   );
 }
 
-/** True for a remark that only failures have, a status that all passes share, and a score with a pass mark. */
+/** True for a remark that only failures or only passes have, a status that all passes share, and a score with a pass mark. */
 export function restatesVerdict(column: string, passes: readonly Draft[], failures: readonly Draft[]): boolean {
   if (Math.min(passes.length, failures.length) < FEWEST_TO_TELL) return false;
   const cellsOf = (cases: readonly Draft[]): string[] =>
@@ -40,6 +44,7 @@ export function restatesVerdict(column: string, passes: readonly Draft[], failur
   const outliers = Math.floor((1 - RESTATES) * scores.length);
   return (
     splits((cell) => cell === usual) ||
+    splits((cell) => cell !== "") ||
     splits((cell) => Number(cell) >= scores[outliers]!) ||
     splits((cell) => Number(cell) <= scores.at(-1 - outliers)!)
   );

@@ -24,7 +24,11 @@ function withFewerSentences({ id: _id, ...row }: Case): Draft[] {
   const parts = sentencesOf(row.question)
     .slice(0, -1)
     .sort((a, b) => b.length - a.length);
-  return parts.map((sentence) => ({ ...row, question: row.question.replace(sentence, "").trim() }));
+  return parts.map((sentence) => {
+    const start = row.question.indexOf(sentence);
+    const rest = row.question.slice(start + sentence.length).replace(/^ +/, "");
+    return { ...row, question: (row.question.slice(0, start) + rest).trim() };
+  });
 }
 
 /** A shorter row is still from its file, and about as near to a cluster. */

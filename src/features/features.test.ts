@@ -1,0 +1,109 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { randomStream } from "../numeric/random.ts";
+import { catalogueOf } from "./catalogue.ts";
+import { columnNames } from "./columns.ts";
+import { languageOf } from "./language.ts";
+import { NUMBER_FORMATS, notationsIn } from "./notation.ts";
+import { matcherOf, ruleWording } from "./rule.ts";
+import { slicesOf } from "./slices.ts";
+import { wordsIn } from "./words.ts";
+
+test.each([
+  ["我想申请退款，谢谢", "退款"],
+  ["ฉันต้องการยกเลิกบัตร", "ยกเลิก"],
+  ["मुझे पैसे वापस चाहिए।", "पैसे"],
+  ["so good🔥🔥", "🔥"],
+  ["fine 👍🏽 then", "👍🏽"],
+  ["from 🇹🇭🇮🇳", "🇮🇳"],
+  ["Cafe\u0301 au lait", "café"],
+  ["Don’t go", "don't"],
+])("%s has the word %s", (text, word) => {
+  expect(wordsIn(text)).toContain(word);
+});
+
+test.each([
+  ["Where can I find the nearest railway station?", "en"],
+  ["Wo finde ich den nächsten Bahnhof?", "de"],
+  ["¿Dónde está la estación de tren más cercana?", "es"],
+  ["最近的火车站在哪里？", "zh"],
+  ["12 + 30 = ?", undefined],
+])("the language of %s is %s", (text, language) => {
+  expect(languageOf(text)).toBe(language);
+});
+
+test.each([
+  ["Add 12 and 30.", []],
+  ["Pages 3-7", []],
+  ["Add 1.5 to it", ["decimal"]],
+  ["Add 1,5 to it", ["decimal-comma"]],
+  ["Add 1,500 to it", ["grouped"]],
+  ["Add 1.500,25 to it", ["decimal-comma", "grouped"]],
+  ["Add -4 to it", ["negative"]],
+  ["Add 3/4 to it", ["fraction"]],
+  ["Add 15% to it", ["percent"]],
+  ["Add $15 to it", ["money"]],
+  ["Solve $2x = 4$", []],
+  ["At 09:30", ["time"]],
+  ["On 2024-03-09", ["date"]],
+  ["On 09/03/2024", ["date"]],
+  ["On 9.3.2024", ["date"]],
+  ["Dial 0049", ["leading-zero"]],
+])("the number formats of %s are %j", (text, formats) => {
+  expect(notationsIn(text, NUMBER_FORMATS)).toEqual(formats);
+});
+
+const cell = fc.constantFrom(
+  undefined,
+  null,
+  "",
+  " a",
+  "a",
+  "b",
+  0,
+  1,
+  "1",
+  "1.0",
+  2.5,
+  -3,
+  true,
+  [],
+  ["a", 1],
+  [null],
+);
+const word = fc.constantFrom(...'card fee rate bank the not 退款 ยกเลิก पैसे 🔥 1.5 3/4 12 \n "x"'.split(" "));
+const text = fc.array(word, { maxLength: 8 }).map((words) => words.join(" "));
+const row = fc.record({
+  id: fc.constantFrom("a-1", "b-2", "c"),
+  kind: fc.constantFrom("exact", "number", "choice", "boolean"),
+  question: text,
+  reference: fc.constantFrom([], ["A"], ["B"], ["1.5"], ["true"], ["card fee"]),
+  choices: fc.option(fc.array(text, { minLength: 2, maxLength: 4 }), { nil: undefined }),
+  messages: fc.array(fc.record({ role: fc.constantFrom("system", "user", "assistant"), content: text }), {
+    maxLength: 3,
+  }),
+  metadata: fc.record({
+    mixed: cell,
+    "odd: name@column:x": text,
+    size: fc.option(fc.oneof(fc.integer({ min: -20, max: 20 }), fc.constantFrom("", "7"))),
+    nested: fc.record({ tier: fc.constantFrom("gold", "free", 1, "1") }),
+  }),
+});
+
+test("a stored rule selects the rows of the slice that it came from", () => {
+  fc.assert(
+    fc.property(fc.array(row, { minLength: 40, maxLength: 90 }), (rows) => {
+      const slices = slicesOf(rows, catalogueOf(rows, columnNames(rows)), randomStream("topics"));
+      expect(slices.length).toBeGreaterThan(20);
+      for (const slice of slices) {
+        const rule = JSON.parse(JSON.stringify([slice.condition]));
+        const isInside = matcherOf(rule);
+        expect([...rows.keys()].filter((place) => isInside(rows[place])).join(), ruleWording(rule)).toBe(
+          slice.rows.join(),
+        );
+        expect(ruleWording(rule)).not.toMatch(/undefined|NaN/);
+      }
+    }),
+    { numRuns: 12, seed: 1, endOnFailure: true },
+  );
+});
