@@ -11,7 +11,7 @@ import { resume } from "./stored-runs.ts";
 const confirmed = ({ modes }) => modes.filter(({ status }) => status === "confirmed");
 const titles = (summary) =>
   confirmed(summary)
-    .map(({ title }) => title)
+    .map(({ title }) => title.replace(/ \(the same as .*\)/, ""))
     .sort();
 const NOUNS = `card account branch parcel ticket window garden letter engine basket pencil market river table lamp
   bottle jacket mirror ladder carpet kettle wallet helmet pillow`.split(/\s+/);

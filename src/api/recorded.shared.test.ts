@@ -5,7 +5,7 @@ import { analyze } from "./analyze.ts";
 test.each([
   ["mmlu-pro-gemini", /category = .*law/],
   ["math-llama", /level ≥/],
-  ["banking", /^Habit: answers "\w+" when the right answer is/],
+  ["banking", /answers "verify_my_identity"/],
 ])("the recorded results of %s show %s", async (name, title) => {
   const summary = await analyze({ files: `../shared/data/recorded/${name}.jsonl.gz`, out: runFolder() });
   const titles = summary.modes.filter(({ status }) => status === "confirmed").map((mode) => mode.title);
