@@ -1,9 +1,7 @@
 import type { Case } from "../cases/case.ts";
 import { catalogueOf } from "../features/catalogue.ts";
-import { columnNames } from "../features/columns.ts";
-import { listed, quoted } from "../features/feature.ts";
 import { nearnessBy, QuestionVectors } from "../features/nearness.ts";
-import { namesAResult, restatesVerdict } from "../features/result-columns.ts";
+import { type ColumnChoices, restatesVerdict, usableColumns } from "../features/result-columns.ts";
 import { matcherOf, needsEmbeddings } from "../features/rule.ts";
 import { slicesOf } from "../features/slices.ts";
 import { type GradedCase, isDecided, isFailure } from "../grading/graded-case.ts";
@@ -32,38 +30,12 @@ const MOST_ROWS_TESTED = 30_000;
 /** With the lexical embedder, vectors serve only to choose examples. */
 const ROWS_FOR_EXAMPLES = 1500;
 
-export interface AnalysisSettings extends GradingSettings {
+export interface AnalysisSettings extends GradingSettings, ColumnChoices {
   files: string[];
   /** The model behind the results, when they are a run of ours. */
   target?: string;
   generator?: string;
   embedder: string;
-  /** The column that says which rows belong together. */
-  group?: string;
-  /** Columns that are never features, and columns that are although they look like results. */
-  ignore?: string[];
-  keep?: string[];
-}
-
-/** The columns that may explain a failure, as opposed to those that report it. */
-function usableColumns(
-  run: ActiveRun,
-  graded: readonly GradedCase[],
-  { ignore = [], keep = [], group }: AnalysisSettings,
-): string[] {
-  const [failures, passes] = [true, false].map((side) =>
-    graded.flatMap((each) => (isFailure(each) === side ? each.case : [])),
-  );
-  const columns = columnNames([...failures!, ...passes!]).filter((name) => !ignore.includes(name) && name !== group);
-  const results = columns.filter(
-    (name) => !keep.includes(name) && (namesAResult(name) || restatesVerdict(name, passes!, failures!)),
-  );
-  if (results.length > 0) {
-    run.warn(
-      `No mode uses ${listed(quoted(results))}, which ${results.length > 1 ? "seem" : "seems"} to describe the result and not the question. To use such a column, name it in --keep.`,
-    );
-  }
-  return columns.filter((name) => !results.includes(name));
 }
 
 /** Every row that was set aside is in one wave, since its result exists already. */
@@ -100,11 +72,16 @@ export async function runAnalysis(
   const graded = searched.map(({ id }) => byId.get(id)!);
 
   run.progress({ stage: "features", done: 0, total: searched.length });
-  const slices = slicesOf(
-    searched,
-    catalogueOf(searched, usableColumns(run, graded, settings)),
-    randomStream(seed, "topics"),
+  const [failures, passes] = [true, false].map((side) =>
+    graded.flatMap((each) => (isFailure(each) === side ? each.case : [])),
   );
+  const columns = usableColumns(
+    searched,
+    settings,
+    (message) => run.warn(message),
+    (name) => restatesVerdict(name, passes!, failures!),
+  );
+  const slices = slicesOf(searched, catalogueOf(searched, columns), randomStream(seed, "topics"));
   const vectors = new QuestionVectors(embed);
   const { hints, ...found } = await findModes(graded, {
     ...{ run, embed, vectors, survey: { cases: searched, slices, groupOf } },

@@ -16,37 +16,29 @@ import { holdsRun, type RunStore, readRun } from "../runs/run-store.ts";
 import { storedAs } from "../runs/supplied.ts";
 import { regrade } from "../trials/regrade.ts";
 import { runCheck } from "../trials/run-check.ts";
-import { checkColumns } from "./column-options.ts";
+import { type ColumnOptions, checkColumns, columnOptions } from "./column-options.ts";
 import { type Demand, embedderDemand, judgeDemand } from "./estimate.ts";
 import { handedOver, type Job, startRun } from "./execute.ts";
 import { type GradingOptions, gradingSchema, gradingSettings, prepareGrading, warnOfFreeText } from "./grading.ts";
-import { type ModelOption, model, names, paths, type Runner } from "./run-options.ts";
+import { type ModelOption, model, paths, type Runner } from "./run-options.ts";
 
 /** The cases that a model is shown to describe a mode. */
 const CASES_SHOWN = 9;
 
-export interface AnalyzeOptions extends GradingOptions {
+export interface AnalyzeOptions extends GradingOptions, ColumnOptions {
   /** Files whose rows have a verdict or a response, logs of other tools, or one run. */
   files: string | string[];
   /** A model that describes each confirmed mode. */
   generator?: ModelOption;
   /** With one other than `lexical`, clusters of failures are candidates too. */
   embedder?: string;
-  /** The column that says which rows belong together, such as those of one conversation. */
-  group?: string;
-  /** Columns that no mode may use. */
-  ignore?: string | string[];
-  /** Columns that modes may use although they seem to describe the result. */
-  keep?: string | string[];
 }
 
 const schema = gradingSchema.extend({
   files: paths,
   generator: model.optional(),
   embedder: text("an embedder, such as lexical").default("lexical"),
-  group: text("a column's name").optional(),
-  ignore: names.optional(),
-  keep: names.optional(),
+  ...columnOptions,
 });
 
 export const analyzeJob: Job<AnalysisSettings, ProbeSummary> = {

@@ -10,7 +10,6 @@ import {
   oneOf,
   option,
   parseOptions,
-  text,
   trueOrFalse,
   wholeNumber,
 } from "../input/options.ts";
@@ -24,14 +23,14 @@ import { runProbe } from "../search/run-probe.ts";
 import { PROBE_STRATEGIES, type ProbeSettings } from "../search/settings.ts";
 import type { Tool } from "../tools/tool.ts";
 import { type AskingOptions, askingSchema, askingSettings, prepareAsking } from "./asking.ts";
-import { checkColumns } from "./column-options.ts";
+import { type ColumnOptions, checkColumns, columnOptions } from "./column-options.ts";
 import { askingDemands } from "./estimate.ts";
 import { type Job, startRun } from "./execute.ts";
 import type { Runner } from "./run-options.ts";
 import { embedder, type ModelOption, model, names, paths } from "./run-options.ts";
 import { prepareWriting } from "./writing.ts";
 
-export interface ProbeOptions extends AskingOptions {
+export interface ProbeOptions extends AskingOptions, ColumnOptions {
   /** Datasets to start from. Without them, cases come from task families. */
   seeds?: string | string[];
   /** Replaces the built-in task families: a list, or a file that exports one. */
@@ -62,8 +61,6 @@ export interface ProbeOptions extends AskingOptions {
   explorationWeight?: number;
   maxWidth?: number;
   minClusterSize?: number;
-  /** The column of `seeds` that says which rows belong together, such as those of one conversation. */
-  group?: string;
 }
 
 const isTool = (tool?: Partial<Tool>): boolean =>
@@ -92,7 +89,7 @@ const schema = askingSchema.extend({
   explorationWeight: numberWithin(0).default(1),
   maxWidth: wholeNumber(1).default(3),
   minClusterSize: wholeNumber(2).optional(),
-  group: text("a column's name").optional(),
+  ...columnOptions,
 });
 
 async function builtInFamilies(wanted?: string[]): Promise<TaskFamily[]> {
@@ -132,12 +129,14 @@ async function start(given: ProbeOptions): Promise<ProbeSummary | Estimate> {
     throw new OptionError(toolOption, "needs a --generator or --judge to use the tools.");
 
   const rows = seeds ? await readCases(seeds, options) : [];
-  if (options.group && (!seeds || options.generator))
+  const { group, ignore, keep } = options;
+  const columnOption = (["group", "ignore", "keep"] as const).find((name) => options[name]);
+  if (columnOption && (!seeds || options.generator))
     throw new OptionError(
-      "group",
-      "sorts the rows of --seeds, and does nothing without them or with a --generator. Leave it out.",
+      columnOption,
+      "is about the rows of --seeds, and does nothing without them or with a --generator. Leave it out.",
     );
-  checkColumns({ group: options.group }, rows);
+  checkColumns({ group, ignore, keep }, rows);
   const families = Array.isArray(tasks)
     ? checkFamilies(tasks, "tasks")
     : await (tasks ? loadFamilies(tasks) : builtInFamilies(options.families));
@@ -163,7 +162,9 @@ async function start(given: ProbeOptions): Promise<ProbeSummary | Estimate> {
     explorationWeight,
     maxWidth,
     minClusterSize: options.minClusterSize,
-    group: options.group,
+    group,
+    ignore,
+    keep,
   };
   return startRun(probeJob, settings, rows, options, () => {
     const written = budget + settings.confirmBudget;

@@ -44,11 +44,11 @@ export const CI_FLAGS = [
 
 export const DETAILS_FLAG = flag("--details", "switch", "print every mode's examples, and how the search went");
 
-export const GROUP_FLAG = flag(
-  "--group <column>",
-  "text",
-  "rows with one value here count as one observation (default: by shared text)",
-);
+export const FEATURE_FLAGS = [
+  flag("--group <column>", "text", "rows with one value here count as one observation (default: by shared text)"),
+  flag("--ignore <columns...>", "text", "columns that no mode may use"),
+  flag("--keep <columns...>", "text", "columns that modes may use although they seem to describe the result"),
+];
 
 export const TARGET_FLAG = flag("--target <model>", "model", "the model to test, such as openai:NAME or local:NAME");
 

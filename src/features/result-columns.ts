@@ -1,5 +1,6 @@
 import type { Draft } from "../cases/case.ts";
-import { cellOf } from "./columns.ts";
+import { cellOf, columnNames } from "./columns.ts";
+import { listed, quoted } from "./feature.ts";
 
 /** These words also describe questions, as in `shipping_cost`, so they tell of the reply only among others of their kind. */
 const MEASURE = "duration|tokens?|usage|cost|confidence|finish|output|generation|outcome";
@@ -48,4 +49,32 @@ export function restatesVerdict(column: string, passes: readonly Draft[], failur
     splits((cell) => Number(cell) >= scores[outliers]!) ||
     splits((cell) => Number(cell) <= scores.at(-1 - outliers)!)
   );
+}
+
+/** The user's say in what the columns are for. */
+export interface ColumnChoices {
+  /** The column that says which rows belong together. */
+  group?: string;
+  /** Columns that are never features. */
+  ignore?: string[];
+  /** Columns that are features although they look like results. */
+  keep?: string[];
+}
+
+/** The columns that may explain a failure, as opposed to those that report it. */
+export function usableColumns(
+  rows: readonly Draft[],
+  { ignore = [], keep = [], group }: ColumnChoices,
+  warn: (message: string) => void,
+  restates: (column: string) => boolean = () => false,
+): string[] {
+  const columns = columnNames(rows).filter((name) => !ignore.includes(name) && name !== group);
+  const results = columns.filter((name) => !keep.includes(name) && (namesAResult(name) || restates(name)));
+  if (results.length > 0) {
+    const verb = results.length > 1 ? "seem" : "seems";
+    warn(
+      `No mode uses ${listed(quoted(results))}, which ${verb} to describe the result and not the question. To use such a column, name it in --keep.`,
+    );
+  }
+  return columns.filter((name) => !results.includes(name));
 }

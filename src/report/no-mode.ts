@@ -32,6 +32,8 @@ export function whyNoMode({
       : "No failures were found.";
   }
   const none = "No failure mode was confirmed.";
+  if (counts.passed === 0 && counts.failed > 1)
+    return `${none} Every graded case failed, so nothing can stand out. Check that the verdicts and references are right.`;
   if (failsEverywhere)
     return `${none} The model failed most of the controls too, which leaves a weak spot little room to stand out.`;
   if (command === "analyze") return `${none} More rows, or more columns that describe the questions, may show one.`;

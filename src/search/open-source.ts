@@ -1,9 +1,11 @@
 import type { Case } from "../cases/case.ts";
 import type { TaskFamily } from "../cases/families/family.ts";
 import { nearnessBy, type QuestionVectors } from "../features/nearness.ts";
+import { usableColumns } from "../features/result-columns.ts";
 import type { Embed } from "../models/recorded-embedder.ts";
 import { type ConfirmPlan, entriesOf } from "../modes/confirm/round.ts";
 import type { Mode } from "../modes/mode.ts";
+import type { ActiveRun } from "../runs/active-run.ts";
 import type { RunStore } from "../runs/run-store.ts";
 import type { CaseGenerator } from "../sources/generator.ts";
 import { datasetGenerator } from "../sources/rows/dataset-generator.ts";
@@ -35,7 +37,7 @@ export interface ProbeParts {
 export type OpenSource = ({ kind: "tasks" | "written" } & Source) | ({ kind: "rows" } & RowSource);
 
 export interface Opening {
-  store: RunStore;
+  run: ActiveRun;
   rows: Case[];
   log: TrialLog;
   vectors: QuestionVectors;
@@ -52,7 +54,7 @@ function usedRows(store: RunStore): { searched: Set<string>; setAside: Set<strin
 export function openSource(
   settings: ProbeSettings,
   parts: ProbeParts,
-  { store, rows, log, vectors }: Opening,
+  { run, rows, log, vectors }: Opening,
 ): OpenSource {
   const { embed, families, writing, checking } = parts;
   const { seed, group } = settings;
@@ -81,9 +83,10 @@ export function openSource(
   }
   if (rows.length === 0) return { kind: "tasks", ...taskSource(families, seed, settings.minClusterSize) };
 
-  const split = splitRows(rows, { share: SHARE_SET_ASIDE, seed, group, used: usedRows(store) });
+  const split = splitRows(rows, { share: SHARE_SET_ASIDE, seed, group, used: usedRows(run.store) });
   const source = rowSource({
     rows,
+    columns: usableColumns(rows, settings, (message) => run.warn(message)),
     ...split,
     generator: generatorOf(split.searched),
     vectors,

@@ -51,7 +51,7 @@ class Probe {
       rows.map(({ id }) => id),
     );
     this.vectors = new QuestionVectors(parts.embed);
-    this.source = openSource(settings, parts, { store: run.store, rows, log: this.log, vectors: this.vectors });
+    this.source = openSource(settings, parts, { run, rows, log: this.log, vectors: this.vectors });
   }
 
   async carryOut(): Promise<PhaseEnd> {

@@ -1,9 +1,10 @@
+import type { ColumnChoices } from "../features/result-columns.ts";
 import type { AskingSettings, WritingOptions } from "../trials/settings.ts";
 import type { TreeSettings } from "./strategies/paper.ts";
 
 export const PROBE_STRATEGIES = ["coverage", "paper", "random", "static", "autodetect", "pair"] as const;
 
-export interface ProbeSettings extends AskingSettings, WritingOptions, TreeSettings {
+export interface ProbeSettings extends AskingSettings, WritingOptions, TreeSettings, ColumnChoices {
   seeds?: string[];
   tasks?: string;
   families?: string[];
@@ -15,6 +16,4 @@ export interface ProbeSettings extends AskingSettings, WritingOptions, TreeSetti
   shrinkBudget: number;
   maxFailures?: number;
   minClusterSize?: number;
-  /** The column that says which rows belong together. */
-  group?: string;
 }

@@ -1,13 +1,11 @@
 import type { Command } from "../command.ts";
-import { DETAILS_FLAG, flag, GRADING_FLAGS, GROUP_FLAG, NEW_RUN_FLAGS } from "../flags.ts";
+import { DETAILS_FLAG, FEATURE_FLAGS, flag, GRADING_FLAGS, NEW_RUN_FLAGS } from "../flags.ts";
 
 export const analyzeCommand: Command = {
   usage: "analyze <files-or-run...>",
   summary: "find and confirm failure modes in results that you already have; calls no target",
   flags: [
-    GROUP_FLAG,
-    flag("--ignore <columns...>", "text", "columns that no mode may use"),
-    flag("--keep <columns...>", "text", "columns that modes may use although they seem to describe the result"),
+    ...FEATURE_FLAGS,
     flag("--generator <model>", "model", "a model that describes each confirmed mode"),
     flag("--embedder <spec>", "model", "a model whose clusters of failures are candidates too (default: lexical)"),
     DETAILS_FLAG,

@@ -1,5 +1,13 @@
 import type { Command } from "../command.ts";
-import { ASKING_FLAGS, DETAILS_FLAG, EMBEDDER_FLAG, flag, GROUP_FLAG, NEW_RUN_FLAGS, TARGET_FLAG } from "../flags.ts";
+import {
+  ASKING_FLAGS,
+  DETAILS_FLAG,
+  EMBEDDER_FLAG,
+  FEATURE_FLAGS,
+  flag,
+  NEW_RUN_FLAGS,
+  TARGET_FLAG,
+} from "../flags.ts";
 
 export const probeCommand: Command = {
   usage: "probe",
@@ -23,7 +31,7 @@ export const probeCommand: Command = {
     flag("--exploration-weight <x>", "number", "β of the tree search (default: 1)"),
     flag("--max-width <n>", "number", "children of a node in the tree search (default: 3)"),
     flag("--min-cluster-size <n>", "number", "the smallest group of failures (default: grows with the run)"),
-    GROUP_FLAG,
+    ...FEATURE_FLAGS,
     DETAILS_FLAG,
     ...ASKING_FLAGS,
     ...NEW_RUN_FLAGS,

@@ -49,16 +49,11 @@ function weightsOf(observed: readonly Observed[]): Float64Array {
   return Float64Array.from(observed, ({ group }) => 1 / (1 + (sizes.get(group)! - 1) * likeness));
 }
 
-export function contrastOf(observed: readonly Observed[], rows: Rows): { inside: Rate; outside: Rate } {
-  const inside = { failed: rows.filter((row) => observed[row]!.mistake).length, of: rows.length };
-  const failed = observed.reduce((sum, { mistake }) => sum + Number(!!mistake), 0);
-  return { inside, outside: { failed: failed - inside.failed, of: observed.length - inside.of } };
-}
-
 class Discovery {
   chosen: Chosen[] = [];
   private readonly finder: RuleFinder;
   private readonly outcomes: Outcomes;
+  private readonly failures: number;
 
   constructor(
     private readonly observed: readonly Observed[],
@@ -66,6 +61,7 @@ class Discovery {
     private readonly given: readonly Rows[],
   ) {
     this.finder = new RuleFinder(slices, observed.length);
+    this.failures = observed.filter(({ mistake }) => mistake).length;
     this.outcomes = {
       failed: Uint8Array.from(observed, ({ mistake }) => Number(!!mistake)),
       weights: weightsOf(observed),
@@ -76,11 +72,10 @@ class Discovery {
   searchErrorsApart(): void {
     const { observed } = this;
     const errors = tally(observed.flatMap(({ mistake }) => mistake?.error ?? []));
-    const failures = errors.reduce((sum, [, count]) => sum + count, 0);
     for (const [error, count] of errors.slice(0, ERRORS_SEARCHED)) {
       const { isNamed } = observed.find(({ mistake }) => mistake?.error === error)!.mistake!;
       // A broad pattern that most failures have tells none of them apart.
-      if (count < FEWEST_FAILURES || error === NOTHING_KNOWN || (!isNamed && count > failures / 2)) continue;
+      if (count < FEWEST_FAILURES || error === NOTHING_KNOWN || (!isNamed && count > this.failures / 2)) continue;
       const hasError = (row: number): boolean => observed[row]!.mistake?.error === error;
       const own: Outcomes = {
         failed: this.outcomes.failed.map((_, row) => Number(hasError(row))),
@@ -136,9 +131,14 @@ class Discovery {
   private bestBeside(others: Chosen[]): Chosen | undefined {
     const goTogether: MayJoin = ({ feature, rows: own }, rows) =>
       feature.tier === "word" && intersection(own, rows).length >= TOGETHER * own.length;
+    // A rule that only gathers those of single errors says less than they do, so it must stand out without their rows.
+    const explained = new Set(others.flatMap(({ error, rows }) => (error === undefined ? [] : [...rows])));
     const best = this.finder
       .rulesFor(this.model(this.outcomes, others), goTogether)
-      .find((each) => each.gain + OVERREACH >= each.cost - ALLOWANCE && this.standsOut(each.rows));
+      .find(
+        ({ gain, cost, rows }) =>
+          gain + OVERREACH >= cost - ALLOWANCE && this.standsOut(rows) && this.standsOut(rows, explained),
+      );
     return best && { rule: best.rule, rows: best.rows, cost: best.cost };
   }
 
@@ -162,8 +162,15 @@ class Discovery {
     return new RiskModel(outcomes, [...this.given, ...chosen.map(({ rows }) => rows)]);
   }
 
-  private standsOut(rows: Rows): boolean {
-    const { inside, outside } = contrastOf(this.observed, rows);
+  private standsOut(all: Rows, leftOut: ReadonlySet<number> = new Set()): boolean {
+    const rows = all.filter((row) => !leftOut.has(row));
+    const failuresIn = (some: Iterable<number>): number =>
+      [...some].reduce((sum, row) => sum + this.outcomes.failed[row]!, 0);
+    const inside: Rate = { failed: failuresIn(rows), of: rows.length };
+    const outside: Rate = {
+      failed: this.failures - failuresIn(leftOut) - inside.failed,
+      of: this.observed.length - leftOut.size - inside.of,
+    };
     const [rate, usual] = [inside.failed / inside.of, outside.failed / outside.of];
     const groups = new Set(
       Array.from(

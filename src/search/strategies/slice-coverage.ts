@@ -1,6 +1,7 @@
 import type { Case } from "../../cases/case.ts";
 import { type Slice, slicesByRow } from "../../features/slices.ts";
 import { isDecided, isFailure } from "../../grading/graded-case.ts";
+import { mistakesOf } from "../../modes/errors.ts";
 import { integer, type Random } from "../../numeric/random.ts";
 import type { Survey } from "../../sources/source.ts";
 import type { Plan, Trial } from "../../trials/trial.ts";
@@ -18,6 +19,7 @@ const EXPECTED_SPOTS = 6;
 const SURE = 0.65;
 /** After this many results a slice counts for a quarter, so that one doubtful lead cannot take the whole budget. */
 const PATIENCE = 50;
+const SEVERAL_BUGS = { share: 0.08, failuresEach: 10, most: 4 };
 /** A larger slice gets enough results from the other draws. */
 const LARGEST_SHARE = 0.3;
 /** A slice with fewer rows than this could not be confirmed. */
@@ -57,7 +59,7 @@ export class SliceCoverage implements Strategy {
   private readonly askedGroups = new Set<string>();
   private readonly heardGroups = new Set<string>();
   private readonly explained: Uint8Array;
-  private readonly results: { place: number; failed: boolean; isBlind: boolean }[] = [];
+  private readonly results: { place: number; trial: Trial; failed: boolean; isBlind: boolean }[] = [];
   private readonly askedIds: string[] = [];
   private usualRate = 0.5;
   private refreshAt = 0;
@@ -128,7 +130,7 @@ export class SliceCoverage implements Strategy {
     const group = this.survey.groupOf(trial.case);
     if (this.heardGroups.has(group) || this.explained[place]) return;
     this.heardGroups.add(group);
-    this.results.push({ place, failed: isFailure(trial), isBlind: move === "sample" });
+    this.results.push({ place, trial, failed: isFailure(trial), isBlind: move === "sample" });
 
     const touched = this.count(place, isFailure(trial), 1);
     if (isFailure(trial)) for (const lead of touched) lead.lastFailure = trial.case.id;
@@ -137,7 +139,17 @@ export class SliceCoverage implements Strategy {
     const [sure] = touched
       .filter(({ chance, failed }) => chance >= SURE && failed >= ENOUGH_FAILURES)
       .sort((a, b) => b.chance - a.chance);
-    if (sure) this.settle(sure);
+    if (sure && sure.failed >= this.failuresNeeded(sure)) this.settle(sure);
+  }
+
+  /** A broad slice whose failures differ may hold several bugs, and each needs failures of its own to be told apart. */
+  private failuresNeeded({ slice: { rows } }: Lead): number {
+    if (rows.length < SEVERAL_BUGS.share * this.survey.cases.length) return ENOUGH_FAILURES;
+    const own = this.results.filter(
+      ({ place, trial }) => isFailure(trial) && !this.explained[place] && rows.includes(place),
+    );
+    const errors = new Set(mistakesOf(own.map(({ trial }) => trial)).map(({ error }) => error)).size;
+    return errors > 1 ? SEVERAL_BUGS.failuresEach * Math.min(errors, SEVERAL_BUGS.most) : ENOUGH_FAILURES;
   }
 
   private take(place: number): void {

@@ -1,9 +1,7 @@
 import { type Case, type Draft, fullQuestion } from "../../cases/case.ts";
 import { rowIdOf } from "../../cases/origin.ts";
 import { catalogueOf } from "../../features/catalogue.ts";
-import { columnNames } from "../../features/columns.ts";
 import type { QuestionVectors } from "../../features/nearness.ts";
-import { namesAResult } from "../../features/result-columns.ts";
 import { type Matcher, matcherOf, type Nearness, needsEmbeddings } from "../../features/rule.ts";
 import { slicesOf } from "../../features/slices.ts";
 import { randomStream } from "../../numeric/random.ts";
@@ -17,6 +15,8 @@ const ROWS_EMBEDDED_AT_ONCE = 256;
 
 export interface RowSettings extends SplitRows {
   rows: readonly Case[];
+  /** Those that modes may use. */
+  columns: readonly string[];
   generator: CaseGenerator;
   vectors: QuestionVectors;
   nearness: Nearness;
@@ -33,6 +33,7 @@ export interface RowSource extends Source {
 
 export function rowSource({
   rows,
+  columns,
   searched,
   setAside,
   forControls,
@@ -74,7 +75,6 @@ export function rowSource({
     searched,
     // Features know nothing of results, so the rows set aside may help to shape them.
     survey() {
-      const columns = survey ? [] : columnNames(rows).filter((name) => !namesAResult(name));
       survey ??= {
         cases: rows,
         slices: slicesOf(rows, catalogueOf(rows, columns), randomStream(seed, "topics")),
