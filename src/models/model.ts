@@ -1,6 +1,41 @@
+/** A function that a model may call. `parameters` is a JSON Schema. */
+export interface ToolDefinition {
+  name: string;
+  description?: string;
+  parameters?: Record<string, unknown>;
+}
+
+export interface ToolCall {
+  id?: string;
+  name: string;
+  /** An object, or the model's own text when that is not a JSON object. */
+  arguments: Record<string, unknown> | string;
+  /** What a provider needs back unchanged when the call is part of a later request, such as a signed thought. */
+  providerData?: unknown;
+}
+
 export interface Message {
-  role: "system" | "user" | "assistant";
+  role: "system" | "user" | "assistant" | "tool";
   content: string;
+  /** The calls that an `assistant` turn made. */
+  toolCalls?: ToolCall[];
+  /** The call whose result a `tool` turn holds. */
+  toolCallId?: string;
+}
+
+/** How one role's model is deployed. */
+export interface ModelSettings {
+  /** An effort, or a number of tokens. Each adapter sends its provider's form. */
+  reasoning?: "none" | "low" | "medium" | "high" | number;
+  /** Replaces a request's own. `none` leaves it out. */
+  temperature?: number | "none";
+  maxTokens?: number;
+  /** Merged into the request's body. */
+  body?: Record<string, unknown>;
+  /** With their real values, which may be secret. */
+  headers?: Record<string, string>;
+  /** The variable that holds this role's key, in place of the provider's usual one. */
+  keyEnv?: string;
 }
 
 /** A run's say in a call's retries. */
@@ -15,6 +50,10 @@ export interface ModelRequest {
   messages: Message[];
   temperature?: number;
   maxTokens?: number;
+  /** The model may answer with calls to these. A model that cannot take them rejects the request. */
+  tools?: ToolDefinition[];
+  /** A JSON Schema for the reply's text. A model that does not `followsSchema` ignores it. */
+  schema?: Record<string, unknown>;
   /** Makes sampling repeatable for local models, also on a worker. Never sent to a service. */
   seed?: number;
   /** What the messages ask about. Only the synthetic model gets it, here or on a worker. */
@@ -37,6 +76,8 @@ export interface Reply {
   /** The answer alone. Reasoning never appears here. */
   text: string;
   reasoning?: string;
+  /** Absent when it made none. A reply that ends in calls has the finish `stop`. */
+  toolCalls?: ToolCall[];
   /** `length`: cut off by a token limit. `refusal`: the model declined. `filtered`: the provider withheld the reply. */
   finish: "stop" | "length" | "refusal" | "filtered";
   usage: Usage;
@@ -53,6 +94,11 @@ export interface Model {
   readonly concurrency?: number;
   /** Whether it acts on a request's `webSearch`. */
   readonly canSearch?: boolean;
+  /** Whether it has native tool calls, and structured output. A server may still refuse either for one model. */
+  readonly callsTools?: boolean;
+  readonly followsSchema?: boolean;
+  /** The role's settings. An adapter applies all but `temperature` and `maxTokens`, which reach it in each request. */
+  readonly settings?: ModelSettings;
   /** Rejects with a `ProviderError`, or with the signal's reason when it is aborted. */
   generate(request: ModelRequest): Promise<Reply>;
   /** The price of a call of this size, or `null` when it is unknown. */

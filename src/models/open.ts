@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { commandEmbedder, commandModel } from "./custom/command.ts";
 import { openModuleEmbedder, openModuleModel } from "./custom/module.ts";
 import { type EmbeddingSource, embedderFrom } from "./embedding.ts";
-import type { DownloadListener, Embedder, Model } from "./model.ts";
+import type { DownloadListener, Embedder, Model, ModelSettings } from "./model.ts";
 import type { QueueOptions } from "./queue/queued-model.ts";
 import { withReasoningApart } from "./reasoning.ts";
 import { withRetries } from "./retry.ts";
@@ -11,6 +11,7 @@ import { parseEmbedderSpec, parseModelSpec, type Spec } from "./spec.ts";
 
 export interface OpenOptions extends QueueOptions {
   onDownload?: DownloadListener;
+  settings?: ModelSettings;
   /** Where relative `module:` and `local:` paths start and `exec:` runs, so that a run resumes from any folder. */
   baseDirectory?: string;
 }

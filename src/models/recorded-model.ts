@@ -1,7 +1,7 @@
 import { hash32 } from "../numeric/random.ts";
 import type { ActiveRun } from "../runs/active-run.ts";
 import { digest } from "../runs/digest.ts";
-import type { Model, ModelRequest, Reply } from "./model.ts";
+import type { Model, ModelRequest, ModelSettings, Reply } from "./model.ts";
 import { callSender, estimateTokens } from "./recorded-calls.ts";
 
 /** A dollar cap can hold only if every reply has a limit. Without one of its own, a reply gets the largest that fits. */
@@ -30,6 +30,11 @@ export function tokensIn({ messages }: Pick<ModelRequest, "messages">): number {
 /** Such a reply made an errored case, which is asked again only on purpose. */
 function isWorthless({ text, finish }: Reply): boolean {
   return finish === "filtered" || (finish === "stop" && text.trim() === "");
+}
+
+function asDeployed(request: Request, settings: ModelSettings = {}): Request {
+  const { temperature = request.temperature, maxTokens = request.maxTokens } = settings;
+  return { ...request, temperature: temperature === "none" ? undefined : temperature, maxTokens };
 }
 
 export function recordedModel(model: Model, run: ActiveRun, role: string, seed: number): Ask {
@@ -68,7 +73,8 @@ export function recordedModel(model: Model, run: ActiveRun, role: string, seed: 
 
   return (purpose, request) => {
     const key = `${role}/${purpose}`;
-    const reply = inFlight.get(key) ?? ask(key, request).finally(() => inFlight.delete(key));
+    const reply =
+      inFlight.get(key) ?? ask(key, asDeployed(request, model.settings)).finally(() => inFlight.delete(key));
     inFlight.set(key, reply);
     return reply;
   };
