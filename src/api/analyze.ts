@@ -3,7 +3,7 @@ import { type AnalysisSettings, runAnalysis } from "../analysis/run-analysis.ts"
 import { evidenceOf, rewordingOf } from "../cases/origin.ts";
 import { readResults } from "../cases/results/read-results.ts";
 import { InputError } from "../input/input-error.ts";
-import { parseOptions, text } from "../input/options.ts";
+import { text } from "../input/options.ts";
 import { estimateTokens } from "../models/recorded-calls.ts";
 import { recordedEmbedder } from "../models/recorded-embedder.ts";
 import { recordedModel } from "../models/recorded-model.ts";
@@ -20,7 +20,9 @@ import { type ColumnOptions, checkColumns, columnOptions } from "./column-option
 import { type Demand, embedderDemand, judgeDemand } from "./estimate.ts";
 import { handedOver, type Job, startRun } from "./execute.ts";
 import { type GradingOptions, gradingSchema, gradingSettings, prepareGrading, warnOfFreeText } from "./grading.ts";
-import { type ModelOption, model, paths, type Runner } from "./run-options.ts";
+import type { ModelOption } from "./role-options.ts";
+import { parseRunOptions } from "./role-options.ts";
+import { model, paths, type Runner } from "./run-options.ts";
 
 /** The cases that a model is shown to describe a mode. */
 const CASES_SHOWN = 9;
@@ -46,7 +48,7 @@ export const analyzeJob: Job<AnalysisSettings, ProbeSummary> = {
   async prepare(settings, resources) {
     const gradingFor = await prepareGrading(settings, resources);
     const generator =
-      settings.generator === undefined ? undefined : await resources.model("generator", settings.generator);
+      settings.generator === undefined ? undefined : await resources.model("generator", settings.generator, settings);
     const embedder = await resources.embedder(settings.embedder);
     return async (run) => {
       const { grade } = gradingFor(run);
@@ -82,7 +84,7 @@ function resultsOf(store: RunStore, { onWarning }: AnalyzeOptions): { results: R
 }
 
 async function start(given: AnalyzeOptions): Promise<ProbeSummary | Estimate> {
-  const options = parseOptions(schema, given);
+  const options = parseRunOptions(schema, given);
   const { files, embedder, group, ignore, keep } = options;
   const { results, target } =
     files.length === 1 && holdsRun(files[0]!)

@@ -1,8 +1,9 @@
 import type { z } from "zod";
 import type { Case } from "../cases/case.ts";
 import { InputError } from "../input/input-error.ts";
-import { numberWithin, wholeNumber } from "../input/options.ts";
+import { wholeNumber } from "../input/options.ts";
 import { readText } from "../input/text-file.ts";
+import type { Deployed } from "../models/deployment.ts";
 import { recordedModel } from "../models/recorded-model.ts";
 import type { ActiveRun } from "../runs/active-run.ts";
 import { storedAs } from "../runs/supplied.ts";
@@ -18,24 +19,24 @@ import {
   warnOfFreeText,
 } from "./grading.ts";
 import type { Resources } from "./resources.ts";
-import { type ModelOption, model, path } from "./run-options.ts";
+import type { ModelOption } from "./role-options.ts";
+import { type SettingOptions, temperature } from "./role-options.ts";
+import { model, path } from "./run-options.ts";
 
 /** How cases are put to the target and graded. */
-export interface AskingOptions extends GradingOptions {
+export interface AskingOptions extends GradingOptions, SettingOptions {
   target: ModelOption;
   /** A file that holds the system prompt. */
   system?: string;
   /** A file that holds a template over `{{question}}` and the row's columns. */
   prompt?: string;
-  temperature?: number;
-  maxTokens?: number;
 }
 
 export const askingSchema = gradingSchema.extend({
   target: model,
   system: path.optional(),
   prompt: path.optional(),
-  temperature: numberWithin(0, 2).optional(),
+  temperature: temperature.optional(),
   maxTokens: wholeNumber(1).optional(),
 });
 
@@ -48,7 +49,7 @@ export function readPrompt(file: string): string {
 
 /** `cases` are those that the template must fit. */
 export function askingSettings(
-  options: z.output<typeof askingSchema>,
+  options: z.output<typeof askingSchema> & Deployed,
   cases: readonly Omit<Case, "id">[],
 ): AskingSettings {
   const { target, system, prompt, temperature = 0, maxTokens } = options;
@@ -70,7 +71,7 @@ export async function prepareAsking(
   resources: Resources,
 ): Promise<(run: ActiveRun) => Grading & { examine: Examine }> {
   const gradingFor = await prepareGrading(settings, resources);
-  const target = await resources.model("target", settings.target);
+  const target = await resources.model("target", settings.target, settings);
   return (run) => {
     const grading = gradingFor(run);
     return {

@@ -1,6 +1,7 @@
 import { numberWithin, text, wholeNumber } from "../input/options.ts";
 import { type AskingOptions, askingSchema } from "./asking.ts";
-import { type ModelOption, model, paths } from "./run-options.ts";
+import type { ModelOption } from "./role-options.ts";
+import { model, paths } from "./run-options.ts";
 
 export interface CheckOptions extends AskingOptions {
   /** Datasets, or one run: a probe, whose confirmed modes are asked, or a stress run, whose worst states are. */

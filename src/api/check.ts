@@ -2,7 +2,8 @@ import type { z } from "zod";
 import type { Case } from "../cases/case.ts";
 import { readCases } from "../cases/read.ts";
 import { InputError } from "../input/input-error.ts";
-import { OptionError, parseOptions } from "../input/options.ts";
+import { OptionError } from "../input/options.ts";
+import type { Deployed } from "../models/deployment.ts";
 import type { Estimate } from "../report/estimate.ts";
 import type { GateSummary } from "../report/gate/gate-summary.ts";
 import { type ProbeSummary, summariseProbe } from "../report/probe-summary.ts";
@@ -14,9 +15,10 @@ import { askingSettings, prepareAsking } from "./asking.ts";
 import { type CheckOptions, checkSchema } from "./check-options.ts";
 import { askingDemands } from "./estimate.ts";
 import { handedOver, type Job, startRun } from "./execute.ts";
+import { parseRunOptions } from "./role-options.ts";
 import type { Runner } from "./run-options.ts";
 
-type Options = z.output<typeof checkSchema>;
+type Options = z.output<typeof checkSchema> & Deployed;
 
 export const checkJob: Job<CheckSettings, ProbeSummary> = {
   kind: "check",
@@ -72,7 +74,7 @@ async function checkRun(store: RunStore, options: Options): Promise<ProbeSummary
 }
 
 async function start(given: CheckOptions): Promise<ProbeSummary | GateSummary | Estimate> {
-  const options = parseOptions(checkSchema, given);
+  const options = parseRunOptions(checkSchema, given);
   const { files } = options;
   if (files.length === 1 && holdsRun(files[0]!)) {
     const store = RunStore.open(files[0]!, "read");

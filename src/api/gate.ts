@@ -6,6 +6,7 @@ import { loadFamilies } from "../cases/families/load.ts";
 import { confirmingCases, type GateCase, newCases } from "../gate/plan.ts";
 import { type GateSettings, runGate } from "../gate/run-gate.ts";
 import { InputError } from "../input/input-error.ts";
+import { type Deployed, type Deployments, ROLES, type Role, withoutSecretHeaders } from "../models/deployment.ts";
 import { moduleFileOf } from "../models/open.ts";
 import type { Mode } from "../modes/mode.ts";
 import { DEFAULT_THRESHOLD } from "../numeric/gate-verdict.ts";
@@ -26,7 +27,7 @@ import { prepareWriting } from "./writing.ts";
 
 const DEFAULT_CASES = 30;
 
-type Options = z.output<typeof checkSchema>;
+type Options = z.output<typeof checkSchema> & Deployed;
 
 export const gateJob: Job<GateSettings, GateSummary> = {
   kind: "gate",
@@ -54,6 +55,18 @@ function inheritedModel(store: RunStore, spec: string | undefined): string | und
   return file ? `module:${inherited(store, file)}` : isSupplied(spec) ? undefined : spec;
 }
 
+/** A role keeps its settings while it keeps its model. Another model must not be sent its key or its fields. */
+export function inheritedDeployments({ header }: RunStore, options: Options): Deployments | undefined {
+  const earlier = header.settings as Deployed & Partial<Record<Role, string>>;
+  const roles = ROLES.flatMap((role) => {
+    const isSame = options[role] === undefined || storedAs(options[role]) === earlier[role];
+    const [kept, given] = [isSame ? earlier.deployments?.[role] : undefined, options.deployments?.[role]];
+    const headers = kept?.headers && given?.headers && { headers: { ...kept.headers, ...given.headers } };
+    return kept || given ? [[role, { ...kept, ...given, ...headers }]] : [];
+  });
+  return withoutSecretHeaders(Object.fromEntries(roles));
+}
+
 /** The run's own prompt and grading, but for what the options set. */
 export function inheritedAsking(store: RunStore, options: Options, cases: GateCase["case"][]): AskingSettings {
   const earlier = store.header.settings as AskingSettings;
@@ -62,6 +75,7 @@ export function inheritedAsking(store: RunStore, options: Options, cases: GateCa
   const own = askingSettings({ ...options, judge, grader: options.grader ?? grader }, cases);
   return {
     ...own,
+    deployments: inheritedDeployments(store, options),
     system: own.system ?? earlier.system,
     template: own.template ?? earlier.template,
     temperature: options.temperature ?? earlier.temperature ?? 0,

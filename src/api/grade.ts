@@ -3,7 +3,6 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { readResponses } from "../cases/read.ts";
 import { InputError } from "../input/input-error.ts";
-import { parseOptions } from "../input/options.ts";
 import { estimateTokens } from "../models/recorded-calls.ts";
 import { mean } from "../numeric/statistics.ts";
 import type { Estimate } from "../report/estimate.ts";
@@ -16,6 +15,7 @@ import type { TrialEnd } from "../trials/trial.ts";
 import { type Demand, judgeDemand } from "./estimate.ts";
 import { type Job, startRun } from "./execute.ts";
 import { type GradingOptions, gradingSchema, gradingSettings, prepareGrading, warnOfFreeText } from "./grading.ts";
+import { parseRunOptions } from "./role-options.ts";
 import type { Runner } from "./run-options.ts";
 import { paths } from "./run-options.ts";
 
@@ -51,7 +51,7 @@ function repliesOf(run: string, { grader, onWarning }: GradeOptions): Recorded[]
 }
 
 async function start(given: GradeOptions): Promise<GradeSummary | Estimate> {
-  const options = parseOptions(schema, given);
+  const options = parseRunOptions(schema, given);
   const { files, judge, out } = options;
   const recorded =
     files.length === 1 && holdsRun(files[0]!) ? repliesOf(files[0]!, options) : await readResponses(files, options);

@@ -6,6 +6,7 @@ import { modelJudge } from "../grading/judge.ts";
 import type { Grader } from "../grading/verdict.ts";
 import { text } from "../input/options.ts";
 import { importFunction } from "../input/user-module.ts";
+import { type Deployed, withoutSecretHeaders } from "../models/deployment.ts";
 import { checkRedisUrl } from "../models/queue/address.ts";
 import type { Ask } from "../models/recorded-model.ts";
 import { recordedModel } from "../models/recorded-model.ts";
@@ -15,7 +16,8 @@ import type { PythonRunner } from "../tools/python.ts";
 import { openSandbox } from "../tools/sandbox/index.ts";
 import type { GradingSettings } from "../trials/settings.ts";
 import type { Resources } from "./resources.ts";
-import { type ModelOption, model, type NewRunOptions, newRunSchema, pathOrFunction } from "./run-options.ts";
+import type { ModelOption } from "./role-options.ts";
+import { model, type NewRunOptions, newRunSchema, pathOrFunction } from "./run-options.ts";
 
 /** How cases are read and replies graded. */
 export interface GradingOptions extends NewRunOptions {
@@ -38,8 +40,20 @@ export const gradingSchema = newRunSchema.extend({
   sandboxQueue: text("a Redis URL, such as redis://HOST:6379").transform(checkRedisUrl).optional(),
 });
 
-export function gradingSettings({ judge, grader, seed, sandboxQueue }: z.output<typeof gradingSchema>): Settings {
-  return { judge: storedAs(judge), grader: storedAs(grader), seed, sandboxQueue };
+export function gradingSettings({
+  judge,
+  grader,
+  seed,
+  sandboxQueue,
+  deployments,
+}: z.output<typeof gradingSchema> & Deployed): Settings {
+  return {
+    judge: storedAs(judge),
+    grader: storedAs(grader),
+    seed,
+    sandboxQueue,
+    deployments: withoutSecretHeaders(deployments),
+  };
 }
 
 export function warnOfFreeText(
@@ -65,7 +79,7 @@ export async function prepareGrading(settings: Settings, resources: Resources): 
   const load = (file: string): Promise<Grader> =>
     importFunction(file, 'export default ({ case: { reference }, response }) => "passed";');
   const grader = settings.grader === undefined ? undefined : await resources.value("grader", settings.grader, load);
-  const judge = settings.judge === undefined ? undefined : await resources.model("judge", settings.judge);
+  const judge = settings.judge === undefined ? undefined : await resources.model("judge", settings.judge, settings);
   const python = settings.sandboxQueue
     ? await (await import("../tools/queued-python.ts")).openQueuedPython(settings.sandboxQueue)
     : openSandbox();

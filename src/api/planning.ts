@@ -4,9 +4,10 @@ import { checkEnvironment } from "../environments/check-environment.ts";
 import { type Environment, isEnvironment, type Planner, type RecordedPlanner } from "../environments/environment.ts";
 import { checkPlannerTemplate } from "../environments/planner-file/template.ts";
 import { InputError } from "../input/input-error.ts";
-import { isText, numberWithin, option, wholeNumber } from "../input/options.ts";
+import { isText, option, wholeNumber } from "../input/options.ts";
 import { suggest } from "../input/suggest.ts";
 import { importDefault } from "../input/user-module.ts";
+import { type Deployed, withoutSecretHeaders } from "../models/deployment.ts";
 import { recordedEmbedder } from "../models/recorded-embedder.ts";
 import { recordedModel } from "../models/recorded-model.ts";
 import type { ActiveRun } from "../runs/active-run.ts";
@@ -20,10 +21,12 @@ import type { PlanningSettings } from "../stress/settings.ts";
 import { readPrompt } from "./asking.ts";
 import { typicalBriefing } from "./planning-estimate.ts";
 import type { Resources } from "./resources.ts";
-import { embedder, type ModelOption, model, type NewRunOptions, newRunSchema, path } from "./run-options.ts";
+import type { ModelOption } from "./role-options.ts";
+import { type SettingOptions, temperature } from "./role-options.ts";
+import { embedder, model, type NewRunOptions, newRunSchema, path } from "./run-options.ts";
 
 /** How a planner is put to the target. */
-export interface PlanningOptions extends NewRunOptions {
+export interface PlanningOptions extends NewRunOptions, SettingOptions {
   /** `highway`, `crowd`, `lander`, `gym:ID`, a planner file, or your own simulator or a file that exports it. */
   environment: string | Environment;
   target: ModelOption;
@@ -33,8 +36,6 @@ export interface PlanningOptions extends NewRunOptions {
   /** Files that replace the planner's system prompt and its template. */
   system?: string;
   prompt?: string;
-  temperature?: number;
-  maxTokens?: number;
   samples?: number;
 }
 
@@ -45,7 +46,7 @@ export const planningSchema = newRunSchema.extend({
   embedder,
   system: path.optional(),
   prompt: path.optional(),
-  temperature: numberWithin(0, 2).default(0.7),
+  temperature: temperature.default(0.7),
   maxTokens: wholeNumber(1).optional(),
   samples: wholeNumber(1).optional(),
 });
@@ -75,7 +76,7 @@ async function openEnvironment(given: string | Environment): Promise<Environment
 
 /** Opens the environment for as long as its settings take to resolve. */
 export async function resolvePlanning(
-  options: z.output<typeof planningSchema>,
+  options: z.output<typeof planningSchema> & Deployed,
   samples: number,
 ): Promise<{
   settings: PlanningSettings;
@@ -97,7 +98,7 @@ export async function resolvePlanning(
 
 async function planningIn(
   opened: Environment | RecordedPlanner,
-  options: z.output<typeof planningSchema>,
+  options: z.output<typeof planningSchema> & Deployed,
   { samples, system, template }: { samples: number; system?: string; template?: string },
 ): ReturnType<typeof resolvePlanning> {
   const simulator = isEnvironment(opened) ? opened : undefined;
@@ -117,6 +118,7 @@ async function planningIn(
     hasExamples: expertExists || planner.examples !== undefined,
     target: storedAs(options.target)!,
     generator: storedAs(options.generator),
+    deployments: withoutSecretHeaders(options.deployments),
     embedder: options.embedder,
   };
   const typical = await typicalBriefing(settings, opened);
@@ -139,8 +141,8 @@ export async function preparePlanning(
 ): Promise<(run: ActiveRun) => PlanningParts> {
   const { planner, hasExamples, seed } = settings;
   const environment = settings.isSimulated ? await prepareSimulator(settings, resources) : undefined;
-  const generator = settings.generator && (await resources.model("generator", settings.generator));
-  const target = await resources.model("target", settings.target);
+  const generator = settings.generator && (await resources.model("generator", settings.generator, settings));
+  const target = await resources.model("target", settings.target, settings);
   const memory = planner.examples ?? (hasExamples ? await expertMemory(environment!, seed) : []);
   // With so few examples there is nothing to retrieve, and no reason to download a model.
   const retriever = await resources.embedder(memory.length > EXAMPLES_SHOWN ? settings.embedder : "lexical");

@@ -3,16 +3,7 @@ import { checkFamilies, loadFamilies } from "../cases/families/load.ts";
 import { renderCase } from "../cases/families/render.ts";
 import { randomParams } from "../cases/families/space.ts";
 import { readCases } from "../cases/read.ts";
-import {
-  isText,
-  numberWithin,
-  OptionError,
-  oneOf,
-  option,
-  parseOptions,
-  trueOrFalse,
-  wholeNumber,
-} from "../input/options.ts";
+import { isText, numberWithin, OptionError, oneOf, option, trueOrFalse, wholeNumber } from "../input/options.ts";
 import { suggest } from "../input/suggest.ts";
 import { recordedEmbedder } from "../models/recorded-embedder.ts";
 import { randomStream } from "../numeric/random.ts";
@@ -26,8 +17,10 @@ import { type AskingOptions, askingSchema, askingSettings, prepareAsking } from 
 import { type ColumnOptions, checkColumns, columnOptions } from "./column-options.ts";
 import { askingDemands } from "./estimate.ts";
 import { type Job, startRun } from "./execute.ts";
+import type { ModelOption } from "./role-options.ts";
+import { parseRunOptions } from "./role-options.ts";
 import type { Runner } from "./run-options.ts";
-import { embedder, type ModelOption, model, names, paths } from "./run-options.ts";
+import { embedder, model, names, paths } from "./run-options.ts";
 import { prepareWriting } from "./writing.ts";
 
 export interface ProbeOptions extends AskingOptions, ColumnOptions {
@@ -121,7 +114,7 @@ export const probeJob: Job<ProbeSettings, ProbeSummary> = {
 };
 
 async function start(given: ProbeOptions): Promise<ProbeSummary | Estimate> {
-  const options = parseOptions(schema, given);
+  const options = parseRunOptions(schema, given);
   const { seeds, tasks, strategy, budget, maxFailures, explorationWeight, maxWidth } = options;
   if (seeds && tasks) throw new OptionError("tasks", "and --seeds are two sources of cases. Give one of them.");
   const toolOption = (["mcp", "tools"] as const).find((name) => options[name]);

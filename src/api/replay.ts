@@ -3,6 +3,7 @@ import { isVectorSpace } from "../environments/environment.ts";
 import { checkPlannerTemplate } from "../environments/planner-file/template.ts";
 import { InputError } from "../input/input-error.ts";
 import { OptionError } from "../input/options.ts";
+import type { Deployed } from "../models/deployment.ts";
 import { recordedModel } from "../models/recorded-model.ts";
 import { type GateSummary, summariseReplay } from "../report/gate/gate-summary.ts";
 import type { RunStore } from "../runs/run-store.ts";
@@ -15,7 +16,7 @@ import { readPrompt } from "./asking.ts";
 import type { checkSchema } from "./check-options.ts";
 import type { Demand } from "./estimate.ts";
 import type { Job } from "./execute.ts";
-import { inherited } from "./gate.ts";
+import { inherited, inheritedDeployments } from "./gate.ts";
 import { prepareSimulator } from "./planning.ts";
 import { planningDemands } from "./planning-estimate.ts";
 
@@ -27,7 +28,7 @@ export const replayJob: Job<ReplaySettings, GateSummary> = {
     // Named actions have their rewards stored with the scenario.
     const needsSimulator = settings.score === "reward" && isVectorSpace(settings.planner.actions);
     const environment = needsSimulator ? await prepareSimulator(settings, resources) : undefined;
-    const target = await resources.model("target", settings.target);
+    const target = await resources.model("target", settings.target, settings);
     return (run) =>
       runReplay(run, settings, {
         environment,
@@ -39,7 +40,7 @@ export const replayJob: Job<ReplaySettings, GateSummary> = {
 
 export function planReplay(
   store: RunStore,
-  options: z.output<typeof checkSchema>,
+  options: z.output<typeof checkSchema> & Deployed,
 ): { settings: ReplaySettings; replayed: Replayed[] } {
   if (options.maxErrorRate !== undefined) {
     throw new OptionError(
@@ -64,6 +65,7 @@ export function planReplay(
     seed: earlier.seed + seed + 1,
     environment: inherited(store, earlier.environment),
     target: storedAs(options.target)!,
+    deployments: inheritedDeployments(store, options),
     freshSamples: BATCHES * earlier.samples,
     source: { run: store.folder, target: earlier.target },
   };

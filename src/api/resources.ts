@@ -1,12 +1,15 @@
 import { existsSync, realpathSync } from "node:fs";
 import { isAbsolute, relative, resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { InputError } from "../input/input-error.ts";
 import { OptionError } from "../input/options.ts";
 import { readBytes } from "../input/text-file.ts";
 import { type ModelFunction, modelFromFunction } from "../models/custom/module.ts";
+import { checkSettingsFit, type Deployed, type Role, settingsFor } from "../models/deployment.ts";
 import type { Embedder, Model } from "../models/model.ts";
 import { moduleFileOf, type OpenOptions, openEmbedder, openModel } from "../models/open.ts";
 import { embedderAtOwnPrice, modelAtOwnPrice, type Prices } from "../models/own-price.ts";
+import { parseModelSpec } from "../models/spec.ts";
 import { plantedModel } from "../planted/planted-model.ts";
 import { digest } from "../runs/digest.ts";
 import type { RunStore } from "../runs/run-store.ts";
@@ -53,12 +56,20 @@ export class Resources {
     return this.settings.options.price as Prices | undefined;
   }
 
-  async model(role: string, spec: string): Promise<Model> {
-    const model =
-      this.models.find((open) => open.spec === spec && !isSupplied(spec)) ??
-      modelAtOwnPrice(await this.open(role, spec), this.prices);
+  async model(role: Role, spec: string, { deployments }: Deployed): Promise<Model> {
+    // On resume, `--headers` is all that can give another role's secret header back.
+    const { deployments: given = {} } = this.settings.options as Deployed;
+    const settings = settingsFor(role, deployments?.[role] ?? {}, {
+      ...given.target?.headers,
+      ...given[role]?.headers,
+    });
+    checkSettingsFit(role, spec, settings);
+    const model = this.models.find(
+      (open) => open.spec === spec && !isSupplied(spec) && isDeepStrictEqual(open.settings, settings),
+    ) ?? { ...modelAtOwnPrice(await this.open(role, spec, { ...this.openOptions, settings }), this.prices), settings };
     const isPlanted = model.spec === "planted" || ("synthetic" in model && model.synthetic);
     if (!this.models.includes(model)) this.models.push(model);
+    this.warnOfSharedKey();
     if (isPlanted && role !== "target") {
       throw new OptionError(role, "cannot be planted, which only plays the target. Name a real model.");
     }
@@ -90,12 +101,21 @@ export class Resources {
     this.others.push(resource);
   }
 
-  private async open(role: string, spec: string): Promise<Model> {
+  private async open(role: string, spec: string, options: OpenOptions): Promise<Model> {
     if (spec === "planted") return plantedModel();
     const supplied = this.suppliedFor<ModelFunction>(role, spec);
-    if (supplied) return modelFromFunction(spec, supplied, this.openOptions);
+    if (supplied) return modelFromFunction(spec, supplied, options);
     this.hashModuleOf(spec);
-    return openModel(spec, this.openOptions);
+    return openModel(spec, options);
+  }
+
+  private warnOfSharedKey(): void {
+    const sharing = this.models.filter(({ spec, settings }) => spec.startsWith("compat:") && !settings?.keyEnv);
+    const servers = new Set(sharing.map(({ spec }) => new URL(parseModelSpec(spec).url!).origin));
+    if (servers.size < 2 || !process.env.WEAKSPOT_COMPAT_API_KEY) return;
+    this.settings.options.onWarning?.(
+      `WEAKSPOT_COMPAT_API_KEY is sent to ${[...servers].join(" and ")}. To give each its own key, set key-env for each role.`,
+    );
   }
 
   /** What a program passed for this option, when `stored` says that one did. */

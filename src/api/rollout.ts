@@ -1,6 +1,6 @@
 import type { Environment } from "../environments/environment.ts";
 import { InputError } from "../input/input-error.ts";
-import { OptionError, oneOf, parseOptions, wholeNumber } from "../input/options.ts";
+import { OptionError, oneOf, wholeNumber } from "../input/options.ts";
 import type { Estimate } from "../report/estimate.ts";
 import { type RolloutSummary, summariseRollout } from "../report/rollout-summary.ts";
 import { episodeSeed, expertPolicy, play } from "../stress/episodes.ts";
@@ -17,6 +17,7 @@ import {
   resolvePlanning,
 } from "./planning.ts";
 import { planningDemands } from "./planning-estimate.ts";
+import { parseRunOptions } from "./role-options.ts";
 import type { Runner } from "./run-options.ts";
 import { names, path } from "./run-options.ts";
 
@@ -71,7 +72,7 @@ function learnedFrom(run: string, planning: PlanningSettings, options: RolloutOp
 }
 
 async function start(given: RolloutOptions): Promise<RolloutSummary | Estimate> {
-  const options = parseOptions(schema, given);
+  const options = parseRunOptions(schema, given);
   const { episodes, maxSteps, steer, monitor, towards = "both", samples = steer || monitor ? 5 : 1 } = options;
   const { settings: planning, opened, hasExpert, typical } = await resolvePlanning(options, samples);
   if (!planning.isSimulated) {

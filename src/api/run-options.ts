@@ -6,9 +6,6 @@ import type { Prices } from "../models/own-price.ts";
 import type { Estimate } from "../report/estimate.ts";
 import type { Progress } from "../runs/active-run.ts";
 
-/** A spec such as `openai:gpt-4o-mini`, or your own function. */
-export type ModelOption = string | ModelFunction;
-
 /** How a run is carried out, as opposed to what it asks. These may change when it is resumed. */
 export interface RunControls {
   /** Calls in flight at once. */
@@ -47,7 +44,7 @@ export const names = option<string | string[]>("a list of names", (value) => [va
   (value) => [value].flat().flatMap((each) => each.split(",").map((name) => name.trim())),
 );
 
-export const model = option<ModelOption>(
+export const model = option<string | ModelFunction>(
   "a model, such as openai:gpt-4o-mini, local:HuggingFaceTB/SmolLM2-135M-Instruct or planted",
   (value) => isText(value) || isFunction(value),
 );

@@ -2,8 +2,8 @@ import type { TaskFamily } from "../cases/families/family.ts";
 import type { Environment } from "../environments/environment.ts";
 import type { Grader } from "../grading/verdict.ts";
 import { InputError } from "../input/input-error.ts";
-import { option, parseOptions, trueOrFalse, wholeNumber } from "../input/options.ts";
-import type { ModelFunction } from "../models/custom/module.ts";
+import { OptionError, option, trueOrFalse, wholeNumber } from "../input/options.ts";
+import { ROLES, type Role } from "../models/deployment.ts";
 import type { Summary } from "../report/summary.ts";
 import type { LifeEvent } from "../runs/run-stopped.ts";
 import { hasFinished, RunStore, readRun } from "../runs/run-store.ts";
@@ -16,11 +16,12 @@ import { gateJob } from "./gate.ts";
 import { gradeJob } from "./grade.ts";
 import { probeJob } from "./probe.ts";
 import { replayJob } from "./replay.ts";
+import { type ModelOption, parseRunOptions, type SettingOptions } from "./role-options.ts";
 import { rolloutJob } from "./rollout.ts";
-import { controlsSchema, type RunControls } from "./run-options.ts";
+import { controlsSchema, model, type RunControls } from "./run-options.ts";
 import { stressJob } from "./stress.ts";
 
-export interface ResumeOptions extends RunControls {
+export interface ResumeOptions extends RunControls, Pick<SettingOptions, "headers"> {
   /** Goes on although one of your modules has changed since the run began. */
   allowChanged?: boolean;
   /** Asks the cases that errored again. */
@@ -28,9 +29,9 @@ export interface ResumeOptions extends RunControls {
   /** A new total for a probe or a stress run, finished or not. */
   budget?: number;
   /** What a program passed to the run, which a run cannot store. */
-  target?: ModelFunction;
-  generator?: ModelFunction;
-  judge?: ModelFunction;
+  target?: Exclude<ModelOption, string>;
+  generator?: Exclude<ModelOption, string>;
+  judge?: Exclude<ModelOption, string>;
   tools?: Tool[];
   grader?: Grader;
   tasks?: TaskFamily[];
@@ -54,9 +55,9 @@ const resumeSchema = controlsSchema.extend({
   allowChanged: trueOrFalse.optional(),
   retryErrors: trueOrFalse.optional(),
   budget: wholeNumber(1).optional(),
-  target: suppliedAgain,
-  generator: suppliedAgain,
-  judge: suppliedAgain,
+  target: model.optional(),
+  generator: model.optional(),
+  judge: model.optional(),
   tools: suppliedAgain,
   grader: suppliedAgain,
   tasks: suppliedAgain,
@@ -69,6 +70,14 @@ function jobOf({ header, folder }: RunStore): Job<never, Summary> {
   return job;
 }
 
+/** A role may be given again for its function or its secret headers, but a run never changes its model. */
+function checkSameModels({ header }: RunStore, given: Partial<Record<Role, unknown>>): void {
+  const stored = header.settings as Partial<Record<Role, string>>;
+  const changed = ROLES.find((role) => typeof given[role] === "string" && given[role] !== stored[role]);
+  if (changed)
+    throw new OptionError(changed, "must be what the run was started with. To test another model, start a new run.");
+}
+
 /** The summary of a stored run. It calls no model, and works while the run is going. */
 export async function report(run: string): Promise<Summary> {
   return readRun(run, (store) => jobOf(store).summarise(store));
@@ -76,11 +85,12 @@ export async function report(run: string): Promise<Summary> {
 
 /** Continues a run where it stopped. A reply that is on disk is not paid for again. */
 export async function resume(run: string, given: ResumeOptions = {}): Promise<Summary> {
-  const options = parseOptions(resumeSchema, given);
+  const options = parseRunOptions(resumeSchema, given);
   const store = RunStore.open(run, "write");
   try {
     const job = jobOf(store);
     const { budget, retryErrors } = options;
+    checkSameModels(store, options);
     if (hasFinished(store) && budget === undefined && !retryErrors) return job.summarise(store);
     // The errors that led up to an outage were the outage's.
     const last = store.lastEvent<LifeEvent>("run-start", "run-end");

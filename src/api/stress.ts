@@ -1,5 +1,5 @@
 import { isEnvironment, isVectorSpace, type Planner, type Scenario } from "../environments/environment.ts";
-import { OptionError, oneOf, option, parseOptions, wholeNumber } from "../input/options.ts";
+import { OptionError, oneOf, option, wholeNumber } from "../input/options.ts";
 import { suggest } from "../input/suggest.ts";
 import type { Estimate } from "../report/estimate.ts";
 import { type StressSummary, summariseStress } from "../report/stress-summary.ts";
@@ -13,6 +13,7 @@ import { PerturbationSpace } from "../stress/space.ts";
 import { type Job, startRun } from "./execute.ts";
 import { type PlanningOptions, planningSchema, preparePlanning, resolvePlanning } from "./planning.ts";
 import { planningDemands } from "./planning-estimate.ts";
+import { parseRunOptions } from "./role-options.ts";
 import type { Runner } from "./run-options.ts";
 
 const DEFAULT_SCENARIOS = 20;
@@ -87,7 +88,7 @@ function defaultBudget(strategy: string, samples: number, space: PerturbationSpa
 }
 
 async function start(given: StressOptions): Promise<StressSummary | Estimate> {
-  const options = parseOptions(schema, given);
+  const options = parseRunOptions(schema, given);
   const { strategy, samples = 5 } = options;
   const { settings: planning, opened, hasExpert, typical } = await resolvePlanning(options, samples);
   const planner = withFaultWeights(planning.planner, options.faultWeights);

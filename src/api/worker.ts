@@ -2,6 +2,7 @@ import { availableParallelism } from "node:os";
 import { z } from "zod";
 import { InputError } from "../input/input-error.ts";
 import { isText, OptionError, option, parseOptions, text, trueOrFalse, wholeNumber } from "../input/options.ts";
+import { checkSettingsFit, settingsFor } from "../models/deployment.ts";
 import type { Model } from "../models/model.ts";
 import { type OpenOptions, openSingleAttemptModel } from "../models/open.ts";
 import { connect } from "../models/queue/connection.ts";
@@ -11,6 +12,7 @@ import { withRetries } from "../models/retry.ts";
 import { plantedModel, SYNTHETIC } from "../planted/planted-model.ts";
 import { pythonService } from "../tools/queued-python.ts";
 import { openSandbox } from "../tools/sandbox/index.ts";
+import { takeSettings } from "./role-options.ts";
 import { controlsSchema } from "./run-options.ts";
 
 const DEFAULT_SLOTS = 8;
@@ -27,7 +29,7 @@ const schema = z.object({
   onDownload: controlsSchema.shape.onDownload,
 });
 
-export type WorkerOptions = z.input<typeof schema>;
+export type WorkerOptions = z.input<typeof schema> & Omit<SettingOptions, "temperature" | "maxTokens">;
 
 export interface RunningWorker {
   /** How many jobs it takes at once for each model, and for the sandbox. */
@@ -59,6 +61,8 @@ function modelService(name: string, model: Model, concurrency?: number): Service
       slots: model.concurrency === 1 ? 1 : (concurrency ?? model.concurrency ?? DEFAULT_SLOTS),
       rates: input === null || output === null ? undefined : [input * scale, output * scale],
       canSearch: model.canSearch,
+      callsTools: model.callsTools,
+      followsSchema: model.followsSchema,
       synthetic,
     },
     schema: callSchema,
@@ -77,7 +81,9 @@ function restored(subject: unknown): unknown {
 
 /** Serves the models that are named here, and no others: a job holds messages, never a spec. */
 export async function startWorker(given: WorkerOptions): Promise<RunningWorker> {
-  const { redis: url, sandbox, concurrency, onWarning, onDownload, ...options } = parseOptions(schema, given);
+  const { settings: deployment, others } = takeSettings({ ...given });
+  const settings = settingsFor("worker", deployment);
+  const { redis: url, sandbox, concurrency, onWarning, onDownload, ...options } = parseOptions(schema, others);
   const specs = specsByName(options.serve);
   if (specs.size === 0 && !sandbox) {
     throw new InputError("This worker has nothing to serve. Give --serve NAME=MODEL, or --sandbox.");
@@ -104,7 +110,8 @@ export async function startWorker(given: WorkerOptions): Promise<RunningWorker> 
     const services: Service[] = [];
     const models: RunningWorker["models"] = [];
     for (const [name, spec] of specs) {
-      const model = await openServed(spec, { onDownload });
+      checkSettingsFit(`model ${name}`, spec, settings);
+      const model = await openServed(spec, { onDownload, settings });
       resources.push(model);
       const service = modelService(name, model, concurrency);
       services.push(service);

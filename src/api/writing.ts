@@ -36,7 +36,7 @@ export async function prepareWriting(
   resources: Resources,
 ): Promise<(run: ActiveRun, grading: Grading) => Writing> {
   const generator =
-    settings.generator === undefined ? undefined : await resources.model("generator", settings.generator);
+    settings.generator === undefined ? undefined : await resources.model("generator", settings.generator, settings);
   if (settings.webSearch && !generator?.canSearch) {
     throw new OptionError("webSearch", "needs a --generator from openai:, anthropic:, google: or openrouter:.");
   }

@@ -41,6 +41,8 @@ export function readConfig(path: string, flags: Flag[], otherFlags: Flag[]): Map
 
 function fromFolder(folder: string, value: unknown, flag: Flag): unknown {
   if (Array.isArray(value)) return value.map((each) => fromFolder(folder, each, flag));
+  if (flag.type === "model" && value instanceof Object && "model" in value)
+    return { ...value, model: fromFolder(folder, value.model, flag) };
   if (typeof value !== "string") return value;
   const located = (file: string): string => (isAbsolute(file) ? file : join(folder, file));
   if (flag.type === "path") return located(value);

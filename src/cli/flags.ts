@@ -58,6 +58,23 @@ export const EMBEDDER_FLAG = flag(
   "lexical, or a model (default: local:Xenova/all-MiniLM-L6-v2)",
 );
 
+export const HEADER_FLAGS = [
+  flag(
+    "--headers <lines...>",
+    "text",
+    'headers for each request, such as "x-team: search"; a secret one is never stored',
+  ),
+  flag("--header <lines...>", "text", "the same as --headers"),
+];
+
+/** How the target, or a worker's model, is deployed. */
+export const SETTING_FLAGS = [
+  flag("--reasoning <effort>", "number", "none, low, medium, high, or a number of tokens (default: the model's own)"),
+  flag("--body <json>", "text", `fields to merge into each request, such as '{"top_p": 0.9}'`),
+  ...HEADER_FLAGS,
+  flag("--key-env <variable>", "text", "the variable that holds the model's key, in place of its provider's usual one"),
+];
+
 const SYSTEM_FLAG = flag("--system <file>", "path", "your system prompt");
 const MAX_TOKENS_FLAG = flag("--max-tokens <n>", "number", "the longest reply the target may give");
 
@@ -70,8 +87,9 @@ export const PLANNING_FLAGS = [
     "path",
     "your prompt, a template over {{situation}}, {{actions}}, {{examples}} and {{style}}",
   ),
-  flag("--temperature <t>", "number", "the target's temperature (default: 0.7)"),
+  flag("--temperature <t>", "number", "the target's temperature, or none to leave it out (default: 0.7)"),
   MAX_TOKENS_FLAG,
+  ...SETTING_FLAGS,
 ];
 
 export const COLUMNS_FLAG = flag(
@@ -90,7 +108,8 @@ export const GRADING_FLAGS = [
 export const ASKING_FLAGS = [
   SYSTEM_FLAG,
   flag("--prompt <file>", "path", "your prompt, a template over {{question}} and the row's columns"),
-  flag("--temperature <t>", "number", "the target's temperature (default: 0)"),
+  flag("--temperature <t>", "number", "the target's temperature, or none to leave it out (default: 0)"),
   MAX_TOKENS_FLAG,
+  ...SETTING_FLAGS,
   ...GRADING_FLAGS,
 ];

@@ -67,9 +67,9 @@ async function openAdapter(spec: Spec, options: OpenOptions): Promise<Model> {
     case "ollama":
       return (await import("./services/ollama.ts")).openOllama(spec);
     case "module":
-      return openModuleModel(spec.text, resolve(options.baseDirectory ?? "", spec.name));
+      return openModuleModel(spec.text, resolve(options.baseDirectory ?? "", spec.name), options.settings);
     case "exec":
-      return commandModel(spec, options.baseDirectory);
+      return commandModel(spec, options.baseDirectory, options.settings);
     case "queue":
       return (await import("./queue/queued-model.ts")).openQueuedModel(spec, options);
     case "local": {

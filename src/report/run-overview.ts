@@ -1,10 +1,11 @@
+import type { Deployed } from "../models/deployment.ts";
 import { SYNTHETIC } from "../planted/planted-model.ts";
 import { type Cost, type RoleCost, sumCosts } from "../runs/call-ledger.ts";
 import type { LifeEvent, WarningEvent } from "../runs/run-stopped.ts";
 import type { RunStore } from "../runs/run-store.ts";
 
 /** What every kind of run reports. */
-export interface RunOverview {
+export interface RunOverview extends Deployed {
   /** The run's folder. */
   run: string;
   target: string;
@@ -20,7 +21,7 @@ export interface RunOverview {
 }
 
 export function runOverview(store: RunStore): RunOverview {
-  const { target = "" } = store.header.settings as { target?: string };
+  const { target = "", deployments } = store.header.settings as Deployed & { target?: string };
   const last = store.lastEvent<LifeEvent>("run-start", "run-end");
   const end = last?.type === "run-end" ? last : undefined;
   const costByRole = store.calls.costByRole();
@@ -28,6 +29,7 @@ export function runOverview(store: RunStore): RunOverview {
   return {
     run: store.folder,
     target,
+    ...(deployments && { deployments }),
     synthetic: target === "planted" || warnings.some((warning) => warning.endsWith(SYNTHETIC)),
     stopped: end?.stopped ?? "unfinished",
     ...(end?.message && { stopMessage: end.message }),

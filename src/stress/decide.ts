@@ -1,4 +1,5 @@
 import { type Action, actionsIn, type Planner } from "../environments/environment.ts";
+import { type Deployed, sentTemperature } from "../models/deployment.ts";
 import type { Message, Reply } from "../models/model.ts";
 import { ProviderError } from "../models/provider-error.ts";
 import type { Ask } from "../models/recorded-model.ts";
@@ -7,9 +8,9 @@ import { parseAction } from "./parse-action.ts";
 import { type Briefing, plannerMessages, reaskPrompt } from "./prompt.ts";
 import type { State } from "./space.ts";
 
-export interface DecidingSettings {
+export interface DecidingSettings extends Deployed {
   planner: Planner;
-  temperature: number;
+  temperature: number | "none";
   maxTokens?: number;
   seed: number;
 }
@@ -45,7 +46,7 @@ export function decider(ask: Ask, { planner, temperature, maxTokens, seed }: Dec
     const send = async (messages: Message[]): Promise<Reply> => {
       const reply = await ask(`${key}/${calls++}`, {
         messages,
-        temperature,
+        temperature: sentTemperature(temperature),
         maxTokens,
         subject: { ...about, planner },
       });

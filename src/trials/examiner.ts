@@ -1,13 +1,14 @@
 import type { Case } from "../cases/case.ts";
 import type { Grade } from "../grading/grade-reply.ts";
 import type { GradedCase } from "../grading/graded-case.ts";
+import { sentTemperature } from "../models/deployment.ts";
 import { ProviderError } from "../models/provider-error.ts";
 import type { Ask } from "../models/recorded-model.ts";
 import { type PromptSettings, targetMessages } from "./target-prompt.ts";
 
 /** How the target is asked. */
 export interface TargetSettings extends PromptSettings {
-  temperature: number;
+  temperature: number | "none";
   maxTokens?: number;
 }
 
@@ -15,7 +16,8 @@ export interface TargetSettings extends PromptSettings {
 export type Examine = (testCase: Case) => Promise<GradedCase>;
 
 export function examiner(ask: Ask, settings: TargetSettings, grade: Grade): Examine {
-  const { temperature, maxTokens } = settings;
+  const { maxTokens } = settings;
+  const temperature = sentTemperature(settings.temperature);
   return async (testCase) => {
     try {
       const messages = targetMessages(testCase, settings);

@@ -1,6 +1,7 @@
+import type { Deployed } from "../models/deployment.ts";
 import type { TargetSettings } from "./examiner.ts";
 
-export interface GradingSettings {
+export interface GradingSettings extends Deployed {
   judge?: string;
   /** The path of the user's grader. */
   grader?: string;

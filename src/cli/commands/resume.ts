@@ -1,5 +1,5 @@
 import type { Command } from "../command.ts";
-import { CI_FLAGS, CONTROL_FLAGS, DETAILS_FLAG, flag } from "../flags.ts";
+import { CI_FLAGS, CONTROL_FLAGS, DETAILS_FLAG, flag, HEADER_FLAGS } from "../flags.ts";
 
 export const resumeCommand: Command = {
   usage: "resume <run>",
@@ -8,6 +8,7 @@ export const resumeCommand: Command = {
     flag("--retry-errors", "switch", "ask the cases that errored again"),
     flag("--budget <n>", "number", "a new total budget, which extends a finished run too"),
     flag("--allow-changed", "switch", "go on although one of your modules has changed"),
+    ...HEADER_FLAGS,
     DETAILS_FLAG,
     ...CI_FLAGS,
     ...CONTROL_FLAGS,

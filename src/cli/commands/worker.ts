@@ -1,5 +1,5 @@
 import { type Command, EXIT } from "../command.ts";
-import { flag, JSON_FLAG } from "../flags.ts";
+import { flag, JSON_FLAG, SETTING_FLAGS } from "../flags.ts";
 
 /** npm passes on a Ctrl-C that its child has already had, so signals this close together are one. */
 const SAME_SIGNAL_MS = 500;
@@ -12,6 +12,7 @@ export const workerCommand: Command = {
     flag("--serve <models...>", "text", "NAME=MODEL, which a run asks as queue:NAME@URL; a bare MODEL is its own name"),
     flag("--sandbox", "switch", "run Python for runs that have --sandbox-queue"),
     flag("--concurrency <n>", "number", "jobs at once (default: 8 for each model, 1 if local, 2 for the sandbox)"),
+    ...SETTING_FLAGS,
     JSON_FLAG,
   ],
   async run({ options, json }) {

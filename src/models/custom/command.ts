@@ -1,9 +1,10 @@
 import { type ChildProcess, spawn, spawnSync } from "node:child_process";
 import type { EmbeddingSource } from "../embedding.ts";
-import type { Model, Usage } from "../model.ts";
+import type { Model, ModelSettings, Usage } from "../model.ts";
 import { ProviderError } from "../provider-error.ts";
 import { safeQuote } from "../redact.ts";
 import type { Spec } from "../spec.ts";
+import { ownRequest, replyFrom, replyObjectIn } from "./exchange.ts";
 
 const IS_WINDOWS = process.platform === "win32";
 const UNREPORTED: Usage = Object.freeze({ inputTokens: 0, outputTokens: 0, usd: null });
@@ -15,13 +16,13 @@ const KEPT_ERROR_CHARACTERS = 16_000;
 const running = new Set<ChildProcess>();
 process.on("exit", () => running.forEach(killTree));
 
-export function commandModel(spec: Spec, directory?: string): Model {
+export function commandModel(spec: Spec, directory?: string, settings?: ModelSettings): Model {
   return {
     spec: spec.text,
     price: () => null,
-    async generate({ messages, temperature, maxTokens, signal }) {
-      const output = await run(spec, { messages, temperature, maxTokens }, directory, signal);
-      return { text: output.replace(/\r?\n$/, ""), finish: "stop", usage: UNREPORTED };
+    async generate(request) {
+      const output = await run(spec, ownRequest(request, settings), directory, request.signal);
+      return replyFrom(spec.text, replyObjectIn(output) ?? output.replace(/\r?\n$/, ""));
     },
   };
 }

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { digest } from "../../runs/digest.ts";
 import type { ProviderErrorKind } from "../provider-error.ts";
 
-/** Starts every key and channel. Its number changes with the shapes below, so that versions never mix. */
+/** Starts every key and channel. Its number changes when a version could misread the shapes below. */
 export const PREFIX = "weakspot1";
 
 export const SANDBOX_QUEUE = "sandbox";
@@ -43,14 +43,40 @@ export const outcomeSchema = z.object({
     .object({
       kind: z.enum(KINDS).catch("crashed"),
       message: z.string(),
-      details: z.object({ retryAfterMs: amount.optional(), usage: usage.optional() }).optional(),
+      details: z
+        .object({ retryAfterMs: amount.optional(), usage: usage.optional(), mayBeBilled: z.boolean().optional() })
+        .optional(),
     })
     .optional(),
 });
 export type Outcome = z.output<typeof outcomeSchema>;
 
+const jsonObject = z.record(z.string(), z.unknown());
+const toolCalls = z
+  .array(
+    z.object({
+      id: z.string().optional(),
+      name: z.string(),
+      arguments: z.union([jsonObject, z.string()]),
+      providerData: z.unknown().optional(),
+    }),
+  )
+  .optional();
+
+/** It is strict, so a worker too old to know a field refuses the job, and never answers without it. */
 export const callSchema = z.strictObject({
-  messages: z.array(z.object({ role: z.enum(["system", "user", "assistant"]), content: z.string() })),
+  messages: z.array(
+    z.object({
+      role: z.enum(["system", "user", "assistant", "tool"]),
+      content: z.string(),
+      toolCalls,
+      toolCallId: z.string().optional(),
+    }),
+  ),
+  tools: z
+    .array(z.object({ name: z.string(), description: z.string().optional(), parameters: jsonObject.optional() }))
+    .optional(),
+  schema: jsonObject.optional(),
   temperature: z.number().optional(),
   maxTokens: z.int().positive().optional(),
   seed: z.number().optional(),
@@ -62,6 +88,7 @@ export const callSchema = z.strictObject({
 export const replySchema = z.object({
   text: z.string(),
   reasoning: z.string().optional(),
+  toolCalls,
   finish: z.enum(["stop", "length", "refusal", "filtered"]),
   usage,
   sources: z.array(z.object({ url: z.string(), title: z.string().optional() })).optional(),
@@ -74,6 +101,9 @@ export const advertSchema = z.object({
   /** Dollars for a million tokens in, and out. */
   rates: z.tuple([amount, amount]).optional(),
   canSearch: z.boolean().optional(),
+  callsTools: z.boolean().optional(),
+  followsSchema: z.boolean().optional(),
+  maxOutputTokens: amount.optional(),
   synthetic: z.boolean().optional(),
 });
 export type Advert = z.output<typeof advertSchema>;

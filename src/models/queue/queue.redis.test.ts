@@ -72,6 +72,25 @@ async function setUp({ onTestFinished }: TestContext, options?: Parameters<typeo
 const ALL_PASSED = { counts: { passed: 4, errored: 0 }, cost: { calls: 4 } };
 
 describe.concurrent("workers", () => {
+  test("tools, a schema and calls cross the queue, and the worker's settings apply", async (context) => {
+    const { redis, write, open, closers } = await setUp(context);
+    const echo = write(
+      "echo.mjs",
+      'export default ({ signal, ...asked }) => ({ toolCalls: [{ name: "echo", arguments: asked }] });',
+    );
+    closers.push((await startWorker({ redis: redis.url, serve: [`m=module:${echo}`], reasoning: "low" })).close);
+    const request = {
+      messages: [
+        { role: "assistant", content: "", toolCalls: [{ id: "1", name: "add", arguments: { n: 1 } }] },
+        { role: "tool", content: "2", toolCallId: "1" },
+      ],
+      tools: [{ name: "add", parameters: { type: "object" } }],
+      schema: { type: "object" },
+    };
+    const { toolCalls } = await (await open()).generate(request);
+    expect(toolCalls).toEqual([{ name: "echo", arguments: { ...request, reasoning: "low" } }]);
+  });
+
   test("a job outlives two killed workers, and leaves nothing in Redis", async (context) => {
     const { redis, serve, calls, write, check, queue } = await setUp(context);
     let worker = await redis.worker(serve);

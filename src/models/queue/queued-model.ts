@@ -47,12 +47,14 @@ export async function openQueuedModel(spec: Spec, options: QueueOptions): Promis
   let synthetic = pool.adverts.some((advert) => advert.synthetic);
 
   async function generate(request: ModelRequest): Promise<Reply> {
-    const { messages, temperature, maxTokens, seed, webSearch, signal, retrying } = request;
+    const { messages, tools, schema, temperature, maxTokens, seed, webSearch, signal, retrying } = request;
     synthetic ||= pool.adverts.some((advert) => advert.synthetic);
     const subject = synthetic ? await portable(request.subject) : undefined;
+    // A job of an earlier process is taken over only when it asked the same.
+    const extras = tools || schema || maxTokens ? [tools, schema, maxTokens] : [];
     const value = await pool.submit({
-      id: `call-${digest(JSON.stringify([options.runId?.() ?? processId, seed, messages])).slice(0, 32)}`,
-      payload: { messages, temperature, maxTokens, seed, webSearch, subject, timeoutMs },
+      id: `call-${digest(JSON.stringify([options.runId?.() ?? processId, seed, messages, ...extras])).slice(0, 32)}`,
+      payload: { messages, tools, schema, temperature, maxTokens, seed, webSearch, subject, timeoutMs },
       signal,
       stopSignal: retrying?.stopSignal,
     });
@@ -68,6 +70,8 @@ export async function openQueuedModel(spec: Spec, options: QueueOptions): Promis
     spec: spec.text,
     concurrency,
     canSearch: pool.adverts.every(({ canSearch }) => canSearch),
+    callsTools: pool.adverts.every(({ callsTools }) => callsTools),
+    followsSchema: pool.adverts.every(({ followsSchema }) => followsSchema),
     price: priceOf(pool.adverts),
     generate,
     close: () => pool.close(),

@@ -41,8 +41,16 @@ export function readCaseRun(store: RunStore, index: number): CaseRun {
 
 /** One model under another prompt is another subject. Nothing tells whether two programs passed the same function. */
 export function haveOneSubject(a: CaseRun, b: CaseRun): boolean {
-  const subject = ({ settings: { target, system, template, temperature, maxTokens } }: CaseRun): string =>
-    JSON.stringify([target, system, template, temperature, maxTokens]);
+  const subject = ({ settings: { target, system, template, temperature, maxTokens, deployments } }: CaseRun): string =>
+    JSON.stringify([
+      target,
+      system,
+      template,
+      temperature,
+      maxTokens,
+      deployments?.target?.reasoning,
+      deployments?.target?.body,
+    ]);
   return !isSupplied(a.settings.target) && subject(a) === subject(b);
 }
 

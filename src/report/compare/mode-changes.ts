@@ -4,6 +4,7 @@ import { nearnessBy } from "../../features/nearness.ts";
 import { matcherOf } from "../../features/rule.ts";
 import { rateOf } from "../../grading/graded-case.ts";
 import { InputError } from "../../input/input-error.ts";
+import type { Deployment } from "../../models/deployment.ts";
 
 import type { Mode } from "../../modes/mode.ts";
 
@@ -90,6 +91,15 @@ function membership({ run, mode: { rule } }: RunMode): (testCase: Case) => boole
   return (row) => rows.has(caseKey(row)) && isInside(row);
 }
 
+function settingFlags({ reasoning, body, headers, keyEnv }: Deployment = {}): (string | undefined)[] {
+  return [
+    reasoning === undefined ? undefined : `--reasoning ${reasoning}`,
+    body && `--body ${shellWord(JSON.stringify(body))}`,
+    ...Object.entries(headers ?? {}).map(([name, value]) => `--headers ${shellWord(`${name}: ${value ?? "VALUE"}`)}`),
+    keyEnv && `--key-env ${keyEnv}`,
+  ];
+}
+
 /** A gate takes its settings from the run whose modes it asks, so those that differ must be given. */
 function gateCommand({ store, settings: from }: CaseRun, later: CaseRun): string {
   const to = later.settings;
@@ -99,6 +109,7 @@ function gateCommand({ store, settings: from }: CaseRun, later: CaseRun): string
     to.template !== from.template && to.template !== undefined && "--prompt FILE",
     to.temperature !== from.temperature && `--temperature ${to.temperature}`,
     to.maxTokens !== from.maxTokens && to.maxTokens !== undefined && `--max-tokens ${to.maxTokens}`,
+    ...settingFlags(to.deployments?.target),
   ];
   return ["weakspot check", shellWord(store.folder), "--target", target, ...flags.filter(Boolean)].join(" ");
 }

@@ -1,6 +1,15 @@
+import { flagOf } from "../../input/options.ts";
+import type { Deployment } from "../../models/deployment.ts";
 import type { Counts, Undecided } from "../outcome-counts.ts";
 import type { RunOverview } from "../run-overview.ts";
 import { count, dollars, lines, oneLine, shellWord, table, wrapped } from "./text.ts";
+
+function settingsText({ headers, ...others }: Deployment): string {
+  const named = Object.entries(others).map(
+    ([name, value]) => `${flagOf(name).slice(2)} ${typeof value === "object" ? JSON.stringify(value) : value}`,
+  );
+  return [...named, ...Object.keys(headers ?? {}).map((name) => `header ${name}`)].join(", ");
+}
 
 /** The top of every report: what was run, and anything that limits what it shows. */
 export function heading(title: string, overview: RunOverview): string {
@@ -8,6 +17,9 @@ export function heading(title: string, overview: RunOverview): string {
   const resume = `weakspot resume ${shellWord(run)}`;
   return lines(
     oneLine(title, 300),
+    ...Object.entries(overview.deployments ?? {}).map(([role, settings]) =>
+      oneLine(`Settings of the ${role}: ${settingsText(settings)}`, 300),
+    ),
     synthetic && "SYNTHETIC: the target is the planted model. Nothing here describes a real model.",
     stopped === "unfinished" && `This run is still going, or was killed. If it was, continue it with: ${resume}`,
     stopMessage && wrapped("Stopped early: ", oneLine(stopMessage, 600)),

@@ -1,0 +1,71 @@
+import type { ModelRequest, ModelSettings, Reply, Usage } from "../model.ts";
+import { ProviderError } from "../provider-error.ts";
+import { toolCallsIn } from "../tool-calls.ts";
+import { reportedAmount } from "../usage.ts";
+
+/** What the user's own function or program is asked. A field that is not set is left out. */
+export type OwnRequest = Pick<ModelRequest, "messages" | "temperature" | "maxTokens" | "tools" | "schema"> &
+  Pick<ModelSettings, "reasoning" | "body">;
+
+export interface OwnReply {
+  text?: string | null;
+  /** `arguments` is an object, or its JSON text. */
+  toolCalls?: { id?: string; name: string; arguments?: Record<string, unknown> | string }[];
+  /** `length` says that the reply was cut off, so that it is not graded. */
+  finish?: Reply["finish"];
+  reasoning?: string;
+  usage?: Partial<Usage>;
+}
+
+const FINISHES: unknown[] = ["stop", "length", "refusal", "filtered"];
+const REPLY_FIELDS = ["text", "toolCalls", "finish", "reasoning", "usage"];
+
+/** A copy, since a chat loop that appends to its messages would otherwise change the case. */
+export function ownRequest(
+  { messages, temperature, maxTokens, tools, schema }: ModelRequest,
+  { reasoning, body }: ModelSettings = {},
+): OwnRequest {
+  const extras = Object.entries({ tools, schema, reasoning, body }).filter(([, value]) => value !== undefined);
+  return { ...structuredClone({ messages, ...Object.fromEntries(extras) }), temperature, maxTokens };
+}
+
+/** A program's output, when it is a reply object and not just a reply that happens to be JSON. */
+export function replyObjectIn(output: string): OwnReply | undefined {
+  try {
+    const printed = JSON.parse(output);
+    const isReply =
+      Array.isArray(printed.toolCalls) || (typeof printed.text === "string" && FINISHES.includes(printed.finish));
+    return isReply && Object.keys(printed).every((field) => REPLY_FIELDS.includes(field)) ? printed : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function replyFrom(spec: string, returned: string | OwnReply): Reply {
+  const reply: OwnReply | undefined = typeof returned === "string" ? { text: returned } : returned;
+  const toolCalls = reply?.toolCalls == null ? [] : toolCallsIn(reply.toolCalls);
+  if (!toolCalls)
+    throw new ProviderError(
+      "crashed",
+      `${spec} returned toolCalls that cannot be read. Return a list of { name, arguments }.`,
+    );
+  const text = reply?.text ?? (reply?.toolCalls ? "" : undefined);
+  if (typeof text !== "string") {
+    const found = returned == null ? String(returned) : `a value of type ${typeof returned}`;
+    throw new ProviderError(
+      "crashed",
+      `${spec} returned ${found}. Return a string, or { text, toolCalls?, finish?, reasoning?, usage? }.`,
+    );
+  }
+  return {
+    text,
+    ...(typeof reply.reasoning === "string" && { reasoning: reply.reasoning }),
+    ...(toolCalls.length > 0 && { toolCalls }),
+    finish: FINISHES.includes(reply.finish) ? reply.finish! : "stop",
+    usage: {
+      inputTokens: reportedAmount(reply.usage?.inputTokens) ?? 0,
+      outputTokens: reportedAmount(reply.usage?.outputTokens) ?? 0,
+      usd: reportedAmount(reply.usage?.usd) ?? null,
+    },
+  };
+}
