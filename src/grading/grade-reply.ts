@@ -6,6 +6,7 @@ import type { PythonRunner } from "../tools/python.ts";
 import { gradeCode } from "./code/grade-code.ts";
 import type { Judge } from "./judge.ts";
 import { gradeByRule } from "./rules/grade-by-rule.ts";
+import { tooLongVerdict } from "./too-long.ts";
 import { type Grader, OUTCOMES, type Outcome, type Verdict } from "./verdict.ts";
 
 const USUAL_REASON: Record<Outcome, string | null> = {
@@ -32,6 +33,8 @@ export function replyGrader({ grader, judge, python, signal }: Graders): Grade {
     if (finish === "length") return { outcome: "unverifiable", reason: "truncated" };
     if (finish === "filtered") return { outcome: "errored", reason: "provider-filtered" };
     if (text.trim() === "") return { outcome: "errored", reason: "empty-reply" };
+    const tooLong = tooLongVerdict(text);
+    if (tooLong) return tooLong;
 
     if (grader) return gradeWith(grader, testCase, text);
     // A free-text reference may itself decline.

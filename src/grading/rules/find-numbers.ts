@@ -26,7 +26,7 @@ const NUMBER = new RegExp(
 
 /** Every number in a plain text, in order. */
 export function findNumbers(text: string): FoundNumber[] {
-  return [...text.matchAll(NUMBER)].map((match) => {
+  return Array.from(text.matchAll(NUMBER), (match) => {
     const { sign, words, suffix } = match.groups!;
     const quantity = words ? wordsValue(words) : digitsValue(match.groups!);
     if (sign) quantity.numerator = -quantity.numerator;

@@ -1,4 +1,5 @@
 import { type Case, indexOfLetter } from "../../cases/case.ts";
+import { tooLongVerdict } from "../too-long.ts";
 import type { Verdict } from "../verdict.ts";
 import { DECLINED, findAnswer, isRefusal, type Reader, UNCLEAR, UNKNOWABLE } from "./find-answer.ts";
 import { faceValue, findNumbers, parseQuantity } from "./find-numbers.ts";
@@ -28,6 +29,8 @@ const NEEDS_JUDGE: Verdict = { outcome: "unverifiable", reason: "needs-judge" };
 /** Grades a complete reply without calling a model. What rules cannot safely decide is `unverifiable`. */
 export function gradeByRule(testCase: Case, response: string): Verdict {
   const { kind, question, choices, reference } = testCase;
+  const tooLong = tooLongVerdict(response);
+  if (tooLong) return tooLong;
   if (kind === "code") return { ...NEEDS_JUDGE };
   const reply = readReply(testCase, response);
   switch (kind) {
