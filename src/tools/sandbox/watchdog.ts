@@ -1,11 +1,10 @@
 /** The main thread of a sandbox process. It stays free to watch the clock, the memory and its parent. */
 import { Worker } from "node:worker_threads";
+import { jobClock } from "./job-clock.ts";
 import type { Finished, Progress, Ready, Setup, Task } from "./messages.ts";
 
 const MEGABYTE = 2 ** 20;
 const CHECK_EVERY_MS = 20;
-/** Time counts while the process has a core, so a busy machine causes no timeout. This ends a job that only waits. */
-const LONGEST_WAIT_FACTOR = 10;
 /** A process that has grown to this is replaced. */
 const SPENT_MB = 900;
 /** Python calls that pass through C, as with `lru_cache`, use this stack. */
@@ -30,10 +29,10 @@ function stop(status: "timeout" | "memory"): void {
 
 function watch(): void {
   const before = { time: performance.now(), cpu: process.cpuUsage(), memory: residentMb() };
+  const timeUsed = jobClock();
   timer = setInterval(() => {
     const { user, system } = process.cpuUsage(before.cpu);
-    const elapsed = performance.now() - before.time;
-    const used = Math.max(Math.min(elapsed, (user + system) / 1000), elapsed / LONGEST_WAIT_FACTOR);
+    const used = timeUsed(performance.now() - before.time, (user + system) / 1000);
     if (residentMb() - before.memory > task.memoryMb) stop("memory");
     else if (used > task.timeoutMs) stop("timeout");
   }, CHECK_EVERY_MS);
