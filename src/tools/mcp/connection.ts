@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { type CallToolResult, Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { InputError, messageOf } from "../../input/input-error.ts";
@@ -12,6 +13,8 @@ export interface Connection {
 }
 
 const KEPT_ERROR_CHARACTERS = 16_000;
+const LONGEST_PROBE_MS = 15_000;
+const LONGEST_GOODBYE_MS = 2000;
 const SECRET_NAME = /KEY|TOKEN|SECRET|PASS|AUTH|CREDENTIAL|COOKIE/i;
 /** Shorter values are settings such as `true`, which would blot out ordinary words. */
 const SHORTEST_SECRET = 8;
@@ -29,7 +32,12 @@ process.on("exit", () => {
 });
 
 export async function connect(server: Server, timeout: number): Promise<Connection> {
-  const client = new Client({ name: "weakspot", version: "1" });
+  // "auto" asks for the 2026 protocol first. Some older commands never answer that, and are soon greeted the old way.
+  const versionNegotiation = {
+    mode: "auto",
+    probe: { timeoutMs: "url" in server ? timeout : Math.min(timeout, LONGEST_PROBE_MS) },
+  } as const;
+  const client = new Client({ name: "weakspot", version: "1" }, { versionNegotiation });
   const given = Object.entries("url" in server ? server.headers : server.env);
   // A result is evidence, so it loses only what is named as a secret, and keeps settings such as paths.
   const keys = given.filter(([name]) => SECRET_NAME.test(name));
@@ -63,6 +71,15 @@ export async function connect(server: Server, timeout: number): Promise<Connecti
     );
   }
 
+  async function close(): Promise<void> {
+    if (transport instanceof StreamableHTTPClientTransport) {
+      // The server keeps a session until it is told. The work is done by now, so a refusal or a silence is no error.
+      const told = transport.terminateSession().catch(() => {});
+      await Promise.race([told, sleep(LONGEST_GOODBYE_MS, undefined, { ref: false })]);
+    }
+    await client.close();
+  }
+
   try {
     await client.connect(transport, { timeout });
     // With no cursor, the client reads every page. It prints a notice if the server has no tools at all.
@@ -76,9 +93,9 @@ export async function connect(server: Server, timeout: number): Promise<Connecti
         run: (input, { signal }) => call(name, input, signal),
       }),
     );
-    return { name: server.name, tools, close: () => client.close() };
+    return { name: server.name, tools, close };
   } catch (error) {
-    await client.close();
+    await close();
     const advice =
       "url" in server
         ? 'Check that it is up and speaks streamable HTTP, and its token (WEAKSPOT_MCP_TOKEN, or "headers" in a file).'

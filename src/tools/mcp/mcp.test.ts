@@ -32,7 +32,7 @@ async function refusalOf(spec) {
 const untilEnded = (pid) => vi.waitFor(() => expect(() => process.kill(pid, 0)).toThrow(), 10_000);
 
 /** The official SDK on loopback, with one tool on each of three pages. `front` may answer in its place. */
-async function httpServer(front = (_request, _response) => false) {
+async function httpServer(front = (_request, _response) => false, options = {}) {
   const handler = createMcpHandler(() => {
     const server = new Server({ name: "paged", version: "1" }, { capabilities: { tools: {} } });
     server.setRequestHandler("tools/list", ({ params }) => {
@@ -44,7 +44,7 @@ async function httpServer(front = (_request, _response) => false) {
       params.arguments.hang ? new Promise(() => {}) : { content: [{ type: "text", text: params.arguments.say }] },
     );
     return server;
-  });
+  }, options);
   const requests = [];
   const server = createServer(async (request, response) => {
     requests.push(request);
@@ -107,6 +107,31 @@ test("over HTTP, every page is listed, the token is sent, and a slow or dead ser
   await expect(run("tool1", { hang: true })).rejects.toThrow(/timed out/);
   server.close();
   await expect(run("tool1", { say: "x" })).rejects.toThrow(/tool1 failed/);
+});
+
+test("a server that speaks only the 2026 protocol connects, as a command and over HTTP", async () => {
+  const command = await open(`node "${fixture}" --new-protocol-only`);
+  expect((await command.run("inspect")).args).toEqual(["--new-protocol-only"]);
+  const remote = await open((await httpServer(undefined, { legacy: "reject" })).url);
+  expect(await remote.run("tool2", { say: "hello" })).toBe("hello");
+});
+
+test.each([
+  ["accepts", (response) => response.end()],
+  ["refuses", (response) => response.writeHead(500).end()],
+  ["ignores", () => {}],
+])("an older HTTP server is told that its session is over, and %s that", async (_, answer) => {
+  const { url, requests } = await httpServer((request, response) => {
+    if (request.headers["mcp-method"] === "server/discover") return response.writeHead(400).end();
+    response.setHeader("mcp-session-id", "seven");
+    if (request.method === "DELETE") answer(response);
+    return request.method === "DELETE";
+  });
+  const { run, close } = await open(url);
+  expect(await run("tool1", { say: "hello" })).toBe("hello");
+  await close();
+  const goodbyes = requests.filter(({ method }) => method === "DELETE");
+  expect(goodbyes.map(({ headers }) => headers["mcp-session-id"])).toEqual(["seven"]);
 });
 
 test("a redirect is not followed", async () => {
