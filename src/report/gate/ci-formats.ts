@@ -6,16 +6,25 @@ import type { GateSummary } from "./gate-summary.ts";
 // A mode's title may be a model's words, so every text is escaped for the format that it goes into.
 
 const SYNTHETIC = "Synthetic: the target is the planted model.";
+const LONGEST_MESSAGE = 1000;
 const ELEMENTS = { fail: "failure", error: "error", skip: "skipped" };
 
 function xml(text: string): string {
-  return oneLine(text, 1000)
+  return oneLine(text, LONGEST_MESSAGE)
     .replace(/[\p{Cs}\ufffe\uffff]/gu, "\ufffd")
     .replace(/[<>&"']/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
 export function junitReport(summary: GateSummary | ProbeSummary): string {
-  const rows = gateRows(summary);
+  return junitSuite(`${gateTitle(summary)}${summary.synthetic ? `. ${SYNTHETIC}` : ""}`, gateRows(summary));
+}
+
+/** For a command that ended with no result. */
+export function junitError(message: string): string {
+  return junitSuite("Weakspot", [{ name: "The run", verdict: "error", state: "error", detail: message }]);
+}
+
+function junitSuite(title: string, rows: GateRow[]): string {
   const amount = (state: GateRow["state"]): number => rows.filter((row) => row.state === state).length;
   const totals = `tests="${rows.length}" failures="${amount("fail")}" errors="${amount("error")}" skipped="${amount("skip")}"`;
   const cases = rows.map(({ name, verdict, state, detail }) => {
@@ -24,10 +33,9 @@ export function junitReport(summary: GateSummary | ProbeSummary): string {
       state === "pass" ? `<system-out>${message}</system-out>` : `<${ELEMENTS[state]} message="${message}"/>`;
     return `    <testcase classname="weakspot" name="${xml(name)}">${body}</testcase>`;
   });
-  const suite = xml(`${gateTitle(summary)}${summary.synthetic ? `. ${SYNTHETIC}` : ""}`);
   return `<?xml version="1.0" encoding="UTF-8"?>
 <testsuites ${totals}>
-  <testsuite name="${suite}" ${totals}>
+  <testsuite name="${xml(title)}" ${totals}>
 ${cases.join("\n")}
   </testsuite>
 </testsuites>
@@ -35,8 +43,8 @@ ${cases.join("\n")}
 }
 
 /** A code span, since escapes alone would leave bare links and @-mentions live. */
-function code(text: string): string {
-  return `\`${oneLine(text, 300).replaceAll("`", "ˋ").replaceAll("|", "¦").replaceAll("<", "‹")}\``;
+function code(text: string, length = 300): string {
+  return `\`${oneLine(text, length).replaceAll("`", "ˋ").replaceAll("|", "¦").replaceAll("<", "‹")}\``;
 }
 
 export function markdownReport(summary: GateSummary | ProbeSummary): string {
@@ -52,4 +60,8 @@ export function markdownReport(summary: GateSummary | ProbeSummary): string {
   ]
     .join("\n\n")
     .concat("\n");
+}
+
+export function markdownError(message: string): string {
+  return `## Weakspot: error\n\nThe run has no result.\n\n${code(message, LONGEST_MESSAGE)}\n`;
 }
