@@ -3,6 +3,7 @@ import type { RunStore } from "../../runs/run-store.ts";
 import { targetMessages } from "../../trials/target-prompt.ts";
 import { type ExportOptions, gradedCases, needsJudge, plainAnswers, settingsOf } from "./graded-cases.ts";
 import { CODE_ASSERTION, RUBRIC_ASSERTION, RULE_ASSERTION, RUN_CODE_VARIABLE } from "./promptfoo-assertions.ts";
+import { promptfooProvider, type StoredTarget } from "./promptfoo-provider.ts";
 
 const ASSERTIONS = {
   rule: { type: "javascript", value: RULE_ASSERTION },
@@ -25,7 +26,19 @@ function inertJson(value: unknown): string {
 
 const inertName = (name: string): string => (/^[\w./ -]+$/.test(name) ? name : inertJson(name));
 
-/** A promptfoo configuration. Its provider is a placeholder for `-r` to replace. */
+/** On the prompt, these outlast `-r`. Each provider reads its own names, but Ollama's reads none from here. */
+function promptConfig({ temperature, maxTokens }: StoredTarget): object {
+  return {
+    temperature: temperature === "none" ? undefined : temperature,
+    ...{ max_tokens: maxTokens, max_completion_tokens: maxTokens, maxOutputTokens: maxTokens },
+    // Otherwise promptfoo adds a temperature and a token limit of its own.
+    omitDefaults: true,
+    // Reasoning that promptfoo puts before the reply would be graded as the answer.
+    showThinking: false,
+  };
+}
+
+/** A promptfoo configuration that asks the run's target, as it was deployed. */
 export function exportPromptfoo(store: RunStore, options: ExportOptions = {}): string[] {
   const settings = settingsOf(store);
   const tests = gradedCases(store, options).map((trial) => {
@@ -46,17 +59,19 @@ export function exportPromptfoo(store: RunStore, options: ExportOptions = {}): s
   if (uses(ASSERTIONS.code)) {
     options.onWarning?.(`promptfoo has no sandbox, so code cases fail there until you set ${RUN_CODE_VARIABLE}=1.`);
   }
+  const { deployments } = settings as { deployments?: { target?: StoredTarget } };
+  const target = { temperature: settings.temperature, maxTokens: settings.maxTokens, ...deployments?.target };
+  const lost: string[] = [];
+  const provider = promptfooProvider(settings.target ?? "", target, (setting) => lost.push(setting));
+  if (lost.length > 0) {
+    options.onWarning?.(
+      `These settings of the target are secret, or promptfoo cannot take them as they are: ${lost.join(", ")}. Review "providers" in the export.`,
+    );
+  }
   const config = {
     description: "Cases from a Weakspot run",
-    providers: ["echo"],
-    // On the prompt, these outlast `-r`. Reasoning that promptfoo puts before the reply would be graded as the answer.
-    prompts: [
-      {
-        label: "weakspot",
-        raw: "{{ messages }}",
-        config: { temperature: settings.temperature, max_tokens: settings.maxTokens, showThinking: false },
-      },
-    ],
+    providers: [provider],
+    prompts: [{ label: "weakspot", raw: "{{ messages }}", config: promptConfig(target) }],
     tests,
   };
   // Each assertion is written once, and is a YAML alias after that.
