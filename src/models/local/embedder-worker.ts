@@ -23,13 +23,21 @@ env.wasm.numThreads = 1;
 env.logLevel = "fatal";
 const session = await InferenceSession.create(readFileSync(model.onnxPath), { logSeverityLevel: 4 });
 
-/** Cuts the text, and keeps the tokens that the model expects around it. */
+/**
+ * Cuts the text, and keeps the tokens that the model expects around it. The last of several lines may take half the
+ * room, because a failure's text ends in a line that gives its error.
+ */
 function tokensOf(text: string): number[] {
   const ids: number[] = tokenizer.encode(text).ids;
   if (ids.length <= model.maxTokens) return ids;
   const frame: number[] = tokenizer.encode("").ids;
   const closing = frame.filter((id, position) => id !== ids[position]);
-  return [...ids.slice(0, model.maxTokens - closing.length), ...closing];
+  const lastLine = text.includes("\n") ? text.slice(text.lastIndexOf("\n") + 1) : "";
+  const lastIds: number[] = tokenizer.encode(lastLine, { add_special_tokens: false }).ids;
+  // A last line that starts early is already within the first tokens.
+  const startsLate = ids.length - lastIds.length > model.maxTokens / 2;
+  const ending = [...(startsLate ? lastIds.slice(0, model.maxTokens / 2) : []), ...closing];
+  return [...ids.slice(0, model.maxTokens - ending.length), ...ending];
 }
 
 /** A text runs alone: padding would waste work, and a quantized model scales its activations by the whole batch. */

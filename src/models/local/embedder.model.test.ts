@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { openOrSkip, REAL_EMBEDDER } from "../../../test/real-model.ts";
+import { failureText } from "../../modes/discover/grouping.ts";
 import { openLocalEmbedder } from "./embedder.ts";
 
 const cosine = (one, other) => one.reduce((sum, value, index) => sum + value * other[index], 0);
@@ -31,4 +32,24 @@ test("a text gets the same vector alone, in a batch and in overlapping calls", a
   const alone = await Promise.all(texts.map(async (text) => (await embedder.embed([text])).vectors[0]));
   expect((await embedder.embed(texts)).vectors).toEqual(alone);
   expect(alone[2]).not.toEqual(alone[0]);
+});
+
+test("a failure's error survives the cut, however many tokens its question takes", async (context) => {
+  const embedder = await openOrSkip(context, () => openLocalEmbedder(REAL_EMBEDDER));
+  const failure = { case: { question: "1+2-".repeat(200) } };
+  const errors = ["The model declines to answer.", "The model drops the sign.", "The model drops\nthe sign."];
+  const { vectors, usage } = await embedder.embed(errors.map((error) => failureText(failure, error)));
+  expect(usage.inputTokens).toBe(3 * 256);
+  expect(vectors[1]).not.toEqual(vectors[0]);
+  expect(vectors[2]).toEqual(vectors[1]);
+});
+
+test("the quantised file's vectors are near the full file's, and do not depend on the batch", async (context) => {
+  const full = await openOrSkip(context, () => openLocalEmbedder(`${REAL_EMBEDDER}/onnx/model.onnx`));
+  const quantised = await openOrSkip(context, () => openLocalEmbedder(`${REAL_EMBEDDER}/onnx/model_quantized.onnx`));
+  const texts = ["Name the longest river in South America.", "A crate holds 6 boxes of 7 pens. How many pens is that?"];
+  const [expected, { vectors }] = [await full.embed(texts), await quantised.embed(texts)];
+  for (const [index, vector] of vectors.entries())
+    expect(cosine(vector, expected.vectors[index])).toBeGreaterThan(0.98);
+  expect((await quantised.embed([texts[1]])).vectors).toEqual([vectors[1]]);
 });

@@ -3,13 +3,13 @@ import type { GradedCase } from "../../grading/graded-case.ts";
 import { selectClusters } from "../../numeric/hdbscan/select-clusters.ts";
 import { spanningTree } from "../../numeric/hdbscan/spanning-tree.ts";
 
-/** Embedders read only the start of a long text, and the error must be within it. */
+/** A long question would drown the error. Where a local embedder must cut further, it keeps the last line. */
 const MAX_QUESTION_LENGTH = 600;
 const MIN_SAMPLES = 3;
 
 /** x ‖ error(x) in section 3.4: failures then group by how they fail, and not only by topic. */
 export function failureText(failure: GradedCase, error: string): string {
-  return `${fullQuestion(failure.case).slice(0, MAX_QUESTION_LENGTH)}\n${error}`;
+  return `${fullQuestion(failure.case).slice(0, MAX_QUESTION_LENGTH)}\n${error.replaceAll("\n", " ")}`;
 }
 
 /** Grows with the run, so that a long search does not end in hundreds of slivers. */
