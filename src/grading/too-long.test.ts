@@ -3,6 +3,7 @@ import { number } from "../../test/rule-cases.ts";
 import { CASE_KINDS } from "../cases/case.ts";
 import { replyGrader } from "./grade-reply.ts";
 import { gradeByRule } from "./rules/grade-by-rule.ts";
+import { tidy } from "./rules/markup.ts";
 import { LONGEST_REPLY } from "./too-long.ts";
 
 const TOO_LONG = { outcome: "unverifiable", reason: "too-long" };
@@ -26,4 +27,11 @@ test("step-by-step working is graded up to the limit", async () => {
   expect((await grade(number, ending(42, LONGEST_REPLY))).outcome).toBe("passed");
   expect((await grade(number, ending(41, LONGEST_REPLY))).outcome).toBe("failed");
   expect(await grade(number, ending(42, LONGEST_REPLY + 1))).toMatchObject(TOO_LONG);
+});
+
+test("a pile of combining marks is cut short, and ordinary accents are kept", () => {
+  expect(tidy(`x${"\u0301\u0323".repeat(1000)}`)).toBe(`x${"\u0323".repeat(15)}${"\u0301".repeat(15)}`);
+  // A half-width voicing mark is a letter until it is normalised.
+  expect(tidy("\uff9e\u0301".repeat(1000))).toHaveLength(30);
+  expect(tidy("Vie\u0323\u0302t")).toBe("Việt");
 });

@@ -13,11 +13,14 @@ const FENCE = /^ ?```[\w-]{0,20} ?$/gm;
 const EMPHASIS = /(?<!\d)\*\*|\*\*(?!\d)|`|(?<!\w)__|__(?!\w)|<\/?(?:b|i|em|strong)>/g;
 const ITALIC = /(?<![\w*])([*_])(?! )([^*_\n]{1,200})(?<! )\1(?![\w*])/g;
 const LINE_MARK = /^ ?(?:#{1,3}|>|•) /gm;
+/** Normalising sorts a run of combining marks in quadratic time. Unicode's stream-safe form allows 30 in a row. */
+const PILED_MARKS = /([\p{M}\p{Grapheme_Extend}]{30})[\p{M}\p{Grapheme_Extend}]+/gu;
 const BOLD = /\*\*([^*\n]{1,120})\*\*/g;
 
 /** Single spaces, `\n` line ends and ASCII signs, so that no later pattern needs an open-ended gap. */
 export function tidy(text: string): string {
   return text
+    .replace(PILED_MARKS, "$1")
     .normalize("NFC")
     .replace(GROUP_SPACE, ",")
     .replace(/\r\n?/g, "\n")
