@@ -29,9 +29,8 @@ export function exactReader({ question }: Question): Reader<string> {
   function statedBy(whole: string): Reading<string> {
     const sentence = whole.split(EXPLANATION)[0]!;
     const link = [...sentence.matchAll(LINK)].at(-1);
-    const quotes = quotesIn(sentence).filter(
-      (quote) => !quotedInQuestion.has(comparable(quote)) && comparable(quote) !== comparable(sentence),
-    );
+    const known = new Set([...quotedInQuestion, comparable(sentence)]);
+    const quotes = quotesIn(sentence).filter((quote) => !known.has(comparable(quote)));
     const quote = quotes.at(-1);
     if (!link && quote === undefined) return undefined;
     if (NEGATION.test(sentence.replace(QUOTED, ""))) return UNCLEAR;
