@@ -49,7 +49,9 @@ export const model = option<string | ModelFunction>(
   (value) => isText(value) || isFunction(value),
 );
 
-export const embedder = text("an embedder, such as lexical").default("local:Xenova/all-MiniLM-L6-v2");
+export const embedder = text("an embedder, such as lexical").default(
+  "local:Xenova/all-MiniLM-L6-v2/onnx/model_quantized.onnx",
+);
 
 export function pathOrFunction<Signature>(): z.ZodType<string | Signature, string | Signature> {
   return option("a path", (value) => isText(value) || isFunction(value));

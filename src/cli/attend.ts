@@ -1,15 +1,13 @@
-import { writeFileSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
 import type { RunControls } from "../api/run-options.ts";
-import { messageOf } from "../input/input-error.ts";
-import { withoutSecrets } from "../models/redact.ts";
 import type { Estimate } from "../report/estimate.ts";
-import { junitError, junitReport, markdownError, markdownReport } from "../report/gate/ci-formats.ts";
+import { junitReport, markdownReport } from "../report/gate/ci-formats.ts";
 import type { Summary } from "../report/summary.ts";
 import { estimateReport } from "../report/terminal/estimate-report.ts";
 import { agreementLine } from "../report/terminal/grade-report.ts";
 import { terminalReport } from "../report/terminal/report.ts";
 import { isEarlyStop } from "../runs/run-stopped.ts";
+import { writeCiError } from "./ci-error.ts";
 import { EXIT, type Invocation } from "./command.ts";
 import { writeOut } from "./output.ts";
 import { StatusLine } from "./status-line.ts";
@@ -28,20 +26,6 @@ export function printSummary(summary: Summary, json: boolean, details: boolean):
   }
 }
 
-/** CI reads these files whatever the exit code, and takes an empty one for a broken report, or for no failures. */
-function writeCiError({ junit, markdown }: Invocation["options"], message: string): void {
-  for (const [file, format] of [
-    [junit, junitError],
-    [markdown, markdownError],
-  ] as const) {
-    try {
-      if (file) writeFileSync(String(file), format(withoutSecrets(message)));
-    } catch {
-      // The first error is the one to show.
-    }
-  }
-}
-
 /** Sees a run through: shows its progress, stops it on Ctrl-C, prints its summary, and returns the exit code. */
 export async function attend<Options extends RunControls>(
   start: (options: Options) => Promise<Summary | Estimate>,
@@ -49,12 +33,8 @@ export async function attend<Options extends RunControls>(
 ): Promise<number> {
   // Left alone, V8 lets the heap grow to four times what is live before it collects, so long runs swell with garbage.
   setFlagsFromString("--heap-growing-percent=50");
-  function fail(error: unknown): never {
-    writeCiError({ junit, markdown }, messageOf(error));
-    throw error;
-  }
   // Emptied first: a bad path is then found before any call, and an old result cannot pass for this one.
-  for (const file of [junit, markdown]) if (file) await writeOut([], String(file)).catch(fail);
+  for (const file of [junit, markdown]) if (file) await writeOut([], String(file));
   const status = new StatusLine();
   const interruption = new AbortController();
   let hasStarted = false;
@@ -82,9 +62,7 @@ export async function attend<Options extends RunControls>(
     onWarning: (message) => status.warn(message),
     onDownload: (download) => status.download(download),
   };
-  const summary = await start({ ...options, ...controls } as Options)
-    .catch(fail)
-    .finally(() => status.clear());
+  const summary = await start({ ...options, ...controls } as Options).finally(() => status.clear());
   if (summary.kind === "estimate") {
     process.stdout.write(`${json ? JSON.stringify(summary, null, 2) : estimateReport(summary)}\n`);
     return EXIT.done;

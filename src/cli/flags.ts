@@ -55,7 +55,7 @@ export const TARGET_FLAG = flag("--target <model>", "model", "the model to test,
 export const EMBEDDER_FLAG = flag(
   "--embedder <spec>",
   "model",
-  "lexical, or a model (default: local:Xenova/all-MiniLM-L6-v2)",
+  "lexical, or a model (default: the quantised all-MiniLM-L6-v2, run locally)",
 );
 
 export const HEADER_FLAGS = [

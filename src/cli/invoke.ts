@@ -1,6 +1,7 @@
-import { InputError } from "../input/input-error.ts";
+import { InputError, messageOf } from "../input/input-error.ts";
 import { OptionError } from "../input/options.ts";
 import type { Command } from "./command.ts";
+import type { ConfigEntry } from "./config.ts";
 import type { Flag } from "./flags.ts";
 
 /** Runs a command on its flags and its configuration file. An error in a value from the file names its line. */
@@ -10,16 +11,17 @@ export async function invoke(
   { config, ...flagged }: Record<string, unknown>,
   allFlags: Flag[],
 ): Promise<number> {
-  const entries = config
-    ? (await import("./config.ts")).readConfig(String(config), command.flags, allFlags)
-    : undefined;
-  const configured = Object.fromEntries([...(entries ?? [])].map(([name, { value }]) => [name, value]));
-  const { json, ...options } = { ...configured, ...flagged };
+  let entries: Map<string, ConfigEntry> | undefined;
+  let given = flagged;
   try {
+    entries = config ? (await import("./config.ts")).readConfig(String(config), command.flags, allFlags) : undefined;
+    given = { ...Object.fromEntries([...(entries ?? [])].map(([name, { value }]) => [name, value])), ...flagged };
+    const { json, ...options } = given;
     return await command.run({ args, options, json: json === true });
-  } catch (error) {
-    if (!(error instanceof OptionError) || error.option in flagged) throw error;
-    const entry = entries?.get(error.option);
-    throw entry ? new InputError(`${entry.place}: ${error.message.slice("--".length)}`) : error;
+  } catch (thrown) {
+    const entry = thrown instanceof OptionError && !(thrown.option in flagged) && entries?.get(thrown.option);
+    const error = entry ? new InputError(`${entry.place}: ${messageOf(thrown).slice("--".length)}`) : thrown;
+    if (given.junit || given.markdown) (await import("./ci-error.ts")).writeCiError(given, messageOf(error));
+    throw error;
   }
 }

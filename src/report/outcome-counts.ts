@@ -39,6 +39,7 @@ export function modeVerdict(threshold: number, counts: Counts): GateVerdict {
 
 const ADVICE: Record<string, string> = {
   truncated: "Raise --max-tokens, or ask for shorter replies.",
+  "too-long": "The model may be repeating itself. Set --max-tokens.",
   "no-answer": "Ask for a clearer answer with --prompt or --system, or supply a --grader.",
   "no-verdict": "These rows have neither a verdict nor a reply with a right answer to grade it by.",
   "needs-judge": "Rules cannot grade these replies. Add --judge, or supply a --grader.",

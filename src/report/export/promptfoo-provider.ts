@@ -1,13 +1,9 @@
+import type { Deployment } from "../../models/deployment.ts";
 import type { ModelSettings } from "../../models/model.ts";
 import { withoutSecrets } from "../../models/redact.ts";
 import { parseModelSpec, type Source, type Spec } from "../../models/spec.ts";
 
 type Config = Record<string, unknown>;
-
-/** A target's settings as a run stores them. A header that was withheld as secret is `null`. */
-export interface StoredTarget extends Omit<ModelSettings, "headers"> {
-  headers?: Record<string, string | null>;
-}
 
 /** A target's settings that are safe to write out. */
 interface Exportable extends Pick<ModelSettings, "reasoning" | "maxTokens" | "headers"> {
@@ -98,7 +94,7 @@ function isInert(value: unknown): boolean {
   return !LIVE_TEXT.test(json) && withoutSecrets(json) === json;
 }
 
-function exportable({ temperature, maxTokens, reasoning, keyEnv, ...stored }: StoredTarget, lose: Lose): Exportable {
+function exportable({ temperature, maxTokens, reasoning, keyEnv, ...stored }: Deployment, lose: Lose): Exportable {
   const body: Config = {};
   for (const [name, value] of Object.entries(stored.body ?? {})) {
     if (isInert({ [name]: value }) && !SECRET_FIELD.test(JSON.stringify({ [name]: value }))) body[name] = value;
@@ -116,7 +112,7 @@ function exportable({ temperature, maxTokens, reasoning, keyEnv, ...stored }: St
 }
 
 /** The run's target in promptfoo's terms. Where promptfoo has no such provider, it is a placeholder for `-r` to replace. */
-export function promptfooProvider(target: string, settings: StoredTarget, lose: Lose): Provider | "echo" {
+export function promptfooProvider(target: string, settings: Deployment, lose: Lose): Provider | "echo" {
   const dialect = DIALECTS[target.split(":", 1)[0] as Source];
   if (dialect && isInert(target)) return dialect(parseModelSpec(target), exportable(settings, lose), lose);
   const { reasoning, body, headers, keyEnv } = settings;

@@ -1,9 +1,10 @@
 import { stringify } from "yaml";
+import type { Deployment } from "../../models/deployment.ts";
 import type { RunStore } from "../../runs/run-store.ts";
 import { targetMessages } from "../../trials/target-prompt.ts";
 import { type ExportOptions, gradedCases, needsJudge, plainAnswers, settingsOf } from "./graded-cases.ts";
 import { CODE_ASSERTION, RUBRIC_ASSERTION, RULE_ASSERTION, RUN_CODE_VARIABLE } from "./promptfoo-assertions.ts";
-import { promptfooProvider, type StoredTarget } from "./promptfoo-provider.ts";
+import { promptfooProvider } from "./promptfoo-provider.ts";
 
 const ASSERTIONS = {
   rule: { type: "javascript", value: RULE_ASSERTION },
@@ -27,7 +28,7 @@ function inertJson(value: unknown): string {
 const inertName = (name: string): string => (/^[\w./ -]+$/.test(name) ? name : inertJson(name));
 
 /** On the prompt, these outlast `-r`. Each provider reads its own names, but Ollama's reads none from here. */
-function promptConfig({ temperature, maxTokens }: StoredTarget): object {
+function promptConfig({ temperature, maxTokens }: Deployment): object {
   return {
     temperature: temperature === "none" ? undefined : temperature,
     ...{ max_tokens: maxTokens, max_completion_tokens: maxTokens, maxOutputTokens: maxTokens },
@@ -59,7 +60,7 @@ export function exportPromptfoo(store: RunStore, options: ExportOptions = {}): s
   if (uses(ASSERTIONS.code)) {
     options.onWarning?.(`promptfoo has no sandbox, so code cases fail there until you set ${RUN_CODE_VARIABLE}=1.`);
   }
-  const { deployments } = settings as { deployments?: { target?: StoredTarget } };
+  const { deployments } = settings;
   const target = { temperature: settings.temperature, maxTokens: settings.maxTokens, ...deployments?.target };
   const lost: string[] = [];
   const provider = promptfooProvider(settings.target ?? "", target, (setting) => lost.push(setting));
