@@ -99,6 +99,8 @@ export interface Model {
   readonly followsSchema?: boolean;
   /** The role's settings. An adapter applies all but `temperature` and `maxTokens`, which reach it in each request. */
   readonly settings?: ModelSettings;
+  /** The most tokens that a reply can have when a request sets no limit, where that is known. */
+  readonly maxOutputTokens?: number;
   /** Rejects with a `ProviderError`, or with the signal's reason when it is aborted. */
   generate(request: ModelRequest): Promise<Reply>;
   /** The price of a call of this size, or `null` when it is unknown. */

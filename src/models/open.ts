@@ -57,15 +57,13 @@ export function moduleFileOf(spec: string): string | undefined {
 async function openAdapter(spec: Spec, options: OpenOptions): Promise<Model> {
   switch (spec.source) {
     case "openai":
+    case "azure":
     case "openrouter":
     case "compat":
-      return (await import("./services/chat-completions.ts")).openChatCompletions(spec);
     case "anthropic":
-      return (await import("./services/anthropic.ts")).openAnthropic(spec);
     case "google":
-      return (await import("./services/google.ts")).openGoogle(spec);
     case "ollama":
-      return (await import("./services/ollama.ts")).openOllama(spec);
+      return (await import("./services/adapter.ts")).openService(spec, options.settings);
     case "module":
       return openModuleModel(spec.text, resolve(options.baseDirectory ?? "", spec.name));
     case "exec":
@@ -78,6 +76,8 @@ async function openAdapter(spec: Spec, options: OpenOptions): Promise<Model> {
       return {
         spec: spec.text,
         concurrency: 1,
+        callsTools: model.callsTools,
+        followsSchema: model.followsSchema,
         generate: (request) => model.generate(request),
         price: () => 0,
         close: model.close?.bind(model),

@@ -23,6 +23,12 @@ export interface ProviderErrorDetails {
   retryAfterMs?: number;
   /** What the failed call was billed, when the provider said. */
   usage?: Usage;
+  /** The request arrived and may have been served, so the provider may charge for it. */
+  mayBeBilled?: boolean;
+  /** The provider's own word on whether to try again, which overrules the kind's. */
+  shouldRetry?: boolean;
+  /** What the provider said, without our advice and without secrets. */
+  explanation?: string;
 }
 
 /** A call that gave no reply. Its message says what to do next, and never holds a key. */
@@ -37,7 +43,7 @@ export class ProviderError extends Error {
     readonly details: ProviderErrorDetails = {},
   ) {
     super(message);
-    this.retryable = KINDS[kind].retryable;
+    this.retryable = details.shouldRetry ?? KINDS[kind].retryable;
     this.fatal = KINDS[kind].fatal;
   }
 }

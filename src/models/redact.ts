@@ -5,25 +5,28 @@ const SHORTEST_SECRET = 8;
 const KEY_SHAPES = /\b(?:sk-[\w*.-]{8,}|AIza[\w*-]{16,})|(?<=Bearer )[\w*.~+/=-]{8,}/g;
 const LONGEST_QUOTE = 400;
 
-export function withoutSecrets(text: string, key?: string): string {
+export function withoutSecrets(text: string, own: string | string[] = []): string {
+  const keys = [own].flat();
   const secrets = Object.entries(process.env)
     .filter(([name]) => SECRET_VARIABLE.test(name))
     .map(([, value]) => value?.trim() ?? "")
-    .concat(key ?? [])
+    .concat(keys)
     .filter((value) => value.length >= SHORTEST_SECRET)
     .sort((first, second) => second.length - first.length);
   return (
     secrets
+      // An error may quote a body as JSON, in which some characters are escaped.
+      .flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1)])
       .reduce((rest, secret) => rest.replaceAll(secret, "[redacted]"), text)
       .replace(KEY_SHAPES, "[redacted]")
       // A short key, such as the `x` given to a server that checks none, is taken out only as a whole word.
-      .replace(/[\w-]+/g, (word) => (word === key ? "[redacted]" : word))
+      .replace(/[\w-]+/g, (word) => (keys.includes(word) ? "[redacted]" : word))
   );
 }
 
 /** Someone else's error text, fit to store and show: one short line, without keys or terminal controls. */
-export function safeQuote(text: string, key?: string): string {
-  const line = withoutSecrets(text, key)
+export function safeQuote(text: string, own?: string | string[]): string {
+  const line = withoutSecrets(text, own)
     .replace(/[\s\p{Cc}]+/gu, " ")
     .trim();
   // An explanation comes first in a provider's body and last in a traceback, so keep both ends.

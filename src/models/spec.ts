@@ -4,6 +4,7 @@ import { checkRedisUrl } from "./queue/address.ts";
 
 const FORMS = {
   openai: "openai:NAME",
+  azure: "azure:DEPLOYMENT",
   anthropic: "anthropic:NAME",
   google: "google:NAME",
   openrouter: "openrouter:NAME",
@@ -25,6 +26,8 @@ export interface Spec {
   name: string;
   /** The server of a `compat:` or `queue:` spec. */
   url?: string;
+  /** Whether `responses:` came before the name. */
+  usesResponsesApi?: boolean;
 }
 
 const SOURCES = Object.keys(FORMS) as Source[];
@@ -40,7 +43,13 @@ const LIKELY_SOURCES: [RegExp, Source][] = [
 ];
 
 export function parseModelSpec(text: string): Spec {
-  return parse(text, "model", SOURCES, "planted");
+  const spec = parse(text, "model", SOURCES, "planted");
+  const name = /^responses:(.+)$/.exec(spec.name)?.[1];
+  return name !== undefined && hasResponsesApi(spec) ? { ...spec, name, usesResponsesApi: true } : spec;
+}
+
+export function hasResponsesApi({ source }: Spec): boolean {
+  return source === "openai" || source === "azure" || source === "compat";
 }
 
 export function parseEmbedderSpec(text: string): Spec {

@@ -1,12 +1,17 @@
 import { createAnthropic } from "@ai-sdk/anthropic";
-import type { Model, ModelRequest, Reply, Usage } from "../model.ts";
+import { getModelCapabilities } from "@ai-sdk/anthropic/internal";
+import type { Usage } from "../model.ts";
 import { ProviderError } from "../provider-error.ts";
 import type { Spec } from "../spec.ts";
 import { addUsage, NO_USAGE, reportedAmount } from "../usage.ts";
-import { priceOf } from "./prices.ts";
-import { askSdk, type SdkModel, type SdkSearch, sdkFetch } from "./sdk-model.ts";
-import { serviceOf } from "./service.ts";
+import { messageFromEvents } from "./anthropic-stream.ts";
+import { EFFORT_TOKENS } from "./effort.ts";
+import type { Post } from "./http.ts";
+import type { Price } from "./prices.ts";
+import { askSdk, type SdkProviderOptions, type SdkSearch, sdkFetch } from "./sdk-model.ts";
+import type { Service } from "./service.ts";
 import { citing } from "./web-search.ts";
+import type { WireFormat, WireReply, WireRequest } from "./wire-format.ts";
 
 interface Block {
   type: string;
@@ -21,6 +26,12 @@ interface MessageBody {
 
 /** Each continuation is billed for all that came before it, so a search that never settles is cut off. */
 const MOST_REQUESTS = 5;
+/** Anthropic's own clients stream above this limit, since a reply may then take over ten minutes. */
+const MOST_UNSTREAMED_TOKENS = 21_333;
+const SMALLEST_BUDGET = 1024;
+const ROOM_FOR_ANSWER = 4096;
+/** The models that take a budget of tokens but no effort. A name that is not Claude's is asked as they are. */
+const BUDGET_ONLY = /claude-(3|(opus|sonnet|haiku)-4(-[0-5]\b|-\d{8}|@|$))|^(?!.*claude-)/;
 
 const SEARCH: SdkSearch = {
   tool: { type: "provider", id: "anthropic.web_search_20250305", name: "web_search", args: { maxUses: 5 } },
@@ -34,52 +45,76 @@ const SEARCH: SdkSearch = {
   },
 };
 
-export async function openAnthropic(spec: Spec): Promise<Model> {
-  const service = serviceOf(spec);
-  const price = await priceOf(spec, service);
+export function anthropicFormat(spec: Spec, service: Service, price: Price): WireFormat {
   const credential =
     service.keyVariable === "ANTHROPIC_AUTH_TOKEN" ? { authToken: service.key } : { apiKey: service.key };
-  const modelOver = (send: typeof fetch): SdkModel =>
-    createAnthropic({ ...credential, baseURL: service.baseUrl.href, fetch: send }).languageModel(spec.name);
-  const plain = modelOver(sdkFetch(service));
-
-  async function search(request: ModelRequest): Promise<Reply> {
-    const paused: Block[] = [];
-    const model = modelOver(continuing(sdkFetch(service), paused));
-    const replies: Reply[] = [];
-    while (replies.length < MOST_REQUESTS) {
-      const { reply, body } = await askSdk(service, model, price, request, SEARCH).catch((error: unknown) => {
-        if (!(error instanceof ProviderError) || replies.length === 0) throw error;
-        const usage = addUsage(usageOf(replies), error.details.usage ?? NO_USAGE);
-        throw new ProviderError(error.kind, error.message, { ...error.details, usage });
-      });
-      replies.push(reply);
-      const { stop_reason, content } = body as MessageBody;
-      if (stop_reason !== "pause_turn") return joined(replies);
-      paused.push(...content);
-    }
-    return { ...joined(replies), finish: "length" };
-  }
 
   return {
-    spec: service.spec,
     canSearch: true,
-    price,
-    generate: async (request) =>
-      request.webSearch ? search(request) : (await askSdk(service, plain, price, request)).reply,
+    defaultMaxTokens: defaultLimit(spec, service),
+    async ask(request) {
+      const paused: Block[] = [];
+      const fetch = sdkFetch(service, (post) => amended(post, request.maxTokens!, paused));
+      const call = {
+        model: createAnthropic({ ...credential, baseURL: service.baseUrl.href, fetch }).languageModel(spec.name),
+        providerOptions: { anthropic: thinkingFor(spec, request) },
+        search: request.webSearch ? SEARCH : undefined,
+      };
+      const replies: WireReply[] = [];
+      while (replies.length < MOST_REQUESTS) {
+        const { reply, body } = await askSdk(service, price, request, call).catch((error: unknown) => {
+          if (!(error instanceof ProviderError) || replies.length === 0) throw error;
+          const usage = addUsage(usageOf(replies), error.details.usage ?? NO_USAGE);
+          throw new ProviderError(error.kind, error.message, { ...error.details, usage });
+        });
+        replies.push(reply);
+        const { stop_reason, content } = body as MessageBody;
+        if (stop_reason !== "pause_turn") return joined(replies);
+        paused.push(...content);
+      }
+      return { ...joined(replies), finish: "length" };
+    },
   };
 }
 
-/** A paused turn goes on when its blocks are sent back unchanged, so they go around the SDK's conversions. */
-function continuing(send: typeof fetch, paused: Block[]): typeof fetch {
-  return (url, init) => {
-    const body = JSON.parse(String(init?.body));
-    if (paused.length > 0) body.messages.push({ role: "assistant", content: paused });
-    return send(url, { ...init, body: JSON.stringify(body) });
-  };
+function defaultLimit({ name }: Spec, { settings: { reasoning = "none" } }: Service): number {
+  const { maxOutputTokens, isKnownModel } = getModelCapabilities(name);
+  const budget = typeof reasoning === "number" ? reasoning : reasoning === "none" ? 0 : EFFORT_TOKENS[reasoning];
+  const wanted = Math.max(Math.min(maxOutputTokens, MOST_UNSTREAMED_TOKENS), budget + ROOM_FOR_ANSWER);
+  return isKnownModel ? Math.min(wanted, maxOutputTokens) : wanted;
 }
 
-function joined(replies: Reply[]): Reply {
+function thinkingFor({ name }: Spec, { reasoning, maxTokens = 0, warn }: WireRequest): SdkProviderOptions[string] {
+  if (reasoning === undefined) return {};
+  if (reasoning === "none" || reasoning === 0) return { thinking: { type: "disabled" } };
+  if (typeof reasoning === "string" && !BUDGET_ONLY.test(name)) {
+    return { thinking: { type: "adaptive", display: "summarized" }, effort: reasoning };
+  }
+  if (maxTokens <= SMALLEST_BUDGET) {
+    warn(`It did not reason, since that needs a limit of over ${SMALLEST_BUDGET} tokens. Set max-tokens higher.`);
+    return {};
+  }
+  const asked = typeof reasoning === "number" ? reasoning : EFFORT_TOKENS[reasoning];
+  const budgetTokens = Math.max(SMALLEST_BUDGET, asked < maxTokens ? asked : Math.floor(maxTokens / 2));
+  if (budgetTokens !== asked) {
+    warn(
+      `It got ${budgetTokens} reasoning tokens, not ${asked}: a budget is ${SMALLEST_BUDGET} or more, and under max-tokens.`,
+    );
+  }
+  return { thinking: { type: "enabled", budgetTokens } };
+}
+
+function amended(post: Post, maxTokens: number, paused: Block[]): Post {
+  const { messages, max_tokens } = post.body as { messages: unknown[]; max_tokens: number };
+  // The SDK adds the thinking budget to the limit, which would let a reply cost more than was set aside for it.
+  const limit = Math.min(max_tokens, maxTokens);
+  const stream = limit > MOST_UNSTREAMED_TOKENS || undefined;
+  // A paused turn goes on when its blocks are sent back unchanged, so they go around the SDK's conversions.
+  const turns = paused.length > 0 ? [...messages, { role: "assistant", content: paused }] : messages;
+  return { ...post, body: { ...post.body, messages: turns, max_tokens: limit, stream }, readEvents: messageFromEvents };
+}
+
+function joined(replies: WireReply[]): WireReply {
   const all = (field: "text" | "reasoning"): string => replies.flatMap((reply) => reply[field] || []).join("\n\n");
   return {
     ...replies.at(-1)!,
@@ -90,6 +125,6 @@ function joined(replies: Reply[]): Reply {
   };
 }
 
-function usageOf(replies: Reply[]): Usage {
+function usageOf(replies: WireReply[]): Usage {
   return replies.map(({ usage }) => usage).reduce(addUsage, NO_USAGE);
 }

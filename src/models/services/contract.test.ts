@@ -57,7 +57,7 @@ const ADAPTERS = {
     },
     error: (message) => ({ type: "error", error: { type: "api_error", message } }),
     quota: { status: 400, body: { error: { message: "Your credit balance is too low to access the Anthropic API." } } },
-    declines: { refusal: "refusal" },
+    declines: { filtered: "filtered" },
     usd: 0.0015,
   },
   google: {

@@ -2,6 +2,7 @@ import { messageOf } from "../../input/input-error.ts";
 import type { Usage } from "../model.ts";
 import { ProviderError, type ProviderErrorKind } from "../provider-error.ts";
 import { safeQuote } from "../redact.ts";
+import { parseObject } from "./json.ts";
 import type { Service } from "./service.ts";
 
 type Headers = Record<string, string | string[] | undefined>;
@@ -23,49 +24,61 @@ const NO_SUCH_MODEL =
 const MODERATED = /moderation|flagged|content[_ ](filter|policy)|guardrail|request blocked:/i;
 /** OpenAI sends this with status 429, though no wait would let the request through. */
 const OVER_WHOLE_LIMIT = /request too large for/i;
+/** OpenRouter sends this with status 402, though the credit is only held by calls that are under way. */
+const CREDIT_IN_FLIGHT = /in_flight_budget_exhausted|current in-flight requests/i;
+/** `llama-server` sends these with status 500, though the same request would fail again. */
+const REFUSED_BY_SERVER = /input (\(\d+ tokens\) )?is too large|requires --jinja|JSON schema conversion failed/i;
+/** Someone on the way gave up waiting, while the model may have gone on writing. */
+const TIMEOUT_STATUSES = new Set([408, 499, 504, 524, 598]);
 
 export function connectionError(service: Service, error: unknown): ProviderError {
   const { code = "", syscall, errors } = error as NodeJS.ErrnoException & { errors?: unknown };
-  const cause = safeQuote(messageOf(error) || code, service.key);
+  const cause = safeQuote(messageOf(error) || code, service.secrets);
   const { origin } = service.baseUrl;
   // `errors` lists the attempts to connect to a host with several addresses.
   if (NOT_CONNECTED.test(code) || syscall === "connect" || errors !== undefined) {
     const message = `${service.spec}: could not reach ${origin} (${cause}). ${service.advice.unreachable}`;
     return new ProviderError("unreachable", message);
   }
-  return new ProviderError("bad-reply", `${service.spec}: the connection to ${origin} broke (${cause}). Try again.`);
+  const message = `${service.spec}: the connection to ${origin} broke (${cause}). Try again.`;
+  return new ProviderError("bad-reply", message, { mayBeBilled: true });
 }
 
 export function statusError(service: Service, status: number, text: string, headers: Headers = {}): ProviderError {
   const kind = kindOf(status, text, headers);
-  const said = safeQuote(explanationIn(text), service.key);
-  const message = `${service.spec}: status ${status}${said && `, "${said}"`}. ${adviceFor(kind, service)}`;
-  return new ProviderError(kind, message, { retryAfterMs: retryAfterMs(headers, text) });
+  const said = safeQuote(explanationIn(text), service.secrets);
+  const advice = status === 501 ? "Start the server with this feature, or use another." : adviceFor(kind, service);
+  const message = `${service.spec}: status ${status}${said && `, "${said}"`}. ${advice}`;
+  const verdict = headers["x-should-retry"];
+  return new ProviderError(kind, message, {
+    retryAfterMs: retryAfterMs(headers, text),
+    explanation: said,
+    mayBeBilled: TIMEOUT_STATUSES.has(status),
+    shouldRetry: verdict === "true" || verdict === "false" ? verdict === "true" : undefined,
+  });
 }
 
 /** A success status whose body is no reply. OpenRouter reports its back ends' errors so, with the real status inside. */
 export function notAReply(service: Service, text: string, usage?: Usage): ProviderError {
   const { error } = (parseObject(text) ?? {}) as ErrorBody;
   if (!error) {
-    const message = `${service.spec} sent something that is not a reply: "${safeQuote(text, service.key)}".`;
-    return new ProviderError("bad-reply", `${message} If it keeps on, check ${service.urlSetting}.`, { usage });
+    const message = `${service.spec} sent something that is not a reply: "${safeQuote(text, service.secrets)}".`;
+    return new ProviderError("bad-reply", `${message} If it keeps on, check ${service.urlSetting}.`, {
+      usage,
+      mayBeBilled: true,
+    });
   }
   const code = typeof error === "object" ? Number(error.code) : Number.NaN;
+  const isRefused = code >= 400 && code < 500 && usage === undefined;
   const { kind, message, details } = statusError(service, code >= 400 && code < 600 ? code : 502, text);
-  return new ProviderError(kind, message, { ...details, usage });
-}
-
-export function parseObject(text: string): object | undefined {
-  try {
-    const value: unknown = JSON.parse(text);
-    return typeof value === "object" && value !== null ? value : undefined;
-  } catch {
-    return undefined;
-  }
+  return new ProviderError(kind, message, { ...details, usage, mayBeBilled: details.mayBeBilled || !isRefused });
 }
 
 function kindOf(status: number, text: string, headers: Headers): ProviderErrorKind {
   if (status === 401 || status === 407) return "auth";
+  if (status === 402 && CREDIT_IN_FLIGHT.test(text)) return "rate-limit";
+  if (status === 501) return "unknown-model";
+  if (status === 500 && REFUSED_BY_SERVER.test(text)) return "bad-request";
   // A refused request may be quoted back whole, so there only the provider's own explanation is read.
   if (status === 402 || SPENT_QUOTA.test(status === 429 ? text : explanationIn(text))) return "quota";
   if (status === 429) {
@@ -103,7 +116,8 @@ function adviceFor(kind: ProviderErrorKind, service: Service): string {
 }
 
 function explanationIn(text: string): string {
-  const { error, message } = (parseObject(text) ?? {}) as ErrorBody;
+  // Google's compatible endpoints put the error in a list.
+  const { error, message } = ([parseObject(text)].flat()[0] ?? {}) as ErrorBody;
   const parts = typeof error === "object" ? [error?.message, error?.metadata?.raw] : [error, message];
   return parts.filter((part) => typeof part === "string").join(": ") || text;
 }

@@ -1,9 +1,10 @@
 import { createGoogleGenerativeAI } from "@ai-sdk/google";
-import type { Model } from "../model.ts";
 import type { Spec } from "../spec.ts";
-import { priceOf } from "./prices.ts";
-import { askSdk, type SdkSearch, sdkFetch } from "./sdk-model.ts";
-import { serviceOf } from "./service.ts";
+import { EFFORT_TOKENS } from "./effort.ts";
+import type { Price } from "./prices.ts";
+import { askSdk, type SdkProviderOptions, type SdkSearch, sdkFetch } from "./sdk-model.ts";
+import type { Service } from "./service.ts";
+import type { WireFormat, WireReply, WireRequest } from "./wire-format.ts";
 
 interface GroundedBody {
   candidates?: { groundingMetadata?: { webSearchQueries?: string[]; groundingChunks?: { web?: WebPage }[] } }[];
@@ -14,19 +15,42 @@ interface WebPage {
   title?: string;
 }
 
-export async function openGoogle(spec: Spec): Promise<Model> {
-  const service = serviceOf(spec);
-  const price = await priceOf(spec, service);
+export function googleFormat(spec: Spec, service: Service, price: Price): WireFormat {
   const settings = { apiKey: service.key, baseURL: service.baseUrl.href, fetch: sdkFetch(service) };
   const model = createGoogleGenerativeAI(settings).languageModel(spec.name);
-  const search = groundingFor(spec.name);
+  const grounding = groundingFor(spec.name);
   return {
-    spec: service.spec,
     canSearch: true,
-    price,
-    generate: async (request) =>
-      (await askSdk(service, model, price, request, request.webSearch ? search : undefined)).reply,
+    toolNames: /^[a-z_][\w.:-]{0,63}$/i,
+    async ask(request) {
+      const thinkingConfig = { ...thinkingFor(spec.name, request) };
+      if (request.dialect.showsThoughts && thinkingConfig.thinkingBudget !== 0) thinkingConfig.includeThoughts = true;
+      const google = Object.keys(thinkingConfig).length > 0 ? { thinkingConfig } : {};
+      const search = request.webSearch ? grounding : undefined;
+      const { reply, body } = await askSdk(service, price, request, { model, providerOptions: { google }, search });
+      return withMalformedCall(reply, body);
+    },
   };
+}
+
+function thinkingFor(name: string, { reasoning, warn }: WireRequest): SdkProviderOptions[string] {
+  if (reasoning === undefined) return {};
+  const isOff = reasoning === "none" || reasoning === 0;
+  if (!isOff && typeof reasoning === "number") return { thinkingBudget: reasoning };
+  // Gemini 2 takes a number of tokens, and later models a level.
+  if (/gemini-2\b/.test(name)) return { thinkingBudget: isOff ? 0 : EFFORT_TOKENS[reasoning as "low"] };
+  if (!isOff) return { thinkingLevel: reasoning };
+  const thinkingLevel = name.includes("pro") ? "low" : "minimal";
+  warn(`Its reasoning cannot be turned off, so it was set to "${thinkingLevel}".`);
+  return { thinkingLevel };
+}
+
+/** Gemini leaves out a call that it cannot parse, and quotes it in the reason for stopping. */
+function withMalformedCall(reply: WireReply, body: unknown): WireReply {
+  const { candidates } = body as { candidates?: { finishReason?: string; finishMessage?: string }[] };
+  const { finishReason, finishMessage } = candidates?.[0] ?? {};
+  if (finishReason !== "MALFORMED_FUNCTION_CALL") return reply;
+  return { ...reply, toolCalls: [...(reply.toolCalls ?? []), { name: "", arguments: finishMessage || finishReason }] };
 }
 
 function groundingFor(name: string): SdkSearch {

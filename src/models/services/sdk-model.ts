@@ -1,16 +1,21 @@
 import type { AnthropicProvider } from "@ai-sdk/anthropic";
 import { messageOf } from "../../input/input-error.ts";
-import type { Message, ModelRequest, Reply } from "../model.ts";
+import type { Reply } from "../model.ts";
 import { ProviderError } from "../provider-error.ts";
 import { safeQuote } from "../redact.ts";
 import { notAReply } from "./failures.ts";
-import { postJson } from "./http.ts";
+import { type Post, postJson } from "./http.ts";
+import { isRecord } from "./json.ts";
 import { type Price, pricedUsage } from "./prices.ts";
 import type { Service } from "./service.ts";
+import { argumentsObject, providerDataOf } from "./tool-calls.ts";
 import { citing, withSearchFee } from "./web-search.ts";
+import type { WireMessage, WireReply, WireRequest } from "./wire-format.ts";
 
 export type SdkModel = ReturnType<AnthropicProvider["languageModel"]>;
 type SdkOptions = Parameters<SdkModel["doGenerate"]>[0];
+type SdkTurn = SdkOptions["prompt"][number];
+export type SdkProviderOptions = NonNullable<SdkOptions["providerOptions"]>;
 type SdkResult = Awaited<ReturnType<SdkModel["doGenerate"]>>;
 
 /** A vendor's search tool, and how to find its fees and citations in a response's body. */
@@ -19,53 +24,122 @@ export interface SdkSearch {
   read(body: unknown): { searches: number | undefined; citations: unknown[] };
 }
 
+export interface SdkCall {
+  model: SdkModel;
+  providerOptions: SdkProviderOptions;
+  search?: SdkSearch;
+}
+
+/** What a vendor needs back with a call: Gemini's thought signature, and the signed thinking that Claude did first. */
+interface Signed {
+  call?: SdkProviderOptions;
+  thoughts?: { type: "reasoning"; text: string; providerOptions?: SdkProviderOptions }[];
+}
+
 /**
  * Asks a model of the AI SDK, which knows what each of a vendor's models accepts.
  * It is called below the SDK's `generateText`, which would retry by itself and print its warnings.
  */
 export async function askSdk(
   service: Service,
-  model: SdkModel,
   price: Price,
-  { messages, temperature, maxTokens, signal }: ModelRequest,
-  search?: SdkSearch,
-): Promise<{ reply: Reply; body: unknown }> {
-  const options = { prompt: promptFrom(messages), temperature, maxOutputTokens: maxTokens, abortSignal: signal };
+  request: WireRequest,
+  { model, providerOptions, search }: SdkCall,
+): Promise<{ reply: WireReply; body: unknown }> {
+  const { messages, temperature, maxTokens, schema, signal } = request;
+  const tools: SdkOptions["tools"] = (request.tools ?? []).map(({ name, description, parameters = {} }) => ({
+    type: "function",
+    name,
+    description,
+    inputSchema: parameters,
+  }));
+  if (search) tools.push(search.tool);
   try {
-    const result = await model.doGenerate({ ...options, tools: search && [search.tool] });
-    return { reply: replyFrom(service, price, result, search), body: result.response?.body };
+    const result = await model.doGenerate({
+      prompt: promptFrom(messages),
+      temperature,
+      maxOutputTokens: maxTokens,
+      tools: tools.length > 0 ? tools : undefined,
+      responseFormat: schema && { type: "json", schema },
+      providerOptions,
+      abortSignal: signal,
+    });
+    for (const warning of result.warnings) {
+      const isOther = warning.type === "other";
+      request.warn(isOther ? warning.message : (warning.details ?? `${warning.feature} is not supported`));
+    }
+    return { reply: replyFrom(service, price, request, result, search), body: result.response?.body };
   } catch (error) {
     signal?.throwIfAborted();
     if (error instanceof ProviderError) throw error;
     const { responseBody, name } = error as { responseBody?: string; name?: string };
-    if (name !== "AI_UnsupportedFunctionalityError") throw notAReply(service, responseBody ?? messageOf(error));
-    const said = safeQuote(messageOf(error), service.key);
-    throw new ProviderError("bad-request", `${service.spec} cannot take these messages (${said}). Change them.`);
+    if (name !== "AI_UnsupportedFunctionalityError" && name !== "AI_InvalidArgumentError") {
+      throw notAReply(service, responseBody ?? messageOf(error));
+    }
+    const said = safeQuote(messageOf(error), service.secrets);
+    throw new ProviderError("bad-request", `${service.spec} cannot take this request (${said}). Change it.`);
   }
 }
 
-/** Sends the SDK's requests the way all others go, so that failures are read in one place. */
-export function sdkFetch(service: Service): typeof fetch {
+/** Sends the SDK's requests the way all others go, so that settings are applied and failures are read in one place. */
+export function sdkFetch(service: Service, amend = (post: Post): Post => post): typeof fetch {
   return async (url, init) => {
     const headers = Object.fromEntries(new Headers(init?.headers));
-    const post = { url: new URL(String(url)), headers, body: String(init?.body), signal: init?.signal ?? undefined };
-    return Response.json(await postJson(service, post));
+    const body = JSON.parse(String(init?.body));
+    const post = { url: new URL(String(url)), headers, body, signal: init?.signal ?? undefined };
+    return Response.json(await postJson(service, amend(post)));
   };
 }
 
-function promptFrom(messages: Message[]): SdkOptions["prompt"] {
-  return messages.map(({ role, content }) =>
-    role === "system" ? { role, content } : { role, content: [{ type: "text", text: content }] },
-  );
+function promptFrom(messages: WireMessage[]): SdkTurn[] {
+  const turns: SdkTurn[] = [];
+  for (const turn of messages.map(turnFrom)) {
+    const last = turns.at(-1);
+    // Gemini needs the results of calls that were made together in one turn.
+    if (turn.role === "tool" && last?.role === "tool") last.content.push(...turn.content);
+    else turns.push(turn);
+  }
+  return turns;
 }
 
-function replyFrom(service: Service, price: Price, result: SdkResult, search?: SdkSearch): Reply {
-  const { inputTokens, outputTokens } = result.usage;
-  const counts = { input: inputTokens.total, output: outputTokens.total, cached: inputTokens.cacheRead };
+function turnFrom({ role, content, toolCalls, toolCallId = "", toolName = "" }: WireMessage): SdkTurn {
+  if (role === "system") return { role, content };
+  if (role === "tool") {
+    return { role, content: [{ type: "tool-result", toolCallId, toolName, output: { type: "text", value: content } }] };
+  }
+  const text = { type: "text", text: content } as const;
+  if (toolCalls === undefined) return { role, content: [text] };
+  const calls = toolCalls.map((call) => ({
+    type: "tool-call" as const,
+    toolCallId: call.id,
+    toolName: call.name,
+    input: argumentsObject(call),
+    providerOptions: providerDataOf<Signed>(call, "signed")?.call,
+  }));
+  const thoughts = providerDataOf<Signed>(toolCalls[0], "signed")?.thoughts ?? [];
+  return { role: "assistant", content: [...thoughts, ...(content === "" ? [] : [text]), ...calls] };
+}
+
+function replyFrom(
+  service: Service,
+  price: Price,
+  { maxTokens = Infinity }: WireRequest,
+  result: SdkResult,
+  search?: SdkSearch,
+): WireReply {
+  const { inputTokens, outputTokens, raw } = result.usage;
+  const counts = {
+    input: inputTokens.total,
+    output: outputTokens.total,
+    cached: inputTokens.cacheRead,
+    written: inputTokens.cacheWrite,
+    writtenForAnHour: isRecord(raw?.cache_creation) ? raw.cache_creation.ephemeral_1h_input_tokens : 0,
+  };
   const { searches, citations } = search?.read(result.response?.body) ?? { searches: 0 };
   const usage = withSearchFee(pricedUsage(price, counts), price, searches);
   const finish = finishFrom(result.finishReason);
-  if (finish === undefined) {
+  // These vendors always say why a reply ended, so without a reason it is broken, unless it ran into the limit.
+  if (finish === undefined && usage.outputTokens < maxTokens) {
     throw notAReply(service, JSON.stringify(result.response?.body), counts.input === undefined ? undefined : usage);
   }
   // Citations split a sentence into parts, but a search between two parts ends a paragraph.
@@ -74,23 +148,37 @@ function replyFrom(service: Service, price: Price, result: SdkResult, search?: S
     if (part.type === "tool-call") paragraphs.push("");
     else if (part.type === "text") paragraphs[paragraphs.length - 1] += part.text;
   }
-  const warnings = result.warnings.map((warning) => {
-    if (warning.type === "other") return `${service.spec}: ${warning.message}`;
-    return `${service.spec}: ${warning.details ?? `${warning.feature} is not supported`}`;
-  });
   return {
     text: paragraphs.filter(Boolean).join("\n\n"),
     reasoning: result.content.flatMap((part) => (part.type === "reasoning" ? [part.text] : [])).join("\n\n"),
+    toolCalls: callsIn(result),
     finish,
     usage,
     ...citing(citations),
-    ...(warnings.length > 0 && { warnings }),
   };
 }
 
-/** `undefined` when the provider stopped for a reason of its own, so that the text may not be the whole answer. */
+function callsIn({ content }: SdkResult): WireReply["toolCalls"] {
+  const thoughts = content.flatMap((part) =>
+    part.type === "reasoning" && part.providerMetadata
+      ? [{ type: part.type, text: part.text, providerOptions: part.providerMetadata }]
+      : [],
+  );
+  const calls = content.flatMap((part) => (part.type === "tool-call" && !part.providerExecuted ? [part] : []));
+  return calls.map(({ toolCallId, toolName, input, providerMetadata }, index) => {
+    const signed: Signed = {
+      ...(providerMetadata && { call: providerMetadata }),
+      ...(index === 0 && thoughts.length > 0 && { thoughts }),
+    };
+    const providerData = signed.call || signed.thoughts ? { signed } : undefined;
+    // The SDK writes arguments as JSON even when they came as text.
+    return { id: toolCallId, name: toolName, arguments: JSON.parse(input), providerData };
+  });
+}
+
 function finishFrom({ unified, raw }: SdkResult["finishReason"]): Reply["finish"] | undefined {
-  if (raw === "refusal") return "refusal";
+  // Anthropic's "refusal" is among these: it means that a classifier stepped in, not that the model declined.
   if (unified === "content-filter" || raw === "LANGUAGE") return "filtered";
+  if (unified === "tool-calls" || raw === "MALFORMED_FUNCTION_CALL") return "stop";
   return unified === "stop" || unified === "length" ? unified : undefined;
 }

@@ -1,6 +1,9 @@
 import { isIPv6 } from "node:net";
 import { InputError } from "../../input/input-error.ts";
+import type { ModelSettings } from "../model.ts";
+import { safeQuote } from "../redact.ts";
 import type { Spec } from "../spec.ts";
+import { checkBody, headersOf } from "./role-settings.ts";
 
 /** Where a spec's requests go, and what its error messages need to name. */
 export interface Service {
@@ -10,11 +13,20 @@ export interface Service {
   urlSetting: string;
   key?: string;
   keyVariable: string;
+  /** Azure takes a key in a header of its own, and only a token as a bearer. */
+  takesBearer: boolean;
+  /** Azure's dated API names the deployment in the path. */
+  hasDeploymentPaths: boolean;
+  settings: ModelSettings;
+  /** The role's own. */
+  headers: Record<string, string>;
+  /** What no error may quote. */
+  secrets: string[];
   /** What to do when nothing answers at the address, and when the model is not there. */
   advice: { unreachable: string; unknownModel: string };
 }
 
-interface Settings {
+interface Provider {
   /** The first that is set wins. */
   keyVariables: string[];
   keyIsOptional?: boolean;
@@ -24,11 +36,16 @@ interface Settings {
   path?: (given: string) => string;
 }
 
-const SETTINGS: Record<string, Settings> = {
+const PROVIDERS: Record<string, Provider> = {
   openai: {
     keyVariables: ["OPENAI_API_KEY"],
     urlVariables: ["OPENAI_BASE_URL", "OPENAI_API_BASE"],
     defaultUrl: "https://api.openai.com/v1",
+  },
+  azure: {
+    keyVariables: ["AZURE_OPENAI_API_KEY", "AZURE_API_KEY", "AZURE_OPENAI_AD_TOKEN"],
+    urlVariables: ["AZURE_OPENAI_ENDPOINT", "AZURE_API_BASE"],
+    path: (given) => `${given.replace(/\/openai(\/.*)?$/, "")}/openai`,
   },
   anthropic: {
     keyVariables: ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"],
@@ -65,19 +82,34 @@ const SETTINGS: Record<string, Settings> = {
 
 const SECRET_PARAMETER = /key|token|secret|password|auth|sig|^code$/i;
 
-export function serviceOf(spec: Spec): Service {
-  const settings = SETTINGS[spec.source]!;
-  const keyVariable = settings.keyVariables.find(variable) ?? settings.keyVariables[0]!;
-  const urlSetting = settings.urlVariables.find(variable) ?? settings.urlVariables[0] ?? "the URL of the compat: spec";
+export function serviceOf(spec: Spec, settings: ModelSettings = {}): Service {
+  const provider = PROVIDERS[spec.source]!;
+  const { keyEnv } = settings;
+  // The message does not quote it, since a key may have been written in place of its variable.
+  if (keyEnv !== undefined && !/^[a-z_]\w*$/i.test(keyEnv)) {
+    throw new InputError("key-env takes the name of a variable, such as MY_KEY, and not the key itself.");
+  }
+  const keyVariable = keyEnv ?? provider.keyVariables.find(variable) ?? provider.keyVariables[0]!;
+  const urlSetting = provider.urlVariables.find(variable) ?? provider.urlVariables[0] ?? "the URL of the compat: spec";
   const isOllama = spec.source === "ollama";
-  const address = spec.url ?? variable(urlSetting) ?? settings.defaultUrl!;
+  const address = spec.url ?? variable(urlSetting) ?? provider.defaultUrl;
+  if (address === undefined) {
+    throw new InputError(`${spec.text} needs an address. Set ${urlSetting} to the endpoint of your resource.`);
+  }
   const baseUrl = parseUrl(isOllama ? ollamaAddress(address) : address, urlSetting, keyVariable);
   const path = baseUrl.pathname.replace(/\/+$/, "");
-  baseUrl.pathname = settings.path?.(path) ?? path;
+  baseUrl.pathname = provider.path?.(path) ?? path;
+  const isAzure = spec.source === "azure";
+  if (isAzure) chooseAzureApi(baseUrl);
 
   const key = variable(keyVariable);
-  if (key === undefined && !settings.keyIsOptional) {
-    throw new InputError(`${spec.text} needs a key. Set ${settings.keyVariables.join(" or ")}.`);
+  if (key === undefined && keyEnv !== undefined) {
+    throw new InputError(
+      `${spec.text} takes its key from ${safeQuote(keyEnv)}, which is not set. Set it, or change key-env.`,
+    );
+  }
+  if (key === undefined && !provider.keyIsOptional) {
+    throw new InputError(`${spec.text} needs a key. Set ${provider.keyVariables.join(" or ")}.`);
   }
   if (key !== undefined && /[^\x20-\x7e]/.test(key)) {
     throw new InputError(`${keyVariable} holds a line break or another character that no key has. Set it again.`);
@@ -89,9 +121,35 @@ export function serviceOf(spec: Spec): Service {
       }
     : {
         unreachable: `Check that the server is up and the network works, and check ${urlSetting}.`,
-        unknownModel: `Check the model's name, and ${urlSetting} (it often ends in /v1).`,
+        unknownModel: isAzure
+          ? `Give the deployment's name in place of the model's name, and check ${urlSetting}.`
+          : `Check the model's name, and ${urlSetting} (it often ends in /v1).`,
       };
-  return { spec: spec.text, baseUrl, urlSetting, key, keyVariable, advice };
+  checkBody(spec.text, settings);
+  const headers = headersOf(spec.text, settings);
+  // A server may quote a credential without the scheme that came before it.
+  const headerSecrets = Object.values(headers).flatMap((value) => [value, value.replace(/^\w+ /, "")]);
+  return {
+    spec: spec.text,
+    baseUrl,
+    urlSetting,
+    key,
+    keyVariable,
+    takesBearer: !isAzure || keyVariable === "AZURE_OPENAI_AD_TOKEN" || /^eyJ.*\./.test(key ?? ""),
+    hasDeploymentPaths: isAzure && !baseUrl.pathname.endsWith("/v1"),
+    settings,
+    headers,
+    secrets: headerSecrets.concat(key ?? []),
+    advice,
+  };
+}
+
+/** A version that is a date selects the dated API. Otherwise it is the v1 API, which needs no version. */
+function chooseAzureApi(baseUrl: URL): void {
+  const version =
+    baseUrl.searchParams.get("api-version") ?? variable("AZURE_OPENAI_API_VERSION") ?? variable("OPENAI_API_VERSION");
+  if (version !== undefined) baseUrl.searchParams.set("api-version", version);
+  if (!/^\d{4}-/.test(version ?? "")) baseUrl.pathname += "/v1";
 }
 
 /** Keeps the base URL's query, where some servers take their API version. */
@@ -101,8 +159,13 @@ export function endpoint({ baseUrl }: Service, path: string): URL {
   return url;
 }
 
-export function bearer({ key }: Service): Record<string, string> {
-  return key === undefined ? {} : { authorization: `Bearer ${key}` };
+export function deploymentEndpoint(service: Service, name: string, path: string): URL {
+  return endpoint(service, service.hasDeploymentPaths ? `deployments/${encodeURIComponent(name)}/${path}` : path);
+}
+
+export function keyHeader({ key, takesBearer }: Service): Record<string, string> {
+  if (key === undefined) return {};
+  return takesBearer ? { authorization: `Bearer ${key}` } : { "api-key": key };
 }
 
 export function holdsCredentials(url: URL): boolean {

@@ -1,0 +1,15 @@
+import type { WireRequest } from "./wire-format.ts";
+
+type Effort = "low" | "medium" | "high";
+
+/** What an effort stands for where an API takes only a number of tokens. */
+export const EFFORT_TOKENS: Record<Effort, number> = { low: 2048, medium: 8192, high: 16_384 };
+
+/** For an API that takes only an effort. */
+export function effortOf({ reasoning, warn }: WireRequest): Effort | "none" | undefined {
+  if (typeof reasoning !== "number") return reasoning;
+  if (reasoning === 0) return "none";
+  const effort = reasoning <= EFFORT_TOKENS.low ? "low" : reasoning <= EFFORT_TOKENS.medium ? "medium" : "high";
+  warn(`It takes an effort and not a number of reasoning tokens, so ${reasoning} was sent as "${effort}".`);
+  return effort;
+}
