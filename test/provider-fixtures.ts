@@ -3,7 +3,7 @@ import { loopbackServer } from "./provider-server.ts";
 
 export const TEST_KEY = "test-0123456789abcdef";
 
-const VARIABLES = /^(OPENAI|ANTHROPIC|GOOGLE|GEMINI|OPENROUTER|OLLAMA|WEAKSPOT)_/;
+const VARIABLES = /^(OPENAI|AZURE|ANTHROPIC|GOOGLE|GEMINI|OPENROUTER|OLLAMA|WEAKSPOT)_/;
 
 /** For the current test, these are the only provider variables, whatever the developer's shell holds. */
 export function setProviderVariables(variables: Record<string, string>) {
@@ -19,6 +19,8 @@ export async function providerServer(respond: Parameters<typeof loopbackServer>[
   setProviderVariables({
     OPENAI_BASE_URL: `${server.origin}/v1`,
     OPENAI_API_KEY: TEST_KEY,
+    AZURE_OPENAI_ENDPOINT: server.origin,
+    AZURE_OPENAI_API_KEY: TEST_KEY,
     ANTHROPIC_BASE_URL: server.origin,
     ANTHROPIC_API_KEY: TEST_KEY,
     GOOGLE_GEMINI_BASE_URL: server.origin,

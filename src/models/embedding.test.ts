@@ -63,3 +63,16 @@ test.each(["[[1]]", "[[1], [1, 2]]", "[[1], [0]]", "[[1], [NaN]]", '[[1], ["1"]]
     await expect(embedder.embed(["a", "b"])).rejects.toThrow("one list of numbers for each text");
   },
 );
+
+test("a text that the server finds too long is shortened alone", async () => {
+  const error = { message: "input (600 tokens) is too large to process. increase the physical batch size" };
+  const server = await providerServer(({ body }) =>
+    body.input.some((text) => text.length > 500)
+      ? { status: 500, body: { error } }
+      : { status: 200, body: openAi({ input: body.input.map((text) => text.length) }) },
+  );
+  const embedder = await openEmbedder(`compat:m@${server.origin}`, { retries: 0 });
+  const { vectors, usage } = await embedder.embed([400, 1, 1200, 450, 3].map((length) => "a".repeat(length)));
+  expect(vectors.map(([x, y]) => Math.round((2 * x) / y))).toEqual([400, 1, 300, 450, 3]);
+  expect(usage.inputTokens).toBe(5);
+});

@@ -20,8 +20,13 @@ export function withoutSecrets(text: string, own: string | string[] = []): strin
       .reduce((rest, secret) => rest.replaceAll(secret, "[redacted]"), text)
       .replace(KEY_SHAPES, "[redacted]")
       // A short key, such as the `x` given to a server that checks none, is taken out only as a whole word.
-      .replace(/[\w-]+/g, (word) => (keys.includes(word) ? "[redacted]" : word))
+      .replace(wholeWords(keys), "[redacted]")
   );
+}
+
+function wholeWords(words: string[]): RegExp {
+  const choices = words.filter(Boolean).map((word) => word.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&"));
+  return new RegExp(`(?<![\\w-])(?:${choices.join("|") || "(?!)"})(?![\\w-])`, "g");
 }
 
 /** Someone else's error text, fit to store and show: one short line, without keys or terminal controls. */

@@ -7,7 +7,7 @@ import { toolsOnWire } from "./tool-calls.ts";
 import type { Dialect, WireFormat, WireReply } from "./wire-format.ts";
 
 const REFUSES_SETTING =
-  /unsupported|not support|deprecated|not allowed|not permitted|only (be set to )?1\b|must be 1\b/i;
+  /unsupported|not support|deprecated|not allowed|not permitted|only \S+ is allowed|(only be set to|must be) 1\b/i;
 const NEEDS_RESPONSES_API =
   /v1\/responses|responses api|not a chat model|chatCompletion operation does not work|requested operation is unsupported/i;
 const REFUSES_THOUGHTS =

@@ -52,6 +52,7 @@ interface Completion {
   usage?: CompletionUsage;
 }
 
+const BEDROCK_OPENAI_MODEL = /^([\w-]+\.)?openai\./;
 const FINISHES: Record<string, Reply["finish"]> = {
   length: "length",
   max_tokens: "length",
@@ -88,7 +89,8 @@ export function chatCompletionsFormat(spec: Spec, service: Service, price: Price
       const usage = completionUsage(spec, price, completion.usage);
       // The plugin's fee depends on the engine that OpenRouter picks, so only its reported cost holds it.
       const lacksFee = plugins !== undefined && reportedAmount(completion.usage?.cost) === undefined;
-      const reply = replyFrom(service, completion, lacksFee ? { ...usage, usd: null } : usage, request);
+      const said = replyFrom(service, completion, lacksFee ? { ...usage, usd: null } : usage, request);
+      const reply = BEDROCK_OPENAI_MODEL.test(spec.name) ? withThinkTags(said) : said;
       // OpenAI refuses a setting that a model lacks. Other servers drop it without a word.
       const mayDropSettings = isOpenRouter || spec.source === "compat";
       if (mayDropSettings && reasoning && reasoning !== "none" && !hasReasoned(reply, completion)) {
@@ -97,6 +99,12 @@ export function chatCompletionsFormat(spec: Spec, service: Service, price: Price
       return reply;
     },
   };
+}
+
+/** Bedrock opens the text with the reasoning, in a tag that elsewhere may be part of an answer. */
+function withThinkTags(reply: WireReply): WireReply {
+  if (!reply.text.startsWith("<reasoning>")) return reply;
+  return { ...reply, text: reply.text.replace("<reasoning>", "<think>").replace("</reasoning>", "</think>") };
 }
 
 function hasReasoned({ reasoning, text }: WireReply, { usage }: Completion): boolean {

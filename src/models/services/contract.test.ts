@@ -1,6 +1,12 @@
 import { describe, expect, test, vi } from "vitest";
 import { instantClock, providerServer, TEST_KEY } from "../../../test/provider-fixtures.ts";
-import { anthropicMessage, chatCompletions, geminiContent, ollamaChat } from "../../../test/wire-formats.ts";
+import {
+  anthropicMessage,
+  chatCompletions,
+  geminiContent,
+  ollamaChat,
+  openAiResponse,
+} from "../../../test/wire-formats.ts";
 import { openModel } from "../open.ts";
 
 const messages = [
@@ -27,6 +33,21 @@ const ADAPTERS = {
     ...openAiLike("gpt-4o-mini"),
     spec: () => "openai:gpt-4o-mini",
     path: "/v1/chat/completions",
+    usd: 0.00021,
+  },
+  responses: {
+    ...openAiLike("gpt-4o-mini"),
+    write: openAiResponse,
+    spec: () => "openai:responses:gpt-4o-mini",
+    path: "/v1/responses",
+    body: { model: "gpt-4o-mini", input: messages, temperature: 0, max_output_tokens: 50, store: false },
+    usd: 0.00021,
+  },
+  azure: {
+    ...openAiLike("gpt-4o-mini"),
+    spec: () => "azure:gpt-4o-mini",
+    path: "/openai/v1/chat/completions",
+    headers: { "api-key": TEST_KEY },
     usd: 0.00021,
   },
   compat: {
@@ -185,6 +206,42 @@ describe.each(Object.entries(ADAPTERS))("%s", (_name, adapter) => {
     const { model, waits } = await open([fails(429, "Slow down", headers), says({ text: "4" })]);
     expect((await model.generate(request)).text).toBe("4");
     expect(waits).toEqual([90_000]);
+  });
+
+  test.each([
+    [true, { fault: "cut-off" }],
+    [true, { fault: "reset" }],
+    [true, { status: 200, body: {} }],
+    [true, { status: 200, body: adapter.error("Upstream broke") }],
+    ...[408, 504, 524].map((status) => [true, fails(status, "Timed out")]),
+    ...[400, 429, 500, 503].map((status) => [false, fails(status, "No")]),
+  ])("says whether a failed attempt may be billed: %s for %j", async (mayBeBilled, response) => {
+    const { model } = await open([response], { retries: 0 });
+    await expect(model.generate(request)).rejects.toMatchObject({ details: { mayBeBilled } });
+  });
+
+  test.each([
+    [500, "false", 1],
+    [400, "true", 3],
+  ])("obeys status %i with x-should-retry: %s", async (status, verdict, attempts) => {
+    const { server, model } = await open([fails(status, "No", { "x-should-retry": verdict })]);
+    await expect(model.generate(request)).rejects.toThrow("No");
+    expect(server.requests).toHaveLength(attempts);
+  });
+
+  test.each([
+    "invalid temperature: only 1 is allowed for this model",
+    "invalid temperature: only 0.6 is allowed for this model",
+    "`temperature` is deprecated for this model.",
+  ])("leaves the temperature out, and says so, after %j", async (message) => {
+    const { server, model } = await open([fails(400, message), says({ text: "4" })]);
+    expect((await model.generate(request)).warnings).toEqual([expect.stringContaining("temperature")]);
+    await model.generate(request);
+    expect(server.requests.map(({ body }) => JSON.stringify(body).includes("temperature"))).toEqual([
+      true,
+      false,
+      false,
+    ]);
   });
 
   test("times out on a server that hangs", async () => {

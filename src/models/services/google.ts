@@ -15,6 +15,8 @@ interface WebPage {
   title?: string;
 }
 
+const NEVER_THINKS = /gemini-(1|2\.0)\b|gemma-[1-3]/;
+
 export function googleFormat(spec: Spec, service: Service, price: Price): WireFormat {
   const settings = { apiKey: service.key, baseURL: service.baseUrl.href, fetch: sdkFetch(service) };
   const model = createGoogleGenerativeAI(settings).languageModel(spec.name);
@@ -24,7 +26,8 @@ export function googleFormat(spec: Spec, service: Service, price: Price): WireFo
     toolNames: /^[a-z_][\w.:-]{0,63}$/i,
     async ask(request) {
       const thinkingConfig = { ...thinkingFor(spec.name, request) };
-      if (request.dialect.showsThoughts && thinkingConfig.thinkingBudget !== 0) thinkingConfig.includeThoughts = true;
+      const thinks = !NEVER_THINKS.test(spec.name) && thinkingConfig.thinkingBudget !== 0;
+      if (thinks && request.dialect.showsThoughts) thinkingConfig.includeThoughts = true;
       const google = Object.keys(thinkingConfig).length > 0 ? { thinkingConfig } : {};
       const search = request.webSearch ? grounding : undefined;
       const { reply, body } = await askSdk(service, price, request, { model, providerOptions: { google }, search });
