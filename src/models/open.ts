@@ -78,6 +78,7 @@ async function openAdapter(spec: Spec, options: OpenOptions): Promise<Model> {
         concurrency: 1,
         callsTools: model.callsTools,
         followsSchema: model.followsSchema,
+        settings: options.settings,
         generate: (request) => model.generate(request),
         price: () => 0,
         close: model.close?.bind(model),
