@@ -1,5 +1,6 @@
 import type { Message, ModelRequest, ToolCall, ToolDefinition } from "../model.ts";
-import { isRecord, parseObject } from "./json.ts";
+import { argumentsOf } from "../tool-calls.ts";
+import { isRecord } from "./json.ts";
 import type { WireMessage, WireReply } from "./wire-format.ts";
 
 const LONGEST_NAME = 64;
@@ -29,7 +30,7 @@ export function toolsOnWire({ messages, tools = [] }: ModelRequest, allowed: Reg
       calls.map(({ id, name, arguments: given, providerData }) => ({
         ...(typeof id === "string" && id !== "" && { id }),
         name: [...aliases].find(([, alias]) => alias === name)?.[0] ?? name,
-        arguments: argumentsFrom(given),
+        arguments: argumentsOf(given),
         ...(providerData !== undefined && { providerData }),
       })),
   };
@@ -80,11 +81,4 @@ function pairedWithResults(messages: Message[], aliasOf: (name: string) => strin
     open = toolCalls.map((call) => ({ ...call, id: call.id ?? newId(), name: aliasOf(call.name) }));
     return { role, content, toolCalls: open };
   });
-}
-
-function argumentsFrom(given: unknown): ToolCall["arguments"] {
-  if (given === undefined || given === null || given === "") return {};
-  const value = typeof given === "string" ? parseObject(given) : given;
-  if (isRecord(value)) return value;
-  return typeof given === "string" ? given : JSON.stringify(given);
 }
