@@ -1,7 +1,7 @@
 import type { Case } from "../cases/case.ts";
 import { listedPrice } from "../models/open.ts";
 import { type Prices, priceAt, ratesFor } from "../models/own-price.ts";
-import { tokensIn } from "../models/recorded-model.ts";
+import { tokensIn } from "../models/recorded-calls.ts";
 import { mean } from "../numeric/statistics.ts";
 import type { Estimate } from "../report/estimate.ts";
 import { sumCosts } from "../runs/call-ledger.ts";

@@ -6,6 +6,7 @@ import type { Estimate } from "../report/estimate.ts";
 import type { RunOverview } from "../report/run-overview.ts";
 import { ActiveRun } from "../runs/active-run.ts";
 import { diskTrouble } from "../runs/disk-trouble.ts";
+import { forgetSilentCuts } from "../runs/format-1-cuts.ts";
 import { type LifeEvent, type RunLimits, RunStopped } from "../runs/run-stopped.ts";
 import { holdsRun, RunStore } from "../runs/run-store.ts";
 import { type Demand, priced } from "./estimate.ts";
@@ -131,16 +132,13 @@ async function carryOut(
   limits: RunLimits,
   controls: RunControls,
 ): Promise<RunStopped | undefined> {
-  const run = new ActiveRun(store, limits, controls);
-  let grace: NodeJS.Timeout | undefined;
-  const interrupt = (): void => {
-    const reason = run.stop(new RunStopped("interrupted", "The run was interrupted."));
-    grace = setTimeout(() => run.abandonCalls(reason), GRACE_MS);
-  };
-  if (controls.signal?.aborted) interrupt();
-  controls.signal?.addEventListener("abort", interrupt);
+  let stopListening = (): void => {};
   try {
+    store.spare.prepare(limits.concurrency);
+    forgetSilentCuts(store);
     store.upgradeOnDisk();
+    const run = new ActiveRun(store, limits, controls);
+    stopListening = interruptOn(controls.signal, run);
     store.append<LifeEvent>({ type: "run-start", limits });
     const stop = await work(run).then(
       (stopped) => endOfWork(store, stopped),
@@ -153,9 +151,23 @@ async function carryOut(
     if (!trouble) throw error;
     return trouble;
   } finally {
-    clearTimeout(grace);
-    controls.signal?.removeEventListener("abort", interrupt);
+    stopListening();
   }
+}
+
+/** Returns the function that ends the watch. */
+function interruptOn(signal: AbortSignal | undefined, run: ActiveRun): () => void {
+  let grace: NodeJS.Timeout | undefined;
+  const interrupt = (): void => {
+    const reason = run.stop(new RunStopped("interrupted", "The run was interrupted."));
+    grace = setTimeout(() => run.abandonCalls(reason), GRACE_MS);
+  };
+  if (signal?.aborted) interrupt();
+  signal?.addEventListener("abort", interrupt);
+  return () => {
+    clearTimeout(grace);
+    signal?.removeEventListener("abort", interrupt);
+  };
 }
 
 /** A run too short for its errors to add up to an outage is still not done when no call got through. */

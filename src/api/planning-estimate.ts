@@ -1,6 +1,6 @@
 import type { Environment, RecordedPlanner } from "../environments/environment.ts";
 import { isEnvironment } from "../environments/environment.ts";
-import { tokensIn } from "../models/recorded-model.ts";
+import { tokensIn } from "../models/recorded-calls.ts";
 import { randomStream } from "../numeric/random.ts";
 import { atMoment } from "../stress/episodes.ts";
 import { EXAMPLES_SHOWN } from "../stress/memory.ts";

@@ -5,6 +5,7 @@ import { InputError } from "../input/input-error.ts";
 import { option, parseOptions, trueOrFalse, wholeNumber } from "../input/options.ts";
 import type { ModelFunction } from "../models/custom/module.ts";
 import type { Summary } from "../report/summary.ts";
+import { silentlyCutCalls } from "../runs/format-1-cuts.ts";
 import type { LifeEvent } from "../runs/run-stopped.ts";
 import { hasFinished, RunStore, readRun } from "../runs/run-store.ts";
 import type { Tool } from "../tools/tool.ts";
@@ -81,7 +82,8 @@ export async function resume(run: string, given: ResumeOptions = {}): Promise<Su
   try {
     const job = jobOf(store);
     const { budget, retryErrors } = options;
-    if (hasFinished(store) && budget === undefined && !retryErrors) return job.summarise(store);
+    const isDone = hasFinished(store) && silentlyCutCalls(store).length === 0;
+    if (isDone && budget === undefined && !retryErrors) return job.summarise(store);
     // The errors that led up to an outage were the outage's.
     const last = store.lastEvent<LifeEvent>("run-start", "run-end");
     const wasOutage = last?.type === "run-end" && (last.stopped === "provider" || last.stopped === "undecided");

@@ -37,12 +37,12 @@ export function embedderFrom(spec: string, source: EmbeddingSource, options: Ret
     spec,
     builtIn: false,
     price: source.price,
-    async embed(texts, signal) {
+    async embed(texts, signal, retrying) {
       const vectors: Float32Array[] = [];
       let usage = NO_USAGE;
       try {
         for (const batch of batchesOf(texts)) {
-          const embedded = await call((attemptSignal) => embedBatch(batch, attemptSignal), signal);
+          const embedded = await call((attemptSignal) => embedBatch(batch, attemptSignal), signal, retrying);
           vectors.push(...embedded.vectors);
           usage = addUsage(usage, embedded.usage);
         }

@@ -1,3 +1,5 @@
+import type { ProviderError } from "./provider-error.ts";
+
 /** A function that a model may call. `parameters` is a JSON Schema. */
 export interface ToolDefinition {
   name: string;
@@ -42,8 +44,8 @@ export interface ModelSettings {
 export interface Retrying {
   /** Once it is aborted, no further attempt is made. */
   stopSignal: AbortSignal;
-  /** Told of each failed attempt that would be repeated. It may throw to prevent that. */
-  beforeRetry(error: { kind: string }): void;
+  /** Awaited before a failed attempt is repeated, and takes over the count of its cost. It may throw to prevent that. */
+  beforeRetry(error: ProviderError): void | Promise<void>;
 }
 
 export interface ModelRequest {
@@ -92,6 +94,8 @@ export interface Model {
   readonly spec: string;
   /** How many calls it can usefully serve at once, when that is known. */
   readonly concurrency?: number;
+  /** The most that a reply can be when no limit is sent, where that is known. */
+  readonly maxOutputTokens?: number;
   /** Whether it acts on a request's `webSearch`. */
   readonly canSearch?: boolean;
   /** Whether it has native tool calls, and structured output. A server may still refuse either for one model. */
@@ -116,7 +120,7 @@ export interface Embedder {
   readonly spec: string;
   /** Runs in this process at no charge, so its work is not counted among a run's calls. */
   readonly builtIn: boolean;
-  embed(texts: string[], signal?: AbortSignal): Promise<Embeddings>;
+  embed(texts: string[], signal?: AbortSignal, retrying?: Retrying): Promise<Embeddings>;
   price(inputTokens: number): number | null;
   close?(): Promise<void>;
 }

@@ -1,6 +1,7 @@
+import { isSupplied } from "../runs/supplied.ts";
 import type { Embedder, Model, Usage } from "./model.ts";
-import { estimateTokens } from "./recorded-calls.ts";
-import { tokensIn } from "./recorded-model.ts";
+import { estimateTokens, tokensIn } from "./recorded-calls.ts";
+import type { GuessedUsage } from "./usage.ts";
 
 /** Dollars for a million input tokens, and for a million output tokens. */
 export type Rates = [input: number, output: number];
@@ -25,13 +26,18 @@ function repriced(usage: Usage, rates: Rates, estimate: () => [input: number, ou
 export function modelAtOwnPrice(model: Model, prices?: Prices): Model {
   const rates = ratesFor(model, prices);
   if (!rates) return model;
+  // The user's own code is not expected to count tokens, as a service is.
+  const isOwnCode = isSupplied(model.spec) || /^(?:module|exec):/.test(model.spec);
   return {
     ...model,
     price: priceAt(rates),
     async generate(request) {
       const reply = await model.generate(request);
-      const written = `${reply.reasoning ?? ""}${reply.text}`;
-      return { ...reply, usage: repriced(reply.usage, rates, () => [tokensIn(request), estimateTokens(written)]) };
+      const written = `${reply.reasoning ?? ""}${reply.text}${reply.toolCalls ? JSON.stringify(reply.toolCalls) : ""}`;
+      const usage = repriced(reply.usage, rates, () => [tokensIn(request), estimateTokens(written)]);
+      if (isOwnCode || reply.usage.inputTokens > 0) return { ...reply, usage };
+      const guessed: GuessedUsage = { ...usage, isGuess: true };
+      return { ...reply, usage: guessed };
     },
   };
 }
@@ -42,8 +48,8 @@ export function embedderAtOwnPrice(embedder: Embedder, prices?: Prices): Embedde
   return {
     ...embedder,
     price: priceAt(rates),
-    async embed(texts, signal) {
-      const { vectors, usage } = await embedder.embed(texts, signal);
+    async embed(texts, signal, retrying) {
+      const { vectors, usage } = await embedder.embed(texts, signal, retrying);
       return { vectors, usage: repriced(usage, rates, () => [estimateTokens(texts.join("")), 0]) };
     },
   };

@@ -23,6 +23,8 @@ export interface ProviderErrorDetails {
   retryAfterMs?: number;
   /** What the failed call was billed, when the provider said. */
   usage?: Usage;
+  /** The provider may have done the work, although no reply came. */
+  mayBeBilled?: boolean;
 }
 
 /** A call that gave no reply. Its message says what to do next, and never holds a key. */

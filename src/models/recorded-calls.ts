@@ -2,80 +2,96 @@ import type { ActiveRun } from "../runs/active-run.ts";
 import type { CallIntent } from "../runs/call-ledger.ts";
 import { RunStopped } from "../runs/run-stopped.ts";
 import type { Admitted } from "../runs/spending.ts";
-import type { Retrying, Usage } from "./model.ts";
+import type { Model, ModelRequest, Retrying, Usage } from "./model.ts";
+import { outageWatch } from "./outage.ts";
 import { ProviderError } from "./provider-error.ts";
+import { isUnreported, mayBeBilled, NO_USAGE } from "./usage.ts";
 
-/** The weight of errors in a row that stops a run. */
-const ERROR_STREAK_LIMIT = 24;
-
-/** An error weighs more the longer it took: a retryable one has already outlasted its retries. */
-function weightOf({ kind, retryable }: ProviderError): number {
-  return kind === "timeout" ? 8 : retryable ? 3 : 1;
-}
+/** Providers put instructions of their own before a request's tools. */
+const TOOL_PREAMBLE_TOKENS = 600;
+const UNMETERED = "did not say what a reply used, so --max-usd counts such a reply at the most that it could cost.";
 
 /** Bytes over three: more than most text needs, since a cap should err on the safe side. */
 export function estimateTokens(text: string): number {
   return Math.ceil(Buffer.byteLength(text) / 3);
 }
 
-export type SendCall = <Result extends { usage: Usage }>(
-  intent: CallIntent,
-  send: (retrying: Retrying) => Promise<Result>,
+function tokensInJson(value: unknown): number {
+  return value === undefined ? 0 : estimateTokens(JSON.stringify(value));
+}
+
+export function tokensIn({ messages, tools, schema }: Pick<ModelRequest, "messages" | "tools" | "schema">): number {
+  return messages.reduce(
+    (sum, { content, toolCalls, toolCallId }) =>
+      sum + estimateTokens(content) + tokensInJson(toolCalls) + tokensInJson(toolCallId) + 8,
+    tokensInJson(tools) + tokensInJson(schema) + (tools?.length ? TOOL_PREAMBLE_TOKENS : 0),
+  );
+}
+
+export type SendCall = <Result extends { usage: Usage }, Intent extends CallIntent>(
+  /** Asked again whenever the call has had to wait, since the money left may have changed. */
+  plan: () => Intent,
+  send: (retrying: Retrying, intent: Intent) => Promise<Result>,
   /** What to keep of the result. It runs before the result is used. */
   save: (result: Result) => unknown,
 ) => Promise<Result>;
 
+/** An unknown cost stays unknown in the report, and the cap counts it at its reservation too. */
+function atReservation(usage: Usage, { reservedUsd }: Admitted): Usage {
+  return { ...usage, usd: usage.usd === null ? null : Math.max(usage.usd, reservedUsd ?? 0) };
+}
+
 /** Sends one model's calls through the run's ledger, and stops the run when no later call could succeed. */
-export function callSender(run: ActiveRun): SendCall {
-  let errorStreak = 0;
-  let sent = 0;
-  let latestAnswered = 0;
+export function callSender(run: ActiveRun, { spec, price }: Pick<Model, "spec" | "price">): SendCall {
+  const watch = outageWatch(run);
 
-  function stopFor(error: ProviderError, model: string, isOwnFault: boolean): RunStopped | undefined {
-    if (error.fatal) return run.stop(new RunStopped("provider", error.message, error.kind !== "quota"));
-    if (isOwnFault) return undefined;
-    errorStreak += weightOf(error);
-    if (errorStreak < ERROR_STREAK_LIMIT) return undefined;
-    return run.stop(new RunStopped("provider", `${model} keeps failing. Its last error: ${error.message}`));
+  function usageOfFailure(error: ProviderError, { reservedUsd }: Admitted): Usage {
+    const { usage } = error.details;
+    // The user's own price has not been applied to it.
+    const usd = usage?.inputTokens ? price(usage.inputTokens, usage.outputTokens) : null;
+    const known = usage && usd !== null ? { ...usage, usd: Math.max(usd, usage.usd ?? 0) } : (usage ?? NO_USAGE);
+    if (!mayBeBilled(error)) return known;
+    return { ...known, usd: reservedUsd === null ? null : Math.max(reservedUsd, known.usd ?? 0) };
   }
 
-  function retryingOf(call: Admitted): Retrying {
-    return {
-      stopSignal: run.stopSignal,
-      beforeRetry(error) {
-        if (error.kind !== "timeout" || call.chargeLostAttempt()) return;
-        throw run.stop(
-          new RunStopped("max-usd", "A call timed out, and trying it again could pass the cap. Raise --max-usd."),
-        );
-      },
-    };
-  }
+  const stopForOutage = ({ message }: ProviderError): RunStopped =>
+    run.stop(new RunStopped("provider", `${spec} keeps failing. Its last error: ${message}`));
 
-  return (intent, send, save) =>
-    run.withCall(intent, async (call) => {
-      const place = ++sent;
+  return (plan, send, save) =>
+    run.withCall(plan, async (call, intent) => {
+      const watched = watch();
+      let judged: ProviderError | undefined;
+      const fail = (error: ProviderError): void =>
+        call.finish("failed", usageOfFailure(error, call), { kind: error.kind, message: error.message });
+
+      async function beforeRetry(error: ProviderError): Promise<void> {
+        const verdict = watched.attemptFailed(error);
+        judged = error;
+        if (verdict === "outage") stopForOutage(error);
+        if (verdict !== "go-on") throw error;
+        if (await call.retry(usageOfFailure(error, call))) return;
+        fail(error);
+        const message = `A call may have been billed with no reply, and trying it again could pass the cap. Raise --max-usd. Its error: ${error.message}`;
+        throw run.stop(new RunStopped("max-usd", message));
+      }
+
       try {
-        const result = await send(retryingOf(call));
-        call.finish("replied", result.usage, save(result));
-        errorStreak = 0;
-        latestAnswered = Math.max(latestAnswered, place);
+        const result = await send({ stopSignal: run.stopSignal, beforeRetry }, intent);
+        watched.replied();
+        const isUnmetered = run.limits.maxUsd !== undefined && !!call.reservedUsd && isUnreported(result.usage);
+        call.finish("replied", isUnmetered ? atReservation(result.usage, call) : result.usage, save(result));
+        if (isUnmetered) run.warn(`${spec} ${UNMETERED}`);
         return result;
       } catch (error) {
         if (!(error instanceof ProviderError)) throw error;
-        // A provider may bill a call that we stopped waiting for.
-        const usage = error.details.usage ?? {
-          inputTokens: 0,
-          outputTokens: 0,
-          usd: error.kind === "timeout" ? intent.reservedUsd : 0,
-        };
-        // If such errors counted as an outage, every resume would ask them again and stop at the same place.
-        const isOwnFault =
-          latestAnswered > place || (error.kind === "bad-request" && run.store.calls.hasFailed(intent.key));
-        call.finish("failed", usage, { kind: error.kind, message: error.message });
-        const stop = stopFor(error, intent.model, isOwnFault);
+        const wasRefusedBefore = error.kind === "bad-request" && run.store.calls.hasFailed(intent.key);
+        fail(error);
+        if (error.fatal) run.stop(new RunStopped("provider", error.message, error.kind !== "quota"));
+        const isHung = error !== judged && watched.attemptFailed(error) === "outage";
+        if (isHung || watched.gaveUp(error, wasRefusedBefore) === "outage") stopForOutage(error);
         // A call that a stop cut short has not had its retries, so it is left for a resume and is no error.
         if (run.stopSignal.aborted) run.throwIfStopped();
-        throw stop ?? error;
+        throw error;
       }
     });
 }

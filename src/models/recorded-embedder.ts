@@ -1,7 +1,7 @@
 import type { ActiveRun } from "../runs/active-run.ts";
 import { digest } from "../runs/digest.ts";
 import { RunStopped } from "../runs/run-stopped.ts";
-import type { Embedder, Embeddings } from "./model.ts";
+import type { Embedder, Embeddings, Retrying } from "./model.ts";
 import { ProviderError } from "./provider-error.ts";
 import { callSender, estimateTokens } from "./recorded-calls.ts";
 
@@ -11,15 +11,15 @@ const BATCH_SIZE = 64;
 export type Embed = (texts: readonly string[]) => Promise<Float32Array[]>;
 
 export function recordedEmbedder(embedder: Embedder, run: ActiveRun): Embed {
-  const send = callSender(run);
+  const send = callSender(run, embedder);
   const known = new Map<string, Promise<Float32Array>>();
 
   async function embedBatch(texts: string[]): Promise<Embeddings> {
     // Work that costs nothing may go on after a cap, so that the run can still report.
     if (!embedder.builtIn || run.isInterrupted) run.throwIfStopped();
-    const embed = (): Promise<Embeddings> => embedder.embed(texts, run.signal);
+    const embed = (retrying?: Retrying): Promise<Embeddings> => embedder.embed(texts, run.signal, retrying);
     const save = ({ vectors }: Embeddings): null => {
-      for (const [index, text] of texts.entries()) run.store.saveVector(digest(text), vectors[index]!);
+      run.store.saveVectors(texts.map((text, index) => [digest(text), vectors[index]!]));
       return null;
     };
     try {
@@ -31,7 +31,7 @@ export function recordedEmbedder(embedder: Embedder, run: ActiveRun): Embed {
       const joined = texts.join("\n");
       const reservedUsd = embedder.price(estimateTokens(joined));
       const intent = { key: `embedder/${digest(joined)}`, role: "embedder", model: embedder.spec, reservedUsd };
-      return await send(intent, () => embed(), save);
+      return await send(() => intent, embed, save);
     } catch (error) {
       // Nothing can stand in for a missing vector.
       throw error instanceof ProviderError ? run.stop(new RunStopped("provider", error.message)) : error;

@@ -3,7 +3,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import type { Model, Retrying, Usage } from "./model.ts";
 import { type Paces, paceOf } from "./pace.ts";
 import { ProviderError } from "./provider-error.ts";
-import { addUsage } from "./usage.ts";
+import { addUsage, mayBeBilled } from "./usage.ts";
 
 export interface Clock {
   /** Rejects with the signal's reason when it is aborted. */
@@ -63,7 +63,10 @@ export function withRetries(model: Model, options: RetryOptions = {}): Model {
   };
 }
 
-/** The one place that times calls out and repeats them. A result's usage includes what its failed attempts were billed. */
+/**
+ * The one place that times calls out and repeats them. A result's usage includes what its failed attempts were billed,
+ * unless `retrying` has been told of them.
+ */
 export function retrier(spec: string, options: RetryOptions): Retrier {
   const { timeoutMs = DEFAULT_TIMEOUT_MS, retries = DEFAULT_RETRIES, onRetry, clock = SYSTEM_CLOCK } = options;
   let wasReached = false;
@@ -72,7 +75,6 @@ export function retrier(spec: string, options: RetryOptions): Retrier {
 
   return async (attempt, signal, retrying) => {
     let billed: Usage | undefined;
-    let lastError: ProviderError | undefined;
     // Counts failures since the provider last answered anyone: only then is a failure a sign of an outage.
     let unanswered = 0;
     // Counts failures that may have been billed, which get no more than their retries.
@@ -85,7 +87,7 @@ export function retrier(spec: string, options: RetryOptions): Retrier {
       if (signal?.aborted || retrying?.stopSignal.aborted) {
         endTurn("other");
         signal?.throwIfAborted();
-        throw lastError ?? new ProviderError("rate-limit", "The run stopped before this call had its turn.");
+        throw new ProviderError("rate-limit", "The run stopped before this call had its turn.");
       }
       try {
         const result = await withTimeout(attempt, spec, timeoutMs, signal);
@@ -99,7 +101,7 @@ export function retrier(spec: string, options: RetryOptions): Retrier {
         const { usage, retryAfterMs = 0 } = error.details;
         if (usage !== undefined) billed = billed === undefined ? usage : addUsage(billed, usage);
         if (error.kind !== "unreachable" && error.kind !== "timeout") wasReached = true;
-        if (error.kind === "timeout" || usage !== undefined) costly++;
+        if (mayBeBilled(error) || usage !== undefined) costly++;
         if (pace.successes > successes) unanswered = 0;
         ({ successes } = pace);
 
@@ -108,14 +110,13 @@ export function retrier(spec: string, options: RetryOptions): Retrier {
           const advice = `It asks for a wait of ${Math.ceil(retryAfterMs / 60_000)} minutes. Try again then.`;
           throw new ProviderError("quota", `${error.message} ${advice}`, details);
         }
-        lastError = new ProviderError(error.kind, error.message, details);
+        const lastError = new ProviderError(error.kind, error.message, details);
         const isWrongAddress = error.kind === "unreachable" && !wasReached && successes === 0;
         if (!error.retryable || isWrongAddress) throw lastError;
         // A `Retry-After` is about the key, so it holds for every call, also when this one gives up.
         const asked = retryAfterMs > 0 ? sleep(retryAfterMs) : undefined;
         if (asked) pace.hold(asked);
         if (unanswered >= retries || costly > retries || failures >= PATIENCE * retries) throw lastError;
-        retrying?.beforeRetry(error);
 
         const backoffMs = Math.min(FIRST_WAIT_MS * 2 ** unanswered++, LONGEST_BACKOFF_MS) * (1 - clock.random() / 2);
         const waitMs = Math.ceil(Math.max(retryAfterMs, backoffMs));
@@ -123,6 +124,11 @@ export function retrier(spec: string, options: RetryOptions): Retrier {
         const wait = asked && retryAfterMs >= backoffMs ? asked : sleep(waitMs);
         if (isLimited && !asked && pace.refusesAll) pace.hold(wait);
         await wait;
+        if (!retrying) continue;
+        signal?.throwIfAborted();
+        if (retrying.stopSignal.aborted) throw lastError;
+        await retrying.beforeRetry(lastError);
+        billed = undefined;
       }
     }
   };

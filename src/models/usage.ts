@@ -1,4 +1,5 @@
 import type { Usage } from "./model.ts";
+import type { ProviderError } from "./provider-error.ts";
 
 export const NO_USAGE: Usage = Object.freeze({ inputTokens: 0, outputTokens: 0, usd: 0 });
 
@@ -8,6 +9,20 @@ export function addUsage(first: Usage, second: Usage): Usage {
     outputTokens: first.outputTokens + second.outputTokens,
     usd: first.usd === null || second.usd === null ? null : first.usd + second.usd,
   };
+}
+
+/** Worked out from a reply's text, which leaves out any reasoning that the service kept to itself. */
+export interface GuessedUsage extends Usage {
+  isGuess: true;
+}
+
+export function isUnreported(usage: Usage): boolean {
+  return usage.usd === null || "isGuess" in usage;
+}
+
+/** Whether the provider may bill a failed attempt for more than it has reported. */
+export function mayBeBilled({ kind, details }: ProviderError): boolean {
+  return kind === "timeout" || (details.mayBeBilled ?? (kind === "bad-reply" && details.usage === undefined));
 }
 
 /** A count or a cost as someone else reported it, or `undefined` when it is not one. */

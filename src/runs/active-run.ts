@@ -70,15 +70,28 @@ export class ActiveRun {
     if (this.stopped) throw this.stopped;
   }
 
+  /** Whether the calls in flight may be keeping others from being sent. */
+  get isBusy(): boolean {
+    return this.inSlot.activeCount >= this.limits.concurrency || this.spending.hasCallsWaiting;
+  }
+
   /** Makes a call once a slot is free and the caps allow, and after recording it as sent. */
-  withCall<Result>(intent: CallIntent, make: (call: Admitted) => Promise<Result>): Promise<Result> {
+  withCall<Result, Intent extends CallIntent>(
+    plan: () => Intent,
+    make: (call: Admitted, intent: Intent) => Promise<Result>,
+  ): Promise<Result> {
     return this.inSlot(async () => {
-      for (;;) {
-        this.throwIfStopped();
-        const call = this.spending.admit(intent);
-        if (call instanceof RunStopped) throw this.stop(call);
-        if (call) return make(call).finally(call.release);
-        await this.spending.turn();
+      try {
+        for (;;) {
+          this.throwIfStopped();
+          const intent = plan();
+          const call = this.spending.admit(intent);
+          if (call instanceof RunStopped) throw this.stop(call);
+          if (call) return await make(call, intent).finally(call.release);
+          await this.spending.turn();
+        }
+      } catch (error) {
+        throw this.noted(error);
       }
     });
   }

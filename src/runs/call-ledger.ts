@@ -1,4 +1,5 @@
 import type { Connection, Statement } from "./database.ts";
+import type { SpareRoom } from "./spare-room.ts";
 
 export interface Cost {
   calls: number;
@@ -39,15 +40,14 @@ export function sumCosts(costs: readonly Cost[]): Cost {
 /** Every call of a run. A row is written before the call is sent, and completed before its result is used. */
 export class CallLedger {
   private readonly insert: Statement;
-  private readonly update: Statement;
   private readonly selectReply: Statement;
 
-  constructor(private readonly connection: Connection) {
+  constructor(
+    private readonly connection: Connection,
+    private readonly spare: SpareRoom,
+  ) {
     this.insert = connection.prepare(
       "INSERT INTO calls (key, role, model, state, reserved_usd, usd) VALUES (?, ?, ?, 'sent', ?, ?)",
-    );
-    this.update = connection.prepare(
-      "UPDATE calls SET state = ?, input_tokens = ?, output_tokens = ?, usd = ?, result = ? WHERE id = ?",
     );
     this.selectReply = connection
       .prepare("SELECT result FROM calls WHERE key = ? AND state = 'replied' ORDER BY id DESC")
@@ -64,8 +64,26 @@ export class CallLedger {
     return Number(this.insert.run([JSON.stringify(key), role, model, reservedUsd, reservedUsd]).lastInsertRowid);
   }
 
+  /** Raises a call's reservation to cover its earlier attempts and the next. */
+  reserve(id: number, usd: number): void {
+    this.connection.prepare("UPDATE calls SET reserved_usd = ?, usd = ? WHERE id = ?").run([usd, usd, id]);
+  }
+
   finish(id: number, state: "replied" | "failed", usage: CallUsage, result: unknown): void {
-    this.update.run([state, usage.inputTokens, usage.outputTokens, usage.usd, JSON.stringify(result), id]);
+    this.spare.write("call", [[state, usage.inputTokens, usage.outputTokens, usage.usd, JSON.stringify(result), id]]);
+  }
+
+  cutReplies(): { id: number; role: string; outputTokens: number }[] {
+    const query = `
+      SELECT id, role, result ->> '$.usage.outputTokens' AS outputTokens
+      FROM calls WHERE state = 'replied' AND result ->> '$.finish' = 'length'`;
+    return this.connection.prepare(query).all() as ReturnType<CallLedger["cutReplies"]>;
+  }
+
+  /** Notes that the dollar cap's limit cut this reply, so that it is not used again. */
+  markCut(id: number): void {
+    const query = "UPDATE calls SET result = json_set(result, '$.cutAt', output_tokens) WHERE id = ?";
+    this.connection.prepare(query).run([id]);
   }
 
   lastError(): string | undefined {
@@ -93,7 +111,8 @@ export class CallLedger {
   /** What counts against a dollar cap, and by role the most that a reply has cost. */
   commitments(): { committedUsd: number; dearest: Map<string, number> } {
     const query = `
-      SELECT role, total(coalesce(usd, reserved_usd)), max(CASE WHEN state = 'replied' THEN coalesce(usd, 0) END)
+      SELECT role, total(coalesce(usd, reserved_usd)),
+        max(CASE WHEN state = 'replied' THEN coalesce(result ->> '$.usage.usd', 0) END)
       FROM calls GROUP BY role`;
     const rows = this.connection.prepare(query).raw().all() as [string, number, number | null][];
     return {

@@ -1,5 +1,7 @@
+import { accessSync, constants, existsSync, writeFileSync } from "node:fs";
 import Database from "libsql";
-import { InputError } from "../input/input-error.ts";
+import { InputError, messageOf } from "../input/input-error.ts";
+import { diskTrouble } from "./disk-trouble.ts";
 
 export type Connection = Database.Database;
 export type Statement = Database.Statement<unknown[]>;
@@ -31,14 +33,31 @@ function connect(path: string): Connection {
   return connection;
 }
 
+/** SQLite rolls back by itself on a full disk, and the driver's own wrapper then hides that error behind another. */
+export function inTransaction(connection: Connection, write: () => void): void {
+  connection.exec("BEGIN");
+  try {
+    write();
+    connection.exec("COMMIT");
+  } catch (error) {
+    if (connection.inTransaction) connection.exec("ROLLBACK");
+    throw error;
+  }
+}
+
 /** `fill` runs in the transaction that makes the tables, so a run exists whole or not at all. */
 export function createDatabase(path: string, fill: (connection: Connection) => void): Connection {
   const connection = connect(path);
-  connection.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
-  connection.transaction(() => {
-    connection.exec(SCHEMA);
-    fill(connection);
-  })();
+  try {
+    connection.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
+    inTransaction(connection, () => {
+      connection.exec(SCHEMA);
+      fill(connection);
+    });
+  } catch (error) {
+    connection.close();
+    throw error;
+  }
   return connection;
 }
 
@@ -60,7 +79,7 @@ export function formatOf(connection: Connection): number {
 
 /** Rewrites every stored value, and raises the format, in one transaction. */
 export function migrate(connection: Connection, header: unknown, upgrade: (value: unknown) => unknown): void {
-  connection.transaction(() => {
+  inTransaction(connection, () => {
     for (const table of ["inputs", "events", "results"]) {
       const update = connection.prepare(`UPDATE ${table} SET data = ? WHERE rowid = ?`);
       const rows = connection.prepare(`SELECT rowid, data FROM ${table}`).raw().all() as [number, string][];
@@ -68,7 +87,7 @@ export function migrate(connection: Connection, header: unknown, upgrade: (value
     }
     connection.prepare("UPDATE header SET data = ?").run([JSON.stringify(header)]);
     connection.exec(`PRAGMA user_version = ${FORMAT_VERSION}`);
-  })();
+  });
 }
 
 export function openDatabase(path: string): Connection {
@@ -77,7 +96,12 @@ export function openDatabase(path: string): Connection {
   try {
     connection = connect(path);
     version = formatOf(connection);
-  } catch {
+  } catch (error) {
+    if (diskTrouble(error)) {
+      throw new InputError(
+        `${path}: this run cannot be opened (${messageOf(error)}). Free some space on its disk, or copy its folder to one that you can write.`,
+      );
+    }
     throw new InputError(`${path}: this is not a run's database, or it is damaged. Check the path.`);
   }
   if (version < 1 || version > FORMAT_VERSION) {
@@ -97,11 +121,21 @@ export function openDatabase(path: string): Connection {
  * system frees it however the process ends, and no stale lock is ever left behind.
  */
 export function lockForWriting(path: string, folder: string): () => void {
-  const lock = new Database(path);
+  let lock: Connection;
+  try {
+    // The driver does not say why a file cannot be opened, and takes one that is read-only.
+    if (existsSync(path)) accessSync(path, constants.W_OK);
+    else writeFileSync(path, "");
+    lock = new Database(path);
+  } catch (error) {
+    throw new InputError(`${folder}: this folder cannot be written (${messageOf(error)}). Use one that can.`);
+  }
   try {
     lock.exec("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE");
-  } catch {
+  } catch (error) {
     lock.close();
+    const trouble = diskTrouble(error);
+    if (trouble) throw new InputError(`${folder}: ${trouble.message}`);
     throw new InputError(`${folder}: another process is writing this run. Wait for it to end, or stop it first.`);
   }
   return () => {

@@ -7,6 +7,7 @@ import {
   createDatabase,
   FORMAT_VERSION,
   formatOf,
+  inTransaction,
   lockForWriting,
   migrate,
   openDatabase,
@@ -17,9 +18,11 @@ import {
 import { diskTrouble } from "./disk-trouble.ts";
 import { upgradedHeader, upgraderFor } from "./format-1.ts";
 import { isEarlyStop, type LifeEvent } from "./run-stopped.ts";
+import { SpareRoom } from "./spare-room.ts";
 
 const DATABASE_FILE = "run.sqlite";
 const LOCK_FILE = "run.lock";
+const SPARE_FILE = "run.spare";
 
 export interface RunHeader<Settings = unknown> {
   /** The command that made the run. */
@@ -41,14 +44,21 @@ export function holdsRun(folder: string): boolean {
   return existsSync(join(folder, DATABASE_FILE));
 }
 
+function removeRun(folder: string, withFolder: boolean): void {
+  for (const file of [DATABASE_FILE, `${DATABASE_FILE}-wal`, `${DATABASE_FILE}-shm`, LOCK_FILE, SPARE_FILE]) {
+    rmSync(join(folder, file), { force: true });
+  }
+  if (withFolder && readdirSync(folder).length === 0) rmdirSync(folder);
+}
+
 /** One run on disk: its settings, its inputs, its calls, and its events in the order they happened. */
 export class RunStore {
   header: RunHeader;
   readonly calls: CallLedger;
+  readonly spare: SpareRoom;
   private readonly insertEvent: Statement;
   private readonly selectInput: Statement;
   private readonly selectVector: Statement;
-  private readonly insertVector: Statement;
   /** For a run that was in an older format when it was opened. */
   private readonly upgrade?: (value: unknown) => unknown;
 
@@ -62,28 +72,43 @@ export class RunStore {
       this.upgrade = upgraderFor(this.header);
       this.header = upgradedHeader(this.header);
     }
-    this.calls = new CallLedger(connection);
+    this.spare = new SpareRoom(join(folder, SPARE_FILE), connection);
+    this.calls = new CallLedger(connection, this.spare);
     this.insertEvent = connection.prepare("INSERT INTO events (type, data) VALUES (?, ?)");
     this.selectInput = connection.prepare("SELECT data FROM inputs WHERE position = ?").raw();
     this.selectVector = connection.prepare("SELECT data FROM vectors WHERE key = ?").raw();
-    this.insertVector = connection.prepare("INSERT OR REPLACE INTO vectors VALUES (?, ?)");
   }
 
   static create(folder: string, header: RunHeader, inputs: Iterable<unknown>): RunStore {
     RunStore.assertFree(folder);
+    const isNewFolder = !existsSync(folder);
     try {
       mkdirSync(folder, { recursive: true });
     } catch (error) {
       throw new InputError(`${folder}: this folder cannot be made (${messageOf(error)}). Give another --out.`);
     }
     const unlock = lockForWriting(join(folder, LOCK_FILE), folder);
-    const connection = createDatabase(join(folder, DATABASE_FILE), (fresh) => {
-      fresh.prepare("INSERT INTO header VALUES (?)").run([JSON.stringify(header)]);
-      const insert = fresh.prepare("INSERT INTO inputs VALUES (?, ?)");
-      let position = 0;
-      for (const input of inputs) insert.run([position++, JSON.stringify(input)]);
-    });
-    return new RunStore(folder, connection, unlock);
+    let isFree = false;
+    try {
+      // Another process may have made a run here before the lock was taken.
+      RunStore.assertFree(folder);
+      isFree = true;
+      rmSync(join(folder, SPARE_FILE), { force: true });
+      const connection = createDatabase(join(folder, DATABASE_FILE), (fresh) => {
+        fresh.prepare("INSERT INTO header VALUES (?)").run([JSON.stringify(header)]);
+        const insert = fresh.prepare("INSERT INTO inputs VALUES (?, ?)");
+        let position = 0;
+        for (const input of inputs) insert.run([position++, JSON.stringify(input)]);
+      });
+      return new RunStore(folder, connection, unlock);
+    } catch (error) {
+      unlock();
+      if (isFree) removeRun(folder, isNewFolder);
+      if (!diskTrouble(error)) throw error;
+      throw new InputError(
+        `${folder}: the run and its inputs cannot be stored here (${messageOf(error)}). Free some space on that disk, or give another --out.`,
+      );
+    }
   }
 
   static assertFree(folder: string): void {
@@ -103,14 +128,18 @@ export class RunStore {
     return new RunStore(folder, connection, unlock);
   }
 
+  get isOlderFormat(): boolean {
+    return this.upgrade !== undefined && formatOf(this.connection) < FORMAT_VERSION;
+  }
+
   /** A run of an older format is upgraded as it is read, and on disk only when work on it goes on. */
   upgradeOnDisk(): void {
-    if (this.upgrade && formatOf(this.connection) < FORMAT_VERSION) migrate(this.connection, this.header, this.upgrade);
+    if (this.isOlderFormat) migrate(this.connection, this.header, this.upgrade!);
   }
 
   /** Makes many writes as one, which is far quicker. */
   together(write: () => void): void {
-    this.connection.transaction(write)();
+    inTransaction(this.connection, write);
   }
 
   append<Event extends RunEvent>(event: Event): void {
@@ -162,8 +191,13 @@ export class RunStore {
     return row && new Float32Array(Uint8Array.from(Buffer.from(row[0], "base64")).buffer);
   }
 
-  saveVector(key: string, vector: Float32Array): void {
-    this.insertVector.run([key, Buffer.from(vector.buffer, vector.byteOffset, vector.byteLength).toString("base64")]);
+  saveVectors(vectors: [key: string, vector: Float32Array][]): void {
+    const encoded = ({ buffer, byteOffset, byteLength }: Float32Array): string =>
+      Buffer.from(buffer, byteOffset, byteLength).toString("base64");
+    this.spare.write(
+      "vector",
+      vectors.map(([key, vector]) => [key, encoded(vector)]),
+    );
   }
 
   result<Result>(key: string): Result | undefined {
@@ -190,6 +224,7 @@ export class RunStore {
   }
 
   close(): void {
+    this.spare.release();
     // Leaves everything in the one database file, so that copying it copies the run.
     try {
       if (this.unlock) this.connection.exec("PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)");
@@ -204,15 +239,12 @@ export class RunStore {
   /** Closes and deletes a run that holds nothing of value, so that the same --out can be used again. */
   discard(): void {
     this.close();
-    for (const file of [DATABASE_FILE, `${DATABASE_FILE}-wal`, `${DATABASE_FILE}-shm`, LOCK_FILE]) {
-      rmSync(join(this.folder, file), { force: true });
-    }
-    if (readdirSync(this.folder).length === 0) rmdirSync(this.folder);
+    removeRun(this.folder, true);
   }
 
   private *parsedRows<Row>(query: string, parameters: string[]): Generator<Row> {
     // Another process may have upgraded the run since it was opened.
-    const upgrade = this.upgrade && formatOf(this.connection) < FORMAT_VERSION ? this.upgrade : undefined;
+    const upgrade = this.isOlderFormat ? this.upgrade : undefined;
     for (const row of this.connection.prepare(query).raw().iterate(parameters)) {
       const value = JSON.parse((row as [string])[0]);
       yield upgrade ? upgrade(value) : value;

@@ -83,6 +83,30 @@ test.concurrent("refused connections: exit 3, also on a resume, until the server
   expect(JSON.parse(resumed.stdout).counts).toEqual({ passed: 34, failed: 86, unverifiable: 0, errored: 0 });
 });
 
+test.concurrent.for([
+  ["", [], 16],
+  [" under a cap", ["--price", "1,1", "--max-usd", "5"], 16],
+  [" at concurrency 1", ["--concurrency", "1"], 5],
+] as const)("a provider that always hangs stops a run%s within a few attempts", async ([, flags, most], context) => {
+  const { args, cwd, server } = await setUp(context, "check", () => ({ fault: "hang" }));
+  const { code, stdout } = await weakspot([...args, ...flags, "--timeout", "2", "--json"], { cwd });
+  context.expect([code, JSON.parse(stdout).stopped]).toEqual([3, "provider"]);
+  context.expect(server.requests.length).toBeLessThanOrEqual(most);
+});
+
+test.concurrent.for([
+  ["the first three", [0, 1, 2], 4],
+  ["the last three", [117, 118, 119], 4],
+  ["enough to fill every slot", [10, 30, 50, 70, 90], 4],
+  ["the first two, one at a time", [0, 1], 1],
+] as const)("cases that hang are no outage: %s", async ([, rows, concurrency], context) => {
+  const hangs = ({ messages }) => rows.some((row) => messages.at(-1).content.includes(`is ${row * 300} +`));
+  const { args, cwd } = await setUp(context, "check", (asked) => (hangs(asked) ? { fault: "hang" } : undefined));
+  const flags = ["--timeout", "1", "--retries", "2", "--concurrency", `${concurrency}`, "--json"];
+  const { stdout } = await weakspot([...args, ...flags], { cwd });
+  context.expect(JSON.parse(stdout)).toMatchObject({ stopped: "done", counts: { errored: rows.length } });
+});
+
 test.concurrent.for([1, 12])("a lasting 500 on %i of the cases is no outage", async (count, context) => {
   const { expect } = context;
   const isCursed = ({ messages }) => Number(/(\d+) \+/.exec(messages.at(-1).content)![1]) < count * 300;
