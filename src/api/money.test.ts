@@ -39,11 +39,11 @@ const limitsSent = (server) => server.requests.map(({ body }) => body.max_tokens
 test("a reply that the cap cut is no result, and its case is asked again once the cap is raised", async () => {
   const server = await thinker(6000);
   const options = { files: sumsFile(5), target: server.spec(), price: "0,10", out: runFolder() };
-  const capped = await check({ ...options, maxUsd: 0.1 });
-  expect(limitsSent(server)).toEqual([10_000, 4000]);
-  expect(capped).toMatchObject({ stopped: "max-usd", counts: { passed: 1, unverifiable: 0, errored: 0 } });
+  const capped = await check({ ...options, maxUsd: 0.04 });
+  expect(limitsSent(server)).toEqual([4000]);
+  expect(capped).toMatchObject({ stopped: "max-usd", counts: { passed: 0, unverifiable: 0, errored: 0 } });
   expect(capped.stopMessage!.match(/--[a-z-]+/g)).toEqual(["--max-usd"]);
-  expect((await resume(capped.run)).cost).toMatchObject({ calls: 2, usd: expect.closeTo(0.1, 9) });
+  expect((await resume(capped.run)).cost).toMatchObject({ calls: 1, usd: expect.closeTo(0.04, 9) });
   expect(await resume(capped.run, { maxUsd: 1 })).toMatchObject({ stopped: "done", counts: { passed: 5 } });
 });
 
@@ -103,6 +103,7 @@ const CENT = { price: "0,1000", maxTokens: 10 };
 test.each([
   ["times out", { fault: "hang" }],
   ["breaks off", { fault: "cut-off" }],
+  ["ends in a 504", { status: 504 }],
   ["is not a reply", { status: 200, body: '{"choices": [{"mess' }],
   ["reports no usage", { status: 200, body: { choices: [{ message: { content: "4" }, finish_reason: "stop" }] } }],
 ])("an attempt that %s counts at its reservation, also over resumes", async (_, raw) => {
