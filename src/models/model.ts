@@ -94,8 +94,6 @@ export interface Model {
   readonly spec: string;
   /** How many calls it can usefully serve at once, when that is known. */
   readonly concurrency?: number;
-  /** The most that a reply can be when no limit is sent, where that is known. */
-  readonly maxOutputTokens?: number;
   /** Whether it acts on a request's `webSearch`. */
   readonly canSearch?: boolean;
   /** Whether it has native tool calls, and structured output. A server may still refuse either for one model. */
@@ -103,6 +101,8 @@ export interface Model {
   readonly followsSchema?: boolean;
   /** The role's settings. An adapter applies all but `temperature` and `maxTokens`, which reach it in each request. */
   readonly settings?: ModelSettings;
+  /** The most tokens that a reply can have when a request sets no limit, where that is known. */
+  readonly maxOutputTokens?: number;
   /** Rejects with a `ProviderError`, or with the signal's reason when it is aborted. */
   generate(request: ModelRequest): Promise<Reply>;
   /** The price of a call of this size, or `null` when it is unknown. */
