@@ -30,10 +30,12 @@ test("a stored reply of tool calls is used again, but only for the same tools, s
   for (const request of VARIANTS) expect(tokensIn(request)).toBeGreaterThan(tokensIn({ messages }));
 });
 
-const roomOf = (more: object) => new ReplyRoom({ price: (_, output) => output / 1000, ...more });
+const roomOf = (more: object) => new ReplyRoom({ price: (_, output) => output / 1000, ...more }, 8);
 
 test.each([
-  [64, undefined, { reservedUsd: 64 }],
+  [512, undefined, { reservedUsd: 64 }],
+  [64, undefined, { capLimit: 32_768, reservedUsd: 32.768 }],
+  [64, 32_768, { reservedUsd: 64 }],
   [20, undefined, { capLimit: 20_000, reservedUsd: 20 }],
   [20, 10_000, { capLimit: 20_000, reservedUsd: 20 }],
   [20, 18_000, { capLimit: 27_000, reservedUsd: 27 }],
@@ -42,10 +44,8 @@ test.each([
   expect(roomOf({ maxOutputTokens: 64_000 }).roomFor({ messages }, remainingUsd, cutAt)).toEqual(room);
 });
 
-test("a budget for reasoning, and a limit in the body, are reserved", () => {
+test("a cap's limit always holds the whole budget for reasoning", () => {
   const thinking = roomOf({ settings: { reasoning: 8000 } });
-  expect(thinking.roomFor({ messages, maxTokens: 1000 }, 20)).toEqual({ reservedUsd: 9 });
-  expect(thinking.roomFor({ messages }, 20)).toEqual({ capLimit: 12_000, reservedUsd: 20 });
-  const withBody = roomOf({ settings: { body: { max_tokens: 5000 } } });
-  expect(withBody.roomFor({ messages, maxTokens: 1000 }, 20)).toEqual({ reservedUsd: 5 });
+  expect(thinking.roomFor({ messages }, 100)).toMatchObject({ capLimit: 40_768 });
+  expect(thinking.roomFor({ messages }, 5)).toEqual({ capLimit: 8256, reservedUsd: 8.256 });
 });

@@ -39,7 +39,7 @@ function asDeployed(request: Request, settings: ModelSettings = {}): Request {
 
 export function recordedModel(model: Model, run: ActiveRun, role: string, seed: number): Ask {
   const send = callSender(run, model);
-  const replyRoom = new ReplyRoom(model);
+  const replyRoom = new ReplyRoom(model, run.limits.concurrency);
   const inFlight = new Map<string, Promise<Reply>>();
 
   async function ask(key: string, { anyWording, ...request }: Request): Promise<Reply> {

@@ -1,11 +1,11 @@
-import type { Model, ModelRequest, Reply } from "./model.ts";
+import type { Model, ModelRequest, ModelSettings, Reply } from "./model.ts";
 import { ProviderError } from "./provider-error.ts";
 import { tokensIn } from "./recorded-calls.ts";
-import { reportedAmount } from "./usage.ts";
+import { EFFORT_TOKENS } from "./services/effort.ts";
 
 /** What a reply with no limit is taken to cost when there is no cap to keep. */
 const USUAL_TOKENS = 4096;
-/** The first limit for a model whose longest reply is unknown. */
+/** The first limit, when a model's longest reply is unknown or too dear. Few replies come near it. */
 const AMPLE_TOKENS = 32_768;
 /** A call with less room than this is not worth its price. */
 const LEAST_TOKENS = 256;
@@ -13,8 +13,6 @@ const LEAST_TOKENS = 256;
 const REGROWTH = { least: 1.5, wanted: 4 };
 /** What a web search may add: the pages that it reads, and its fees. */
 const SEARCH = { inputTokens: 30_000, usd: 0.05 };
-/** Fields of a role's `body` that replace the request's limit. */
-const LIMIT_FIELDS = ["max_tokens", "max_completion_tokens", "max_output_tokens"];
 const ABOUT_THE_LIMIT = /max\w*?[ _-]?tokens|(?:completion|output) tokens|context (?:length|size|window)/i;
 
 export interface Room {
@@ -26,35 +24,36 @@ export interface Room {
 /** Decides how long one model's replies may be under a dollar cap, and what to reserve for them. */
 export class ReplyRoom {
   private longest: number;
-  private ample: number;
+  private ample = AMPLE_TOKENS;
   /** The most that a reply has cost beyond what its size explains. */
   private surplusUsd = 0;
 
-  constructor(private readonly model: Model) {
+  constructor(
+    private readonly model: Model,
+    private readonly concurrency: number,
+  ) {
     this.longest = model.maxOutputTokens ?? Infinity;
-    this.ample = model.maxOutputTokens ?? AMPLE_TOKENS;
   }
 
   /** The reservation is above `remainingUsd` when that cannot buy enough room. `cutAt` is a limit that proved too small. */
   roomFor(request: ModelRequest, remainingUsd: number, cutAt = 0): Room {
-    const { reasoning, body } = this.model.settings ?? {};
     const priceAt = this.pricing(request, this.surplusUsd);
-    // Some providers add a budget for reasoning to the limit.
-    const priceWithin = (limit: number): number | null =>
-      priceAt(limit + (typeof reasoning === "number" ? reasoning : 0));
+    const usual = priceAt(request.maxTokens ?? USUAL_TOKENS);
+    if (request.maxTokens !== undefined || remainingUsd === Infinity || usual === priceAt(0))
+      return { reservedUsd: usual };
 
-    const ownLimit = LIMIT_FIELDS.map((field) => reportedAmount(body?.[field])).find(Boolean) ?? request.maxTokens;
-    if (ownLimit !== undefined) return { reservedUsd: priceWithin(ownLimit) };
-    const usual = priceWithin(USUAL_TOKENS);
-    if (remainingUsd === Infinity || !usual || usual === priceAt(0)) return { reservedUsd: usual };
-
-    const wanted = Math.max(this.ample, cutAt * REGROWTH.wanted);
-    const least = Math.max(LEAST_TOKENS, Math.ceil(cutAt * REGROWTH.least));
-    if (wanted >= this.longest && (least >= this.longest || priceAt(this.longest)! <= remainingUsd))
-      return { reservedUsd: priceAt(this.longest) };
-    const most = Math.min(wanted, this.longest);
-    const capLimit = largestWhere(least, most, (limit) => priceWithin(limit)! <= remainingUsd);
-    return { capLimit, reservedUsd: priceWithin(capLimit) };
+    // A provider needs the limit to hold the whole budget for reasoning, so a smaller one would change the model.
+    const reasoning = reasoningTokens(this.model.settings);
+    const least = Math.max(reasoning + LEAST_TOKENS, Math.ceil(cutAt * REGROWTH.least));
+    const wanted = Math.max(reasoning + this.ample, cutAt * REGROWTH.wanted);
+    if (this.longest < Infinity) {
+      // Often only the context window is known, and to reserve that much would keep calls from overlapping.
+      const calls = wanted >= this.longest ? 1 : this.concurrency;
+      const reservedUsd = priceAt(this.longest)!;
+      if (least >= this.longest || calls * reservedUsd <= remainingUsd) return { reservedUsd };
+    }
+    const capLimit = largestWhere(least, Math.min(wanted, this.longest), (limit) => priceAt(limit)! <= remainingUsd);
+    return { capLimit, reservedUsd: priceAt(capLimit) };
   }
 
   /** Asks within the cap's limit. `cutAt` is set when that limit ended the reply. */
@@ -89,10 +88,17 @@ export class ReplyRoom {
   }
 }
 
+function reasoningTokens({ reasoning = "none" }: ModelSettings = {}): number {
+  return typeof reasoning === "number" ? reasoning : reasoning === "none" ? 0 : EFFORT_TOKENS[reasoning];
+}
+
 /** A user's own code passes a provider's refusal on as a crash. */
 function refusesLimit(error: unknown): boolean {
   if (!(error instanceof ProviderError) || error.details.usage !== undefined) return false;
-  return (error.kind === "bad-request" || error.kind === "crashed") && ABOUT_THE_LIMIT.test(error.message);
+  return (
+    (error.kind === "bad-request" || error.kind === "crashed") &&
+    ABOUT_THE_LIMIT.test(error.details.explanation ?? error.message)
+  );
 }
 
 /** The largest whole number in the range that passes, or else the least. */
