@@ -3,7 +3,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import type { Model, Retrying, Usage } from "./model.ts";
 import { type Paces, paceOf } from "./pace.ts";
 import { ProviderError } from "./provider-error.ts";
-import { addUsage, mayBeBilled } from "./usage.ts";
+import { addUsage } from "./usage.ts";
 
 export interface Clock {
   /** Rejects with the signal's reason when it is aborted. */
@@ -77,7 +77,7 @@ export function retrier(spec: string, options: RetryOptions): Retrier {
     let billed: Usage | undefined;
     // Counts failures since the provider last answered anyone: only then is a failure a sign of an outage.
     let unanswered = 0;
-    // Counts failures that may have been billed, which get no more than their retries.
+    // Counts timeouts and failures that were billed, which get no more than their retries.
     let costly = 0;
     let { successes } = pace;
     // An interruption stops the run before it abandons its calls, so one signal serves for both.
@@ -101,7 +101,7 @@ export function retrier(spec: string, options: RetryOptions): Retrier {
         const { usage, retryAfterMs = 0 } = error.details;
         if (usage !== undefined) billed = billed === undefined ? usage : addUsage(billed, usage);
         if (error.kind !== "unreachable" && error.kind !== "timeout") wasReached = true;
-        if (mayBeBilled(error) || usage !== undefined) costly++;
+        if (error.kind === "timeout" || usage !== undefined) costly++;
         if (pace.successes > successes) unanswered = 0;
         ({ successes } = pace);
 
