@@ -42,6 +42,7 @@ export class Resources {
       onDownload,
       baseDirectory,
       paces: new Map(),
+      isCapped: settings.options.maxUsd !== undefined,
       concurrency,
       runId: () => this.runId,
     };

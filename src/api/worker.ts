@@ -5,6 +5,7 @@ import { isText, OptionError, option, parseOptions, text, trueOrFalse, wholeNumb
 import { checkSettingsFit, settingsFor } from "../models/deployment.ts";
 import type { Model } from "../models/model.ts";
 import { type OpenOptions, openSingleAttemptModel } from "../models/open.ts";
+import { ProviderError } from "../models/provider-error.ts";
 import { connect } from "../models/queue/connection.ts";
 import { callSchema, modelQueue } from "../models/queue/protocol.ts";
 import { type Service, serve } from "../models/queue/serve.ts";
@@ -12,6 +13,7 @@ import { withRetries } from "../models/retry.ts";
 import { plantedModel, SYNTHETIC } from "../planted/planted-model.ts";
 import { pythonService } from "../tools/queued-python.ts";
 import { openSandbox } from "../tools/sandbox/index.ts";
+import type { SettingOptions } from "./role-options.ts";
 import { takeSettings } from "./role-options.ts";
 import { controlsSchema } from "./run-options.ts";
 
@@ -61,12 +63,15 @@ function modelService(name: string, model: Model, concurrency?: number): Service
       slots: model.concurrency === 1 ? 1 : (concurrency ?? model.concurrency ?? DEFAULT_SLOTS),
       rates: input === null || output === null ? undefined : [input * scale, output * scale],
       canSearch: model.canSearch,
+      maxOutputTokens: model.maxOutputTokens,
       callsTools: model.callsTools,
       followsSchema: model.followsSchema,
       synthetic,
     },
     schema: callSchema,
-    async perform({ timeoutMs, subject, ...request }) {
+    async perform({ timeoutMs, subject, isCapped, ...request }, isRepeat) {
+      if (isCapped && isRepeat)
+        throw new ProviderError("bad-reply", `A worker for ${name} was lost during a call.`, { mayBeBilled: true });
       const once = withRetries(model, { timeoutMs, retries: 0 });
       if (!synthetic) return once.generate(request);
       return { ...(await once.generate({ ...request, subject: restored(subject) })), warnings: [SYNTHETIC] };

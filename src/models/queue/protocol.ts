@@ -44,7 +44,13 @@ export const outcomeSchema = z.object({
       kind: z.enum(KINDS).catch("crashed"),
       message: z.string(),
       details: z
-        .object({ retryAfterMs: amount.optional(), usage: usage.optional(), mayBeBilled: z.boolean().optional() })
+        .object({
+          retryAfterMs: amount.optional(),
+          usage: usage.optional(),
+          mayBeBilled: z.boolean().optional(),
+          shouldRetry: z.boolean().optional(),
+          explanation: z.string().optional(),
+        })
         .optional(),
     })
     .optional(),
@@ -82,6 +88,8 @@ export const callSchema = z.strictObject({
   seed: z.number().optional(),
   subject: z.unknown().optional(),
   webSearch: z.boolean().optional(),
+  /** The run has a dollar cap, so it must hear of every attempt. */
+  isCapped: z.literal(true).optional(),
   timeoutMs: z.number().positive().optional(),
 });
 

@@ -72,6 +72,32 @@ async function setUp({ onTestFinished }: TestContext, options?: Parameters<typeo
 const ALL_PASSED = { counts: { passed: 4, errored: 0 }, cost: { calls: 4 } };
 
 describe.concurrent("workers", () => {
+  test("under a dollar cap, the call of a killed worker is counted", async (context) => {
+    const { redis, serve, calls, write, files, target, at, closers } = await setUp(context);
+    const startOne = () => {
+      const { child } = start(["worker", "--redis", redis.url, ...serve]);
+      closers.push(() => child.kill("SIGKILL"));
+      return child;
+    };
+    const first = startOne();
+    const checked = check({
+      files,
+      target,
+      out: at("run"),
+      maxUsd: 5,
+      price: "0,1000",
+      maxTokens: 100,
+      concurrency: 1,
+    });
+    await until(() => calls().length === 1);
+    first.kill("SIGKILL");
+    write("go");
+    startOne();
+    const { counts, cost } = await checked;
+    // The lost attempt could have written 100 tokens, and each of the four replies has one.
+    expect([counts.passed, cost.usd]).toEqual([4, expect.closeTo(0.104)]);
+  });
+
   test("tools, a schema and calls cross the queue, and the worker's settings apply", async (context) => {
     const { redis, write, open, closers } = await setUp(context);
     const echo = write(

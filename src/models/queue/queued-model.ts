@@ -16,6 +16,8 @@ export interface QueueOptions extends RetryOptions {
   runId?: () => string | undefined;
   /** The run's own limit on calls in flight, when it has one. */
   concurrency?: number;
+  /** Whether the run has a dollar cap. */
+  isCapped?: boolean;
   /** Seconds without Redis or a worker before calls fail. */
   patience?: number;
 }
@@ -54,7 +56,18 @@ export async function openQueuedModel(spec: Spec, options: QueueOptions): Promis
     const extras = tools || schema || maxTokens ? [tools, schema, maxTokens] : [];
     const value = await pool.submit({
       id: `call-${digest(JSON.stringify([options.runId?.() ?? processId, seed, messages, ...extras])).slice(0, 32)}`,
-      payload: { messages, tools, schema, temperature, maxTokens, seed, webSearch, subject, timeoutMs },
+      payload: {
+        messages,
+        tools,
+        schema,
+        temperature,
+        maxTokens,
+        seed,
+        webSearch,
+        subject,
+        timeoutMs,
+        isCapped: options.isCapped || undefined,
+      },
       signal,
       stopSignal: retrying?.stopSignal,
     });
@@ -66,12 +79,14 @@ export async function openQueuedModel(spec: Spec, options: QueueOptions): Promis
     return { ...reply, warnings: [...(reply.warnings ?? []), idle] };
   }
 
+  const longestReply = Math.max(...pool.adverts.map(({ maxOutputTokens = Infinity }) => maxOutputTokens));
   const model: Model = {
     spec: spec.text,
     concurrency,
     canSearch: pool.adverts.every(({ canSearch }) => canSearch),
     callsTools: pool.adverts.every(({ callsTools }) => callsTools),
     followsSchema: pool.adverts.every(({ followsSchema }) => followsSchema),
+    maxOutputTokens: Number.isFinite(longestReply) ? longestReply : undefined,
     price: priceOf(pool.adverts),
     generate,
     close: () => pool.close(),

@@ -18,7 +18,8 @@ export interface Service<Payload = unknown> {
   queue: string;
   advert: Advert;
   schema: z.ZodType<Payload>;
-  perform(payload: Payload): Promise<unknown>;
+  /** `isRepeat`: another worker began this job, and was lost. */
+  perform(payload: Payload, isRepeat: boolean): Promise<unknown>;
 }
 
 /** Takes jobs until the function that it resolves to is called, which waits for the jobs in hand. */
@@ -60,7 +61,7 @@ async function outcomeOf(job: Job<unknown>, service: Service): Promise<Outcome> 
     return { ...about, error: { kind: "bad-request", message } };
   }
   try {
-    return { ...about, value: await service.perform(payload.data) };
+    return { ...about, value: await service.perform(payload.data, job.attemptsStarted > 1) };
   } catch (error) {
     if (!(error instanceof ProviderError)) return { ...about, error: { kind: "crashed", message: quoteError(error) } };
     return { ...about, error: { kind: error.kind, message: withoutSecrets(error.message), details: error.details } };
