@@ -53,7 +53,7 @@ test.each(PROBE_STRATEGIES)("a %s probe has its errors retried, and is then exte
 });
 
 test("an extended probe keeps its confirmed modes, and tests the others on new cases", async () => {
-  const first = await probe({ target: "planted", embedder: "lexical", budget: 100, out: runFolder() });
+  const first = await probe({ target: "planted", embedder: "lexical", budget: 50, out: runFolder() });
   const asked = new Set(exported(first.run).map(({ id }) => id));
   const { modes } = (await resume(first.run, { budget: 300 })) as typeof first;
   const confirmed = (all) => all.filter(({ status }) => status === "confirmed");

@@ -94,8 +94,8 @@ describe.concurrent("workers", () => {
     write("go");
     startOne();
     const { counts, cost } = await checked;
-    // The lost attempt could have written 100 tokens, and each of the four replies has one.
-    expect([counts.passed, cost.usd]).toEqual([4, expect.closeTo(0.104)]);
+    // This model reports no usage, so each of five attempts counts at its reservation of $0.10.
+    expect([counts.passed, cost.usd]).toEqual([4, expect.closeTo(0.5)]);
   });
 
   test("tools, a schema and calls cross the queue, and the worker's settings apply", async (context) => {
