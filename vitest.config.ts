@@ -13,7 +13,7 @@ export default defineConfig({
         test: {
           name: "unit",
           include: ["{src,test,conformance,bench}/**/*.test.ts"],
-          exclude: ["**/*.{shared,model,python,browser,redis,faults,install}.test.ts"],
+          exclude: ["**/*.{shared,model,python,browser,redis,faults,install,servers}.test.ts"],
           setupFiles,
           testTimeout: 60_000,
         },
@@ -23,6 +23,7 @@ export default defineConfig({
       { test: { name: "browser", include: ["{src,test,web}/**/*.browser.test.ts"], setupFiles, testTimeout: 120_000 } },
       { test: { name: "redis", include: ["{src,test}/**/*.redis.test.ts"], setupFiles, testTimeout: 120_000 } },
       { test: { name: "faults", include: ["{src,test}/**/*.faults.test.ts"], setupFiles, testTimeout: 600_000 } },
+      { test: { name: "servers", include: ["test/**/*.servers.test.ts"], testTimeout: 180_000, hookTimeout: 600_000 } },
       { test: { name: "install", include: ["test/*.install.test.ts"], testTimeout: 300_000, hookTimeout: 600_000 } },
       {
         test: {

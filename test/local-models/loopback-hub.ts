@@ -6,6 +6,14 @@ import { basename, join } from "node:path";
 import { onTestFinished, vi } from "vitest";
 import { scratchFolder } from "../scratch.ts";
 
+const UNSET = [
+  "HF_TOKEN",
+  "HUGGING_FACE_HUB_TOKEN",
+  "HF_TOKEN_PATH",
+  "HF_HUB_OFFLINE",
+  "HF_HUB_DISABLE_IMPLICIT_TOKEN",
+];
+
 export async function serve(listener: RequestListener) {
   const server = createServer(listener).listen(0, "127.0.0.1");
   await once(server, "listening");
@@ -23,7 +31,8 @@ export async function loopbackHub(folder: string) {
     } else if (hub.onFile) hub.onFile(request, response);
     else response.end(readFileSync(join(folder, basename(request.url ?? ""))));
   });
-  const variables = { HF_ENDPOINT: endpoint, WEAKSPOT_CACHE: hub.cache, HF_TOKEN: "", HF_HUB_OFFLINE: "" };
+  const variables = { HF_ENDPOINT: endpoint, WEAKSPOT_CACHE: hub.cache, HF_HOME: scratchFolder() };
+  for (const name of UNSET) vi.stubEnv(name, "");
   for (const [name, value] of Object.entries(variables)) vi.stubEnv(name, value);
   onTestFinished(() => void vi.unstubAllEnvs());
   return hub;

@@ -1,12 +1,13 @@
 import type { LlamaModel } from "node-llama-cpp";
 import { InputError, messageOf } from "../../input/input-error.ts";
-import type { DownloadListener, Model } from "../model.ts";
+import type { DownloadListener, Model, ModelSettings } from "../model.ts";
 import { type ChatTokenizer, checkpointTokenizer, ggufTokenizer } from "./chat-tokenizer.ts";
 import { convertedCheckpoint } from "./convert.ts";
 import { LlamaChat } from "./llama-chat.ts";
 import { readLlamaConfig } from "./llama-config.ts";
 import { locateModel, type ModelFiles, requiredPath } from "./model-files.ts";
 import { loadRuntime } from "./runtime.ts";
+import { readTokenizerFiles } from "./tokenizer-files.ts";
 
 /** The KV cache is allocated in full at the start, and a model's own limit can ask for tens of gigabytes. */
 const LARGEST_CONTEXT = 8192;
@@ -16,7 +17,7 @@ const OFFLINE_ADVICE = 'To run with no download, use "weakspot probe --target pl
 /** A chat model that runs in this process, from the Hub, a checkpoint's folder or a GGUF file. */
 export async function openLocalModel(
   nameOrPath: string,
-  { onDownload }: { onDownload?: DownloadListener } = {},
+  { onDownload, settings }: { onDownload?: DownloadListener; settings?: ModelSettings } = {},
 ): Promise<Model> {
   const runtime = await loadRuntime();
   const files = await locateModel(nameOrPath, { onDownload, offlineAdvice: OFFLINE_ADVICE });
@@ -32,7 +33,7 @@ export async function openLocalModel(
       // On a CPU, flash attention rounds differently with each number of threads.
       flashAttention: runtime.llama.gpu === false ? false : "auto",
     });
-    return new LlamaChat(`local:${nameOrPath}`, runtime, context.getSequence(), chatTokenizer);
+    return new LlamaChat(`local:${nameOrPath}`, runtime, context.getSequence(), chatTokenizer, settings);
   } catch (error) {
     await model?.dispose();
     if (error instanceof InputError) throw error;
@@ -58,8 +59,9 @@ async function prepareWeights(
     throw new InputError(`${files.name}: is an adapter. Merge it into its base (merge_and_unload) and save that.`);
   }
   const config = await readLlamaConfig(files);
-  const tokenizer = await checkpointTokenizer(files);
-  return { modelPath: await convertedCheckpoint(files, config, onDownload), tokenizer };
+  const stored = await readTokenizerFiles(files);
+  const tokenizer = checkpointTokenizer(files, stored);
+  return { modelPath: await convertedCheckpoint(files, config, stored, onDownload), tokenizer };
 }
 
 /** Nothing when the model is a checkpoint. Among several GGUF files the user chooses, since they answer differently. */

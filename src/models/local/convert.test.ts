@@ -8,6 +8,7 @@ import { convertedCheckpoint } from "./convert.ts";
 import { readLlamaConfig } from "./llama-config.ts";
 import { locateModel } from "./model-files.ts";
 import { toFloat32 } from "./safetensors.ts";
+import { readTokenizerFiles } from "./tokenizer-files.ts";
 
 beforeEach(() => {
   vi.stubEnv("WEAKSPOT_CACHE", scratchFolder());
@@ -16,7 +17,7 @@ beforeEach(() => {
 
 async function convert(folder) {
   const files = await locateModel(folder, { offlineAdvice: "" });
-  return convertedCheckpoint(files, await readLlamaConfig(files));
+  return convertedCheckpoint(files, await readLlamaConfig(files), await readTokenizerFiles(files));
 }
 
 test("interleaves the halves of each query head", async () => {

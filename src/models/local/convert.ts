@@ -6,13 +6,15 @@ import { InputError } from "../../input/input-error.ts";
 import { digest } from "../../runs/digest.ts";
 import type { DownloadListener } from "../model.ts";
 import { cacheFolder, cacheProblem, writeWhole } from "./cache.ts";
+import { ggufVocabulary } from "./gguf-vocabulary.ts";
 import { type GgufTensor, ggufBytes } from "./gguf-writer.ts";
 import { ggufMetadata, type LlamaConfig, ropeDivisors } from "./llama-config.ts";
 import { type ModelFiles, readJson, requiredPath } from "./model-files.ts";
 import { BYTES_PER_VALUE, listTensors, readInPieces, type StoredTensor, toFloat32 } from "./safetensors.ts";
+import type { TokenizerFiles } from "./tokenizer-files.ts";
 
 /** Raise it when the output changes, so that older conversions are made again. */
-const CONVERTER_VERSION = 1;
+const CONVERTER_VERSION = 2;
 const PIECE_BYTES = 4 * 2 ** 20;
 const SHARD_INDEX = "model.safetensors.index.json";
 
@@ -29,27 +31,35 @@ const GGUF_NAMES = new Map([
   ["mlp.gate_proj", "ffn_gate"],
   ["mlp.up_proj", "ffn_up"],
   ["mlp.down_proj", "ffn_down"],
+  ["shared_mlp.output_linear", "ffn_down"],
 ]);
 
-/** The path of a GGUF with the checkpoint's exact weights. It is made on first use, and again when they change. */
+/** The path of a GGUF with the checkpoint's exact weights, its tokenizer and its template. It is kept until they change. */
 export async function convertedCheckpoint(
   files: ModelFiles,
   config: LlamaConfig,
+  tokenizer: TokenizerFiles,
   onProgress?: DownloadListener,
 ): Promise<string> {
   const shards = await shardPaths(files);
   const stamps = await Promise.all(shards.map((shard) => stat(shard)));
-  const state = [CONVERTER_VERSION, config, stamps.map(({ size, mtimeMs, ctimeMs }) => [size, mtimeMs, ctimeMs])];
+  const state = [
+    CONVERTER_VERSION,
+    config,
+    tokenizer,
+    stamps.map(({ size, mtimeMs, ctimeMs }) => [size, mtimeMs, ctimeMs]),
+  ];
   const folder = join(cacheFolder(), "converted", shortDigest(await realpath(dirname(shards[0]!))));
   const name = `${shortDigest(state)}.gguf`;
   const path = join(folder, name);
   if (existsSync(path)) return path;
 
   const tensors = ggufTensors((await Promise.all(shards.map(listTensors))).flat(), config);
+  const metadata = { ...ggufMetadata(config), ...ggufVocabulary(tokenizer, config.vocab_size) };
   const total = tensors.reduce((sum, tensor) => sum + tensor.bytes, 0);
   async function* reported(): AsyncGenerator<Uint8Array> {
     let written = 0;
-    for await (const chunk of ggufBytes(ggufMetadata(config), tensors)) {
+    for await (const chunk of ggufBytes(metadata, tensors)) {
       yield chunk;
       written += chunk.length;
       if (written < total) onProgress?.({ label: `Converting ${files.name}`, done: written, total });
@@ -81,7 +91,10 @@ async function shardPaths(files: ModelFiles): Promise<string[]> {
 }
 
 function ggufTensors(stored: StoredTensor[], config: LlamaConfig): GgufTensor[] {
-  const tensors = stored.filter(({ name }) => !name.endsWith(".inv_freq")).map((each) => ggufTensor(each, config));
+  const tensors = stored
+    .filter(({ name }) => !name.endsWith(".inv_freq"))
+    .flatMap(unfused)
+    .map((each) => ggufTensor(each, config));
   // Without this check, llama.cpp would quietly use the input embeddings as the output layer.
   if (!config.tie_word_embeddings && !tensors.some(({ name }) => name === "output.weight")) {
     throw new InputError(`${stored[0]?.path}: lm_head.weight is missing. Save the whole model again.`);
@@ -93,6 +106,19 @@ function ggufTensors(stored: StoredTensor[], config: LlamaConfig): GgufTensor[] 
     tensors.push({ name: "rope_freqs.weight", type: "F32", shape, bytes: bytes.length, data: () => [bytes] });
   }
   return tensors;
+}
+
+/** Granite keeps its gate and up projections in one tensor, in that order. */
+function unfused(tensor: StoredTensor): StoredTensor[] {
+  const fused = "shared_mlp.input_linear";
+  if (!tensor.name.includes(fused)) return [tensor];
+  return ["mlp.gate_proj", "mlp.up_proj"].map((part, half) => ({
+    ...tensor,
+    name: tensor.name.replace(fused, part),
+    shape: tensor.shape.with(0, tensor.shape[0]! / 2),
+    start: tensor.start + (half * tensor.bytes) / 2,
+    bytes: tensor.bytes / 2,
+  }));
 }
 
 function ggufTensor(tensor: StoredTensor, { head_dim }: LlamaConfig): GgufTensor {

@@ -3,10 +3,10 @@ import type { FloatType } from "./safetensors.ts";
 const VERSION = 3;
 const ALIGNMENT = 32;
 const TENSOR_TYPES = { F32: 0, F16: 1, BF16: 30 } as const;
-const VALUE_TYPES = { uint32: 4, float32: 6, string: 8, array: 9 } as const;
+const VALUE_TYPES = { uint32: 4, int32: 5, float32: 6, boolean: 7, string: 8, array: 9 } as const;
 
 /** A bare number is a count. */
-export type GgufValue = string | string[] | number | { float: number };
+export type GgufValue = string | string[] | Int32Array | Float32Array | boolean | number | { float: number };
 
 export interface GgufTensor {
   name: string;
@@ -42,8 +42,11 @@ export async function* ggufBytes(
 function typed(value: GgufValue): Buffer[] {
   if (typeof value === "number") return [uint32(VALUE_TYPES.uint32), uint32(value)];
   if (typeof value === "string") return [uint32(VALUE_TYPES.string), text(value)];
+  if (typeof value === "boolean") return [uint32(VALUE_TYPES.boolean), Buffer.of(Number(value))];
   if ("float" in value) return [uint32(VALUE_TYPES.float32), Buffer.from(Float32Array.of(value.float).buffer)];
-  return [uint32(VALUE_TYPES.array), uint32(VALUE_TYPES.string), uint64(value.length), ...value.map(text)];
+  const listOf = (type: number): Buffer[] => [uint32(VALUE_TYPES.array), uint32(type), uint64(value.length)];
+  if (Array.isArray(value)) return [...listOf(VALUE_TYPES.string), ...value.map(text)];
+  return [...listOf(value instanceof Int32Array ? VALUE_TYPES.int32 : VALUE_TYPES.float32), Buffer.from(value.buffer)];
 }
 
 const paddingAfter = (bytes: number): Buffer => Buffer.alloc((ALIGNMENT - (bytes % ALIGNMENT)) % ALIGNMENT);
