@@ -7,10 +7,10 @@ import { MODEL_NAME, startLlamaServer, startOllama } from "./processes.ts";
 
 const models = {};
 const servers = [];
-let refusal;
+let refusal: DownloadError | undefined;
 
 beforeAll(async () => {
-  let gguf;
+  let gguf: string;
   try {
     gguf = await ggufOf(REAL_TOOL_MODEL);
   } catch (error) {

@@ -54,6 +54,7 @@ test("an aborted call rejects with its reason and leaves the others alone", asyn
 test.each([
   [{ architectures: ["GPT2LMHeadModel"] }, "GPT2LMHeadModel cannot be converted"],
   [{ rope_scaling: { type: "yarn" } }, "yarn RoPE cannot be converted"],
+  [{ architectures: ["GraniteMoeHybridForCausalLM"], layer_types: ["mamba"] }, "with Mamba layers"],
   [{ quantization_config: {} }, "quantized checkpoint cannot be converted"],
 ])("%j is refused before the weights are downloaded", async (config, message) => {
   const hub = await loopbackHub(tinyCheckpoint(config));

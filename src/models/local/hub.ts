@@ -36,7 +36,7 @@ export async function openHubRepository(
     );
   };
   const onWait = (seconds: number): void =>
-    onDownload?.({ label: `Waiting ${seconds} s for the Hub, which is busy`, done: 0, total: 1 });
+    onDownload?.({ label: `Waiting ${seconds} s for the Hub, which is busy`, done: 0, total: 0 });
   const readListing = async (): Promise<z.infer<typeof Listing>> => {
     if (existsSync(listingPath)) return Listing.parse(JSON.parse(readText(listingPath)));
     const body: Uint8Array[] = [];
