@@ -72,7 +72,7 @@ async function openAdapter(spec: Spec, options: OpenOptions): Promise<Model> {
       return (await import("./queue/queued-model.ts")).openQueuedModel(spec, options);
     case "local": {
       const { openLocalModel } = await import("./local/chat-model.ts");
-      const model = await openLocalModel(localName(spec.name, options), { onDownload: options.onDownload });
+      const model = await openLocalModel(localName(spec.name, options), options);
       return {
         spec: spec.text,
         concurrency: 1,

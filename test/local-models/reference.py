@@ -11,7 +11,11 @@ import torch
 import transformers
 from transformers import AutoModel, AutoModelForCausalLM, AutoTokenizer, PreTrainedTokenizerFast
 
-CHAT_MODELS = ["HuggingFaceTB/SmolLM2-135M-Instruct", "HuggingFaceTB/SmolLM2-360M-Instruct"]
+CHAT_MODELS = [
+    "HuggingFaceTB/SmolLM2-135M-Instruct",
+    "HuggingFaceTB/SmolLM2-360M-Instruct",
+    "ibm-granite/granite-4.0-350m",
+]
 SENTENCE_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 MAX_TOKENS = 24
 

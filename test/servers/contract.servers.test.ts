@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, test, vi } from "vitest";
 import { DownloadError } from "../../src/models/local/hub.ts";
 import { openSingleAttemptModel } from "../../src/models/open.ts";
+import reference from "../local-models/reference.json" with { type: "json" };
 import { REAL_TOOL_MODEL, skipLoudly } from "../real-model.ts";
 import { ggufOf } from "./gguf.ts";
 import { MODEL_NAME, startLlamaServer, startOllama } from "./processes.ts";
@@ -36,8 +37,12 @@ afterAll(async () => {
   await Promise.all([...servers, ...Object.values(models)].map((each) => each.close?.()));
 });
 
+// Granite's own default, so that the reply recorded from transformers holds.
+const SYSTEM = "You are a helpful assistant. Please ensure responses are professional, accurate, and safe.";
+const [EXPECTED] = reference.replies[REAL_TOOL_MODEL];
+
 const chat = (content) => [
-  { role: "system", content: "Be brief." },
+  { role: "system", content: SYSTEM },
   { role: "user", content },
 ];
 const ask = (source, request) => models[source].generate({ temperature: 0, maxTokens: 48, ...request });
@@ -56,8 +61,11 @@ describe.each(["compat", "anthropic", "ollama", "local"])("%s:", (source) => {
   test("replies, and counts the whole prompt also when the server has it cached", async () => {
     for (const _ of ["new", "cached"]) {
       const reply = await ask(source, { messages: CAPITAL });
-      expect(reply).toMatchObject({ text: "The capital of France is Paris.", finish: "stop" });
-      expect(reply.usage).toMatchObject({ inputTokens: 23, outputTokens: 8 });
+      expect(reply).toMatchObject({ text: EXPECTED.text, finish: "stop" });
+      expect(reply.usage).toMatchObject({
+        inputTokens: EXPECTED.usage.inputTokens,
+        outputTokens: EXPECTED.usage.outputTokens,
+      });
       expect(reply.toolCalls).toBeUndefined();
     }
   });
