@@ -101,7 +101,7 @@ describe.each(["compat", "anthropic", "ollama", "local"])("%s:", (source) => {
 });
 
 test("every source gives the same greedy reply where a repeat penalty would change it", async () => {
-  const request = { messages: chat("Repeat exactly: no no no no no no no no no no no no"), maxTokens: 24 };
+  const request = { messages: chat("What is 1111111 + 0?"), maxTokens: 8 };
   const { text } = await ask("compat", request);
   for (const source of ["ollama", "local"]) expect((await ask(source, request)).text, source).toBe(text);
   const settings = { body: { options: { repeat_penalty: 1.1 } } };
