@@ -1,19 +1,49 @@
-import type { Message } from "../models/model.ts";
+import type { Message, ToolDefinition } from "../models/model.ts";
 import type { Origin } from "./origin.ts";
 
-export const CASE_KINDS = ["choice", "number", "boolean", "exact", "text", "code"] as const;
+export const CASE_KINDS = [
+  "choice",
+  "number",
+  "boolean",
+  "exact",
+  "text",
+  "code",
+  "json",
+  "tools",
+  "rubric",
+  "sql",
+] as const;
 export type CaseKind = (typeof CASE_KINDS)[number];
+
+/** A call that the model should make. Any value in its arguments may be `{ $any, $optional }`. */
+export interface ExpectedCall {
+  name: string;
+  arguments?: Record<string, unknown>;
+}
 
 export interface Case {
   id: string;
   kind: CaseKind;
   question: string;
   choices?: string[];
-  /** Any entry is right. For `choice` each is a letter, with A for the first choice. */
+  /**
+   * Any entry is right. For `choice` each is a letter, with A for the first choice. For `json` it is an object's JSON
+   * text, and for `sql` a query. `tools` and `rubric` have none.
+   */
   reference: string[];
+  /** For `choice`: the letters of `reference` are right only all together. */
+  selectAll?: boolean;
+  /** The name of the answer's column, which a JSON reply may use for its answer too. */
+  answerField?: string;
+  /** The tools that the model is offered. */
+  tools?: ToolDefinition[];
+  /** For `tools`: the calls that it should make, in any order. None means that it should call no tool. */
+  calls?: ExpectedCall[];
+  /** For `rubric`: what a judge must find true of the reply. */
+  rubric?: string[];
   /** For `code`: Python statements that must all run without error. */
   tests?: string[];
-  /** The conversation before the question. */
+  /** The conversation before the question. When it ends in a tool's result, the question is its last user turn, and is not sent again. */
   messages?: Message[];
   /** The row's other columns. A task's columns are its `family` and `params`. */
   metadata?: Record<string, unknown>;
@@ -40,9 +70,22 @@ export function fullQuestion({ question, choices }: Pick<Case, "question" | "cho
   return choices ? `${question}\n${letteredChoices(choices)}` : question;
 }
 
+/** Whether the case says what a right reply is. A row of existing results may not. */
+export function hasKey({ reference, tests, calls, rubric }: Draft): boolean {
+  return reference.length > 0 || tests !== undefined || calls !== undefined || rubric !== undefined;
+}
+
+/** Such as `refund({"amount":12.5})`, a call to a line. */
+export function callsText(calls: readonly { name: string; arguments?: unknown }[]): string {
+  const written = (given: unknown = {}): string => (typeof given === "string" ? given : JSON.stringify(given));
+  return calls.map((call) => `${call.name}(${written(call.arguments)})`).join("\n");
+}
+
 /** The right answers as a person would read them: a choice's letter comes with its text. */
-export function readableReference({ kind, choices, reference }: Case): string {
+export function readableReference({ kind, choices, reference, selectAll, calls, rubric }: Draft): string {
+  if (calls) return calls.length > 0 ? callsText(calls) : "no tool call";
+  if (rubric) return `A reply that: ${rubric.join("; ")}`;
   const spell = (entry: string): string =>
     kind === "choice" && choices ? `${entry}. ${choices[indexOfLetter(entry)]}` : entry;
-  return reference.map(spell).join(" or ");
+  return reference.map(spell).join(selectAll ? " and " : " or ");
 }

@@ -1,4 +1,5 @@
-import type { Case } from "../cases/case.ts";
+import { type Case, callsText } from "../cases/case.ts";
+import type { ToolCall } from "../models/model.ts";
 import type { Rate } from "../numeric/significance.ts";
 import type { Verdict } from "./verdict.ts";
 
@@ -8,6 +9,12 @@ export interface GradedCase extends Verdict {
   /** `null` when no reply arrived. */
   response: string | null;
   reasoning?: string;
+  toolCalls?: ToolCall[];
+}
+
+/** The whole reply as a person would read it: its text, and then its calls. */
+export function replyText({ response, toolCalls = [] }: Pick<GradedCase, "response" | "toolCalls">): string {
+  return [response, callsText(toolCalls)].filter(Boolean).join("\n");
 }
 
 export function isFailure({ outcome }: Verdict): boolean {

@@ -10,6 +10,8 @@ export interface Verdict {
   reason: string | null;
   /** The answer that was read from the response: a letter, a number, `yes` or `no`, or text. */
   answer?: string;
+  /** How it failed, in a few words that other failures can share, such as `wrong total` or `missing call`. */
+  error?: string;
   /** What went wrong, in words, such as an error or the test that failed. */
   detail?: string;
   gradedBy?: "judge";

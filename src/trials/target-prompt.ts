@@ -19,6 +19,10 @@ const ANSWER_FORMAT: Record<CaseKind, string> = {
   boolean: 'End your reply with "Answer:" and yes or no.',
   exact: 'End your reply with "Answer:" and the answer alone.',
   text: "Answer in one or two sentences.",
+  json: "Reply with one JSON object.",
+  tools: "",
+  rubric: "",
+  sql: "Reply with one SQLite query in a code block.",
   code: "Reply with the Python code in one code block.",
 };
 
@@ -40,7 +44,7 @@ function defaultPrompt(asked: Asked): string {
   const format = isTrueOrFalse
     ? ANSWER_FORMAT.boolean.replace("yes or no", "true or false")
     : ANSWER_FORMAT[asked.kind];
-  return `${fullQuestion(asked)}\n\n${format}`;
+  return [fullQuestion(asked), format].filter(Boolean).join("\n\n");
 }
 
 function fillPrompt(template: string, asked: Asked): string {

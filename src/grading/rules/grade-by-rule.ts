@@ -26,12 +26,19 @@ interface Rule<Answer> {
 const FEW_WORDS = 2;
 const NEEDS_JUDGE: Verdict = { outcome: "unverifiable", reason: "needs-judge" };
 
+/** What rules know of the whole dataset. */
+export interface RuleSettings {
+  /** The references, when they all come from a set of labels. */
+  labels?: readonly string[];
+  /** Where a JSON reply holds its answer, such as `result.label`. */
+  answerPath?: string;
+}
+
 /** Grades a complete reply without calling a model. What rules cannot safely decide is `unverifiable`. */
-export function gradeByRule(testCase: Case, response: string): Verdict {
+export function gradeByRule(testCase: Case, response: string, _settings: RuleSettings = {}): Verdict {
   const { kind, question, choices, reference } = testCase;
   const tooLong = tooLongVerdict(response);
   if (tooLong) return tooLong;
-  if (kind === "code") return { ...NEEDS_JUDGE };
   const reply = readReply(testCase, response);
   switch (kind) {
     case "choice":
@@ -55,6 +62,8 @@ export function gradeByRule(testCase: Case, response: string): Verdict {
       return plainlyEqual(reply, reference) ?? gradeExact(testCase, reply);
     case "text":
       return plainlyEqual(reply, reference) ?? gradeText(testCase, reply, response);
+    default:
+      return { ...NEEDS_JUDGE };
   }
 }
 
