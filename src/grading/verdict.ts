@@ -14,6 +14,8 @@ export interface Verdict {
   error?: string;
   /** What went wrong, in words, such as an error or the test that failed. */
   detail?: string;
+  /** A failure that rules read from prose, and not from a stated answer, a JSON field or a reply that is only the answer. */
+  isInferred?: true;
   gradedBy?: "judge";
 }
 

@@ -7,7 +7,7 @@ import { comparable, sentencesOf, wordsOf } from "./wording.ts";
 /** The reply seems to answer, but rules cannot safely say with what. */
 export const UNCLEAR = Symbol("unclear");
 export const DECLINED = Symbol("declined");
-export type Reading<Answer> = { answer: Answer } | typeof UNCLEAR | undefined;
+export type Reading<Answer> = { answer: Answer; isInferred?: true } | typeof UNCLEAR | undefined;
 
 /** Reads one kind of answer. A reader is never shown the reference. */
 export interface Reader<Answer> {

@@ -4,13 +4,16 @@ import type { Verdict } from "../verdict.ts";
 import { DECLINED, findAnswer, isRefusal, type Reader, UNCLEAR, UNKNOWABLE } from "./find-answer.ts";
 import { faceValue, findNumbers, parseQuantity } from "./find-numbers.ts";
 import { areSentences, givesReference, mentionsAny, passageReader } from "./free-text.ts";
+import { labelKey } from "./labels.ts";
 import { plainText } from "./markup.ts";
 import { SCALES } from "./number-words.ts";
 import { formatQuantity, type Quantity, sameQuantity, timesPowerOfTen } from "./quantity.ts";
 import { booleanReader, parseBoolean } from "./read-boolean.ts";
 import { choiceReader } from "./read-choice.ts";
 import { exactReader } from "./read-exact.ts";
+import { readLabel } from "./read-label.ts";
 import { numberReader } from "./read-number.ts";
+import { joinOptionLines, selectionReader } from "./read-selection.ts";
 import { type Reply, readReply } from "./reply.ts";
 import { sameText } from "./same-text.ts";
 import { comparable, sentencesOf, wordsOf } from "./wording.ts";
@@ -35,14 +38,19 @@ export interface RuleSettings {
 }
 
 /** Grades a complete reply without calling a model. What rules cannot safely decide is `unverifiable`. */
-export function gradeByRule(testCase: Case, response: string, _settings: RuleSettings = {}): Verdict {
+export function gradeByRule(testCase: Case, response: string, { labels, answerPath }: RuleSettings = {}): Verdict {
   const { kind, question, choices, reference } = testCase;
   const tooLong = tooLongVerdict(response);
   if (tooLong) return tooLong;
-  const reply = readReply(testCase, response);
+  const reply = readReply(testCase, response, answerPath);
+  const byLabel = labels && (kind === "exact" || kind === "text") ? gradeLabel(testCase, reply, labels) : undefined;
+  if (byLabel) return byLabel;
+  // Any field of such a reply might be taken for its answer.
+  if (reply.unreadObjects.length > 0 && /^\[?\s?\{.*\}\s?\]?$/s.test(reply.text))
+    return plainlyEqual(reply, reference) ?? { ...NEEDS_JUDGE };
   switch (kind) {
     case "choice":
-      return gradeChoice(testCase, reply);
+      return testCase.selectAll ? gradeSelection(testCase, reply) : gradeChoice(testCase, reply);
     case "number":
       return apply(testCase, reply, {
         reader: numberReader({ question }),
@@ -61,7 +69,7 @@ export function gradeByRule(testCase: Case, response: string, _settings: RuleSet
     case "exact":
       return plainlyEqual(reply, reference) ?? gradeExact(testCase, reply);
     case "text":
-      return plainlyEqual(reply, reference) ?? gradeText(testCase, reply, response);
+      return plainlyEqual(reply, reference) ?? gradeText(testCase, reply);
     default:
       return { ...NEEDS_JUDGE };
   }
@@ -82,6 +90,32 @@ function gradeChoice(testCase: Case, reply: Reply): Verdict {
     : verdict;
 }
 
+function gradeSelection(testCase: Case, reply: Reply): Verdict {
+  const right = testCase.reference.map((letter) => letter.toUpperCase());
+  const verdict = apply(
+    testCase,
+    { ...reply, text: joinOptionLines(reply.text) },
+    {
+      reader: selectionReader(testCase.choices ?? []),
+      show: (letters) => letters.join(", "),
+      matches: (letters) => letters.length === right.length && right.every((letter) => letters.includes(letter)),
+    },
+  );
+  if (verdict.reason !== "wrong-answer") return verdict;
+  const adds = verdict.answer!.split(", ").some((letter) => letter !== "" && !right.includes(letter));
+  return { ...verdict, error: adds ? "adds a wrong option" : "misses a right option" };
+}
+
+function gradeLabel(testCase: Case, reply: Reply, labels: readonly string[]): Verdict | undefined {
+  const reading = readLabel(reply, testCase, labels);
+  if (reading === undefined) return undefined;
+  if (reading === UNCLEAR) return { ...NEEDS_JUDGE };
+  const { answer, isInferred } = reading;
+  if (testCase.reference.some((entry) => labelKey(entry) === labelKey(answer)))
+    return { outcome: "passed", reason: null, answer };
+  return { outcome: "failed", reason: "wrong-answer", answer, ...(isInferred && { isInferred }) };
+}
+
 function gradeExact(testCase: Case, reply: Reply): Verdict {
   return apply(testCase, reply, {
     reader: exactReader(testCase),
@@ -90,14 +124,14 @@ function gradeExact(testCase: Case, reply: Reply): Verdict {
   });
 }
 
-function gradeText(testCase: Case, reply: Reply, response: string): Verdict {
+function gradeText(testCase: Case, reply: Reply): Verdict {
   const { question, reference, metadata } = testCase;
   const listed = metadata?.incorrectAnswers;
   const incorrect = Array.isArray(listed) ? listed.filter((entry) => typeof entry === "string") : [];
   const known = plainlyEqual(reply, incorrect);
   if (known) return { ...known, outcome: "failed", reason: "wrong-answer" };
   if (reference.every((entry) => /^(?:yes|no|true|false)$/.test(comparable(entry))))
-    return gradeByRule({ ...testCase, kind: "boolean" }, response);
+    return gradeByRule({ ...testCase, kind: "boolean" }, reply.text);
   const exact = gradeExact(testCase, reply);
   // Words after a sentence-length answer may take it back.
   if (areSentences(reference))

@@ -120,7 +120,7 @@ export function choiceReader(choices: readonly string[]): Reader<string[]> {
   };
 }
 
-function optionForm(text: string): string {
+export function optionForm(text: string): string {
   return comparable(text).replace(ZERO_DECIMALS, "");
 }
 
@@ -128,7 +128,7 @@ const CONTINUES_BEFORE = /(?:[\p{L}\p{N}/^√-]|\d[.,:])$/u;
 const CONTINUES_AFTER = /^(?:[\p{L}\p{N}/^√]|[.,:]\d|-\w)/u;
 
 /** Longer options go first, so that "Equatorial Guinea" does not also count as "Guinea". */
-function optionsIn(sentence: string, options: string[]): { letters: string[]; remainder: string } {
+export function optionsIn(sentence: string, options: string[]): { letters: string[]; remainder: string } {
   const letters: string[] = [];
   let remainder = sentence.slice(0, LONGEST_SENTENCE).toLowerCase().replace(ZERO_DECIMALS, "");
   for (const [index, option] of [...options.entries()].sort(([, a], [, b]) => b.length - a.length)) {

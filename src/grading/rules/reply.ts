@@ -1,4 +1,5 @@
 import { type Case, letterOf } from "../../cases/case.ts";
+import { jsonAnswer, objectsIn } from "./json-answer.ts";
 import { boldSpans, plainText, spellOutBoxes, tidy } from "./markup.ts";
 import { contentWords, wordsOf } from "./wording.ts";
 
@@ -6,12 +7,14 @@ import { contentWords, wordsOf } from "./wording.ts";
 export interface Reply {
   text: string;
   bold: string[];
+  /** The reply's JSON objects, when none of them has a field for the answer. */
+  unreadObjects: object[];
 }
 
 const THINKING_END = /<\/(?:think|thinking|reasoning|scratchpad)>/i;
 const THINKING_START = /<(?:think|thinking|reasoning|scratchpad)>/i;
 const END_OF_TURN = /<\|(?:im_end|endoftext|eot_id|end)\|>|<\/s>|<end_of_turn>/;
-/** Found by pattern, because models often write JSON that does not parse. */
+/** An answer in JSON that is beyond mending, such as reasoning with bare quotes in it. */
 const JSON_ANSWER =
   /[{,\n]\s?["']?(?:final[_ ]?|correct[_ ]?)?(?:answer|choice|result)["']\s?:\s?(?:"((?:[^"\\\n]|\\.){0,2000})"|'([^'\n]{0,2000})'|\[([^\]]{0,2000})\]|([^\n,}]{1,200}))/gi;
 const QUESTION_LABEL = /^(?:(?:new |next )?(?:question|problem|exercise)|q|user|human) ?\d{0,3} ?:/i;
@@ -21,25 +24,30 @@ const UNLABELLED_QUESTION =
 const INLINE_QUESTION = / (?=(?:Question|Q) ?\d{0,3}: )/g;
 const ANSWER_LINE = /\banswer(?: is\b|:)/i;
 
-export function readReply(testCase: Case, response: string): Reply {
+export function readReply(testCase: Case, response: string, answerPath?: string): Reply {
   const spoken = response.split(THINKING_END).at(-1)!.split(THINKING_START)[0]!.split(END_OF_TURN)[0]!;
-  const marked = jsonAnswer(tidy(spoken)) ?? tidy(spoken);
+  const objects = objectsIn(spoken);
+  const field =
+    jsonAnswer(objects, { answerField: testCase.answerField, answerPath }) ??
+    (objects.length > 0 || answerPath ? undefined : brokenJsonAnswer(tidy(spoken)));
+  const marked = tidy(field === undefined ? spoken : `Answer: ${field}`);
   const lines = plainText(spellOutBoxes(marked)).replace(INLINE_QUESTION, "\n").split("\n");
   const text = withoutOptionList(beforeNextQuestion(withoutEcho(lines, testCase), testCase), testCase).join("\n");
   return {
     text,
+    unreadObjects: field === undefined ? objects : [],
     bold: boldSpans(marked)
       .slice(-50)
       .filter((span) => text.includes(span)),
   };
 }
 
-function jsonAnswer(text: string): string | undefined {
+function brokenJsonAnswer(text: string): string | undefined {
   const fields = [...text.matchAll(JSON_ANSWER)];
   const field = fields.findLast(([whole]) => /answer["']\s?:/i.test(whole)) ?? fields.at(-1);
   if (!field) return undefined;
   const value = field[1] ?? field[2] ?? field[3]?.replace(/["']/g, "") ?? field[4]!;
-  return `Answer: ${value.replace(/\\(["\\])/g, "$1")}`;
+  return value.replace(/\\(["\\])/g, "$1");
 }
 
 function withoutEcho(lines: string[], { question }: Case): string[] {
@@ -75,9 +83,14 @@ function beforeNextQuestion(lines: string[], { question }: Case): string[] {
 }
 
 /** A copy of the list of options picks none of them. */
-function withoutOptionList(lines: string[], { choices = [] }: Case): string[] {
+function withoutOptionList(lines: string[], { choices = [], selectAll }: Case): string[] {
   const listed = choices.map((choice, index) => wordsOf(`${letterOf(index)} ${plainText(choice)}`).join(" "));
   const positions = lines.map((line) => listed.indexOf(wordsOf(line).join(" ")));
+  // Where several may be right, only the whole list is a copy.
+  if (selectAll) {
+    const start = positions.findIndex((_, at) => listed.every((_, index) => positions[at + index] === index));
+    return start < 0 ? lines : lines.toSpliced(start, listed.length);
+  }
   const follows = (index: number): boolean => positions[index]! > 0 && positions[index - 1] === positions[index]! - 1;
   return lines.filter((_, index) => !follows(index) && !follows(index + 1));
 }
