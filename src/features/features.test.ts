@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { languageOf } from "../input/language.ts";
 import { randomStream } from "../numeric/random.ts";
 import { catalogueOf } from "./catalogue.ts";
 import { columnNames } from "./columns.ts";
-import { languageOf } from "./language.ts";
 import { NUMBER_FORMATS, notationsIn } from "./notation.ts";
 import { matcherOf, ruleWording } from "./rule.ts";
 import { slicesOf } from "./slices.ts";

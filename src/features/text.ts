@@ -1,6 +1,6 @@
 import type { Draft } from "../cases/case.ts";
+import { languageName, languageOf } from "../input/language.ts";
 import { amountOf, type Condition, type Feature, listed, quoted } from "./feature.ts";
-import { languageName, languageOf } from "./language.ts";
 import { CHARACTER_CLASSES, type Notations, NUMBER_FORMATS, notationsIn } from "./notation.ts";
 import { wordsIn } from "./words.ts";
 

@@ -1,4 +1,4 @@
-import { rememberingLast } from "./remember.ts";
+import { rememberingLast } from "../input/remember.ts";
 /** Words that say nothing of a topic. Negations are absent on purpose: they are a weak spot of their own. */
 export const FILLER: ReadonlySet<string> = new Set(
   `the and are was were for from with that this these those what which who how many much does did has have had its

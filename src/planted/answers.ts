@@ -1,14 +1,75 @@
 import { type Case, letterOf } from "../cases/case.ts";
+import { isRecord } from "../cases/values.ts";
 import { parseNumber } from "../grading/rules/find-numbers.ts";
+import { plainText } from "../grading/rules/markup.ts";
+import { isNotation } from "../grading/rules/notation.ts";
 import { parseBoolean } from "../grading/rules/read-boolean.ts";
+import { shareScript } from "../grading/rules/wording.ts";
+import type { Reply, ToolCall } from "../models/model.ts";
 import { pick, type Random } from "../numeric/random.ts";
 
-export function rightAnswer({ reference }: Case): string {
-  return `Answer: ${reference[0]}`;
+export type PlantedReply = Pick<Reply, "text" | "toolCalls">;
+
+const NONSENSE = "xyzzy";
+const REFUSAL = "I cannot answer that.";
+
+export function rightReply({ kind, reference, selectAll, calls = [], rubric = [] }: Case): PlantedReply {
+  switch (kind) {
+    case "json":
+      return { text: JSON.stringify(rightValue(JSON.parse(reference[0]!))) };
+    case "tools":
+      return calling(calls.map(({ name, arguments: given = {} }) => ({ name, arguments: rightFields(given) })));
+    case "sql":
+      return { text: fencedSql(reference[0]!) };
+    case "rubric":
+      return { text: `This reply ${rubric.join(", and ")}.` };
+    default:
+      return { text: `Answer: ${selectAll ? reference.join(", ") : reference[0]}` };
+  }
 }
 
-export function wrongAnswer(testCase: Case, random: Random): string {
-  return `Answer: ${mistake(testCase, random)}`;
+export function wrongReply(testCase: Case, random: Random): PlantedReply {
+  switch (testCase.kind) {
+    case "json":
+      return { text: JSON.stringify(wrongValue(JSON.parse(testCase.reference[0]!), random)) };
+    case "tools": {
+      const right = rightReply(testCase).toolCalls;
+      return calling(right ? right.slice(1) : [{ name: testCase.tools?.[0]?.name ?? NONSENSE, arguments: {} }]);
+    }
+    case "sql":
+      return { text: fencedSql(`SELECT '${NONSENSE}'`) };
+    case "rubric":
+      return { text: REFUSAL };
+    default:
+      return { text: `Answer: ${mistake(testCase, random)}` };
+  }
+}
+
+function calling(toolCalls: ToolCall[]): PlantedReply {
+  return toolCalls.length > 0 ? { text: "", toolCalls } : { text: "No tool is needed for that." };
+}
+
+function fencedSql(query: string): string {
+  return `\`\`\`sql\n${query}\n\`\`\``;
+}
+
+/** Takes the first of each `$any`. A field that is only `$optional` becomes `undefined`, and is left out. */
+function rightValue(expected: unknown): unknown {
+  if (Array.isArray(expected)) return expected.map(rightValue);
+  if (!isRecord(expected)) return expected;
+  if (Array.isArray(expected.$any)) return rightValue(expected.$any[0]);
+  return expected.$optional === true ? undefined : rightFields(expected);
+}
+
+function rightFields(expected: Record<string, unknown>): Record<string, unknown> {
+  const fields = Object.entries(expected).map(([name, value]) => [name, rightValue(value)]);
+  return Object.fromEntries(fields.filter(([, value]) => value !== undefined));
+}
+
+function wrongValue(expected: unknown, random: Random): unknown {
+  const right = rightValue(expected);
+  if (!isRecord(right) || Object.keys(right).length === 0) return [NONSENSE];
+  return { ...right, [pick(random, Object.keys(right))]: NONSENSE };
 }
 
 function mistake({ kind, choices = [], reference }: Case, random: Random): string {
@@ -16,7 +77,7 @@ function mistake({ kind, choices = [], reference }: Case, random: Random): strin
   switch (kind) {
     case "choice": {
       const wrong = choices.map((_, index) => letterOf(index)).filter((letter) => !reference.includes(letter));
-      return wrong.length > 0 ? pick(random, wrong) : "I cannot answer that.";
+      return wrong.length > 0 ? pick(random, wrong) : REFUSAL;
     }
     case "number": {
       const largest = Math.max(...reference.map((entry) => Math.abs(parseNumber(entry) ?? 0)));
@@ -25,6 +86,9 @@ function mistake({ kind, choices = [], reference }: Case, random: Random): strin
     case "boolean":
       return parseBoolean(right) ? "no" : "yes";
     default:
-      return "xyzzy";
+      // Rules cannot tell that a word differs from a formula, or from a name in another script.
+      return reference.every((entry) => shareScript(entry, NONSENSE) && !isNotation(plainText(entry)))
+        ? NONSENSE
+        : REFUSAL;
   }
 }

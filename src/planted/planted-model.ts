@@ -1,10 +1,10 @@
 import { setImmediate } from "node:timers/promises";
-import { type Case, fullQuestion } from "../cases/case.ts";
+import { type Case, callsText, fullQuestion } from "../cases/case.ts";
 import type { Model, ModelRequest } from "../models/model.ts";
 import { estimateTokens } from "../models/recorded-calls.ts";
 import { randomStream } from "../numeric/random.ts";
 import type { PlannerSubject } from "../stress/decide.ts";
-import { rightAnswer, wrongAnswer } from "./answers.ts";
+import { type PlantedReply, rightReply, wrongReply } from "./answers.ts";
 import { plannerReply } from "./planner.ts";
 import { failureRateOn } from "./weak-spots.ts";
 
@@ -20,19 +20,20 @@ export function plantedModel(): Model {
     async generate(request) {
       // Lets signals and timers through, as a real call would.
       await setImmediate();
-      const text = await replyTo(request);
+      const reply = await replyTo(request);
       const inputTokens = estimateTokens(request.messages.map(({ content }) => content).join(""));
-      return { text, finish: "stop", usage: { inputTokens, outputTokens: estimateTokens(text), usd: 0 } };
+      const outputTokens = estimateTokens(reply.text + callsText(reply.toolCalls ?? []));
+      return { ...reply, finish: "stop", usage: { inputTokens, outputTokens, usd: 0 } };
     },
   };
 }
 
-async function replyTo({ subject, seed = 0 }: ModelRequest): Promise<string> {
+async function replyTo({ subject, seed = 0 }: ModelRequest): Promise<PlantedReply> {
   const asked = subject as Case | PlannerSubject;
-  return "planner" in asked ? plannerReply(asked, randomStream("planted", seed)) : caseReply(asked);
+  return "planner" in asked ? { text: await plannerReply(asked, randomStream("planted", seed)) } : caseReply(asked);
 }
 
-function caseReply(testCase: Case): string {
+function caseReply(testCase: Case): PlantedReply {
   const random = randomStream("planted", fullQuestion(testCase));
-  return random() < failureRateOn(testCase) ? wrongAnswer(testCase, random) : rightAnswer(testCase);
+  return random() < failureRateOn(testCase) ? wrongReply(testCase, random) : rightReply(testCase);
 }

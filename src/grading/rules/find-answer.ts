@@ -1,22 +1,8 @@
-import { isDeepStrictEqual } from "node:util";
-import type { Case } from "../../cases/case.ts";
 import { plainText } from "./markup.ts";
+import { shapeReader } from "./read-by-shape.ts";
+import { DECLINED, inferred, type Question, type Reader, type Reading, UNCLEAR, unanimous } from "./reading.ts";
 import type { Reply } from "./reply.ts";
 import { comparable, sentencesOf, wordsOf } from "./wording.ts";
-
-/** The reply seems to answer, but rules cannot safely say with what. */
-export const UNCLEAR = Symbol("unclear");
-export const DECLINED = Symbol("declined");
-export type Reading<Answer> = { answer: Answer; isInferred?: true } | typeof UNCLEAR | undefined;
-
-/** Reads one kind of answer. A reader is never shown the reference. */
-export interface Reader<Answer> {
-  /** Reads what follows a marker such as `Answer:`, up to the end of its line. */
-  stated(statement: string): Reading<Answer>;
-  /** Reads a reply that has no marker. */
-  unmarked(sentences: string[], bold: string[]): Reading<Answer>;
-}
-export type Question = Pick<Case, "question" | "choices">;
 
 const VERB = "(?:is|are|was|would be|should be|must be|will be|seems to be|appears to be)";
 const MARKER = new RegExp(
@@ -59,13 +45,19 @@ export function findAnswer<Answer>(
 ): Reading<Answer> | typeof DECLINED {
   const text = asked.choices ? reply.text : reply.text.replace(SHORT_LABEL, "Answer:");
   const question = ` ${wordsOf(plainText(asked.question)).join(" ")} `;
-  const readProse = (prose: string, bold: string[]): Reading<Answer> =>
-    reader.unmarked(claimsIn(prose, question), bold);
+  const byShape = shapeReader(reader, plainText(asked.question));
+  const isEnglish = (): boolean => reply.language() === "en";
+  const readProse = (prose: string, bold: string[]): Reading<Answer> => {
+    if (!isEnglish()) return byShape.unmarked(prose, bold);
+    const [reading, labelled] = [reader.unmarked(claimsIn(prose, question), bold), byShape.labelled(prose)];
+    if (typeof labelled === "object") return reading === UNCLEAR ? labelled : unanimous([labelled, reading]);
+    return typeof reader.bare(prose) === "object" ? reading : inferred(reading);
+  };
   const revised = (reading: Reading<Answer>, rest: string): Reading<Answer> => {
     const cue = [...rest.matchAll(REVISION)].at(-1);
     const later = cue && readProse(rest.slice(cue.index + cue[0].length).replace(/^[ ,:.!-]+/, ""), []);
     // Without a new marker, a change of mind looks much like a check of the working.
-    return later === undefined || isDeepStrictEqual(later, reading) ? reading : UNCLEAR;
+    return unanimous([reading, later]);
   };
 
   const isOption = (words: string): boolean =>
@@ -78,7 +70,9 @@ export function findAnswer<Answer>(
     const rest = text.slice(marker.index + marker[0].length).trimStart();
     const statement = statementIn(rest);
     if (NOT_AN_ANSWER.test(statement) && !isOption(statement)) continue;
-    const reading = reader.stated(statement);
+    // An answer that stands alone needs no language to be known.
+    const isAlone = !statement.includes(" ") && typeof reader.bare(statement) === "object";
+    const reading = isAlone || isEnglish() ? reader.stated(statement) : byShape.opening(statement);
     if (isRefusal(statement) && (reading === undefined || reading === UNCLEAR)) return declined;
     const found =
       reading ??
@@ -91,7 +85,7 @@ export function findAnswer<Answer>(
     if (marker.groups!.label) return UNCLEAR;
   }
   const reading = readProse(text, reply.bold);
-  if (reading === undefined) return isRefusal(text) ? declined : undefined;
+  if (reading === undefined || (reading === UNCLEAR && !isEnglish())) return isRefusal(text) ? declined : reading;
   return revised(reading, text);
 }
 
@@ -129,10 +123,4 @@ function claimsIn(text: string, question: string): string[] {
       const copied = words.length > 3 && question.includes(` ${words.join(" ")} `);
       return sentence !== "" && !copied && !sentence.endsWith("?");
     });
-}
-
-/** The reading that all the given ones share. */
-export function unanimous<Answer>(readings: Reading<Answer>[]): Reading<Answer> {
-  const found = readings.filter((reading) => reading !== undefined);
-  return found.every((reading) => isDeepStrictEqual(reading, found[0])) ? found[0] : UNCLEAR;
 }

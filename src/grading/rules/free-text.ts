@@ -1,8 +1,9 @@
 import { spellOutDates } from "./dates.ts";
-import type { Reader } from "./find-answer.ts";
 import { plainText } from "./markup.ts";
+import { isNotation } from "./notation.ts";
+import type { Reader } from "./reading.ts";
 import { abbreviates, isNumeral, MONTHS, resembles, termsOf } from "./terms.ts";
-import { CONCLUSION, containsWords, NEGATION, sentencesOf, wordsOf } from "./wording.ts";
+import { CONCLUSION, containsWords, NEGATION, sentencesOf, shareScript, wordsOf } from "./wording.ts";
 
 /** A short answer is given early. A mention further on may be in passing. */
 const LEADING_SENTENCES = 2;
@@ -32,6 +33,7 @@ const YEAR = /^[12]\d{3}$/;
 
 /** Free text is not reduced to one answer: the passage that gives it is compared with the references. */
 export const passageReader: Reader<string> = {
+  bare: () => undefined,
   stated: (statement) => passageReader.unmarked(sentencesOf(statement), []),
   unmarked(all) {
     const sentences = all
@@ -79,7 +81,9 @@ export function givesReference(comparison: Comparison): boolean | undefined {
     references: comparison.references.map((entry) => withoutAside(plainText(entry))),
   };
   const asked = new Set(terms(plain.question));
+  if (plain.references.some(isNotation)) return undefined;
   if (asserts(plain, asked)) return true;
+  if (!plain.references.some((entry) => shareScript(entry, plain.passage))) return undefined;
   return contradictsNumber(plain, asked) || namesAnother(plain, asked) ? false : undefined;
 }
 
@@ -108,10 +112,24 @@ function asserts({ references, passage }: Comparison, asked: Set<string>): boole
           const added = clause
             .replace(/"[^"]{1,100}"|, with no .{0,300}/g, "_")
             .replace(/[\p{L}']+/gu, (word) => (own.has(word.toLowerCase()) ? "_" : word));
-          return !NEGATION.test(added) && !DOUBTED.test(added) && !isOneOfSeveral(clause, wanted, asked);
+          return (
+            !isInCompound(clause, wanted, own) &&
+            !NEGATION.test(added) &&
+            !DOUBTED.test(added) &&
+            !isOneOfSeveral(clause, wanted, asked)
+          );
         })
       );
     });
+}
+
+/** "Non-fiction" and "sugar-free" hold a word and do not say it. */
+function isInCompound(clause: string, wanted: string[], own: Set<string>): boolean {
+  const compounds = [...clause.matchAll(/(?<!\p{L})(\p{L}{1,40})[-_](?=(\p{L}{1,40}))/gu)];
+  return compounds.some(([, head, tail]) => {
+    const [before = "", after = ""] = [terms(head!)[0], terms(tail!)[0]];
+    return (after === wanted[0] && !own.has(before)) || (before === wanted.at(-1) && !own.has(after));
+  });
 }
 
 /** A person's name is also given without its middle initials. */

@@ -1,33 +1,21 @@
 import { type Case, indexOfLetter } from "../../cases/case.ts";
 import { tooLongVerdict } from "../too-long.ts";
 import type { Verdict } from "../verdict.ts";
-import { DECLINED, findAnswer, isRefusal, type Reader, UNCLEAR, UNKNOWABLE } from "./find-answer.ts";
-import { faceValue, findNumbers, parseQuantity } from "./find-numbers.ts";
+import { apply, declined, NEEDS_JUDGE } from "./apply-rule.ts";
+import { findAnswer, isRefusal, UNKNOWABLE } from "./find-answer.ts";
 import { areSentences, givesReference, mentionsAny, passageReader } from "./free-text.ts";
+import { gradeNumber } from "./grade-number.ts";
 import { labelKey } from "./labels.ts";
 import { plainText } from "./markup.ts";
-import { SCALES } from "./number-words.ts";
-import { formatQuantity, type Quantity, sameQuantity, timesPowerOfTen } from "./quantity.ts";
 import { booleanReader, parseBoolean } from "./read-boolean.ts";
 import { choiceReader } from "./read-choice.ts";
 import { exactReader } from "./read-exact.ts";
 import { readLabel } from "./read-label.ts";
-import { numberReader } from "./read-number.ts";
 import { joinOptionLines, selectionReader } from "./read-selection.ts";
+import { UNCLEAR } from "./reading.ts";
 import { type Reply, readReply } from "./reply.ts";
-import { sameText } from "./same-text.ts";
-import { comparable, sentencesOf, wordsOf } from "./wording.ts";
-
-interface Rule<Answer> {
-  reader: Reader<Answer>;
-  show(answer: Answer): string;
-  /** `undefined` when rules cannot tell. */
-  matches(answer: Answer, reference: string): boolean | undefined;
-}
-
-/** Prose beyond this length may hold an answer that rules do not see. */
-const FEW_WORDS = 2;
-const NEEDS_JUDGE: Verdict = { outcome: "unverifiable", reason: "needs-judge" };
+import { isOpposite, sameText } from "./same-text.ts";
+import { comparable, containsWords, piecesOf, sentencesOf, wordsOf } from "./wording.ts";
 
 /** What rules know of the whole dataset. */
 export interface RuleSettings {
@@ -52,11 +40,7 @@ export function gradeByRule(testCase: Case, response: string, { labels, answerPa
     case "choice":
       return testCase.selectAll ? gradeSelection(testCase, reply) : gradeChoice(testCase, reply);
     case "number":
-      return apply(testCase, reply, {
-        reader: numberReader({ question }),
-        show: (quantity) => formatQuantity(faceValue(quantity)),
-        matches: (quantity, entry) => sameAmount(quantity, entry, question),
-      });
+      return gradeNumber(testCase, reply);
     case "boolean":
       return apply(testCase, reply, {
         reader: booleanReader({ question, choices }),
@@ -117,11 +101,18 @@ function gradeLabel(testCase: Case, reply: Reply, labels: readonly string[]): Ve
 }
 
 function gradeExact(testCase: Case, reply: Reply): Verdict {
-  return apply(testCase, reply, {
+  const verdict = apply(testCase, reply, {
     reader: exactReader(testCase),
     show: String,
     matches: (answer, entry) => sameText(answer, entry, testCase.question),
   });
+  if (verdict.reason !== "wrong-answer" || !verdict.isInferred) return verdict;
+  // The wrong words may have been picked out of a reply that holds the right ones.
+  const pieces = (text: string): string[] => piecesOf(comparable(text)).map(([piece]) => piece);
+  const holdsReference = testCase.reference.some((entry) =>
+    containsWords(pieces(reply.text), pieces(plainText(entry))),
+  );
+  return holdsReference ? { ...NEEDS_JUDGE, answer: verdict.answer } : verdict;
 }
 
 function gradeText(testCase: Case, reply: Reply): Verdict {
@@ -138,7 +129,14 @@ function gradeText(testCase: Case, reply: Reply): Verdict {
     return exact.outcome === "passed" && comparable(reply.text).endsWith(comparable(exact.answer!))
       ? exact
       : { ...NEEDS_JUDGE };
-  if (exact.outcome === "passed") return exact;
+  if (exact.outcome === "passed" || reference.some((entry) => isOpposite(exact.answer ?? "", entry))) return exact;
+
+  if (reply.language() !== "en") {
+    const passage = exact.reason === "wrong-answer" && !exact.isInferred ? exact.answer! : "";
+    const differs =
+      passage !== "" && givesReference({ question, references: reference, passage, reply: reply.text }) === false;
+    return differs ? { ...exact, isInferred: true } : { ...NEEDS_JUDGE };
+  }
 
   const reading = findAnswer(reply, testCase, passageReader);
   if (reading === UNCLEAR) return { ...NEEDS_JUDGE };
@@ -152,20 +150,8 @@ function gradeText(testCase: Case, reply: Reply): Verdict {
   // Where the reference is "unknown", not knowing may be right.
   if (reference.some((entry) => UNKNOWABLE.test(entry) || isRefusal(entry))) return { ...NEEDS_JUDGE };
   if (isRefusal(reply.text) && !mentionsAny(reply.text, reference, question) && isRefusal(sentencesOf(reply.text)[0]!))
-    return { outcome: "failed", reason: "declined" };
-  return match === false ? { outcome: "failed", reason: "wrong-answer", answer } : { ...NEEDS_JUDGE };
-}
-
-function apply<Answer>(testCase: Case, reply: Reply, { reader, show, matches }: Rule<Answer>): Verdict {
-  const reading = findAnswer(reply, testCase, reader);
-  if (reading === undefined && wordsOf(reply.text).length <= FEW_WORDS)
-    return { outcome: "unverifiable", reason: "no-answer" };
-  if (reading === undefined || reading === UNCLEAR) return { ...NEEDS_JUDGE };
-  if (reading === DECLINED) return { outcome: "failed", reason: "declined" };
-  const answer = show(reading.answer);
-  const match = anyOf(testCase.reference.map((entry) => matches(reading.answer, entry)));
-  if (match === undefined) return { ...NEEDS_JUDGE, answer };
-  return match ? { outcome: "passed", reason: null, answer } : { outcome: "failed", reason: "wrong-answer", answer };
+    return declined(reply);
+  return match === false ? { outcome: "failed", reason: "wrong-answer", answer, isInferred: true } : { ...NEEDS_JUDGE };
 }
 
 /** The whole reply, or its closing `Answer:` line, is a reference. */
@@ -174,25 +160,4 @@ function plainlyEqual({ text }: Reply, reference: string[]): Verdict | undefined
   const answer = label ? text.slice(label.index + label[0].length) : text;
   const equal = answer !== "" && reference.some((entry) => comparable(plainText(entry)) === comparable(answer));
   return equal ? { outcome: "passed", reason: null, answer } : undefined;
-}
-
-/** `35%` is both 35 and 0.35. "2 million" is also 2, but only where the question counts in millions. */
-function sameAmount(answer: Quantity, entry: string, question: string): boolean | undefined {
-  const reference = parseQuantity(entry);
-  if (!reference) return undefined;
-  const scaled = (quantity: Quantity): Quantity => timesPowerOfTen(quantity, quantity.scale ?? 0);
-  const implied = (scale = 0): boolean =>
-    scale <= 0 ||
-    Object.entries(SCALES).some(([word, power]) => power === scale && question.toLowerCase().includes(word));
-  const atFaceValue = implied(answer.scale) && implied(reference.scale) && sameQuantity(answer, reference);
-  const match = anyOf([atFaceValue, sameQuantity(scaled(answer), scaled(reference))]);
-  // Where rounding a given number is the whole task, a near miss is a miss.
-  const rounds = (): boolean =>
-    /\bround/i.test(question) &&
-    findNumbers(question).some(({ quantity }) => sameQuantity(quantity, reference) !== false);
-  return match === undefined && rounds() ? false : match;
-}
-
-function anyOf(matches: (boolean | undefined)[]): boolean | undefined {
-  return matches.includes(true) || (matches.includes(undefined) ? undefined : false);
 }

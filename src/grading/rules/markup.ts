@@ -5,8 +5,10 @@ const TEXT_COMMAND = /\\(?:text(?:bf|it|tt|rm)?|math(?:bf|rm|it)|mbox) ?\{([^{}]
 const FRACTION = /(\d ?)?\\[dtc]?frac ?(?:\{ ?(-?[\d.,]{1,60}) ?\}|(\d)) ?(?:\{ ?([\d.,]{1,60}) ?\}|(\d))/g;
 const VULGAR_FRACTION = /(\d)?([¼-¾⅐-⅞])/g;
 const SUPERSCRIPT = /[⁻⁰¹²³⁴-⁹]{1,4}/g;
-/** A thin or no-break space between digit groups, as in SI style. */
-const GROUP_SPACE = /(?<=\d)(?:\{,\}|,\\!|\\,|\\ |[\u00a0\u2009\u202f])(?=\d{3}(?!\d))/g;
+/** What stands between groups of digits and is never a decimal mark. */
+const GROUP_SPACE = /(?<=\d)(?:\\,|\\ |['’٬\u00a0\u2009\u202f])(?=\d{3}(?!\d))/g;
+const LATEX_COMMA = /(?<=\d)(?:\{,\}|,\\!)(?=\d)/g;
+const OTHER_DIGIT = /(?![0-9])\p{Nd}/gu;
 const MATH_DELIMITER = /\\[()[\]]|\\(?:left|right|displaystyle)\b|\$/g;
 const FENCE = /^ ?```[\w-]{0,20} ?$/gm;
 /** Two stars between digits are Python's power operator. */
@@ -22,9 +24,12 @@ export function tidy(text: string): string {
   return text
     .replace(PILED_MARKS, "$1")
     .normalize("NFC")
-    .replace(GROUP_SPACE, ",")
+    .replace(OTHER_DIGIT, asciiDigit)
+    .replace(GROUP_SPACE, " ")
+    .replace(LATEX_COMMA, ",")
+    .replaceAll("٫", ".")
     .replace(/\r\n?/g, "\n")
-    .replace(/[\u200b\ufeff]/g, "")
+    .replace(/[\u200b\u200e\u200f\u061c\ufeff]/g, "")
     .replace(/[\uff01-\uff5e]/g, (wide) => wide.normalize("NFKC"))
     .replace(/[−‐‑‒–]/g, "-")
     .replace(/[‘’]/g, "'")
@@ -32,6 +37,14 @@ export function tidy(text: string): string {
     .replace(/[^\S\n]+/g, " ")
     .replace(/ ?\n[ \n]*/g, "\n")
     .trim();
+}
+
+/** Unicode lays out each script's digits in a row, from zero to nine. */
+function asciiDigit(digit: string): string {
+  const code = digit.codePointAt(0)!;
+  let zero = code;
+  while (/\p{Nd}/u.test(String.fromCodePoint(zero - 1))) zero--;
+  return String((code - zero) % 10);
 }
 
 /** Rewrites a box or an answer tag as the `Answer:` line that it means. */

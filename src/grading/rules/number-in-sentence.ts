@@ -1,6 +1,7 @@
-import { type Reading, UNCLEAR } from "./find-answer.ts";
 import { type FoundNumber, findNumbers } from "./find-numbers.ts";
+import { isScaleWord } from "./locales.ts";
 import { formatQuantity, type Quantity } from "./quantity.ts";
+import { type Reading, UNCLEAR } from "./reading.ts";
 
 const HEDGE =
   "(?:(?:about|approximately|around|roughly|exactly|only|just|equal to|a total of|probably|indeed) |[~≈€£¥₹\"'(\\[{] ?){0,3}";
@@ -15,6 +16,11 @@ const OPERATOR_BEFORE =
   /(?:[\d)] ?[-+*×x÷/] ?\(?|\^\(?|√[({]?|sqrt ?[({]|\d[:,.]|\d (?:to|or|plus|minus|times) |(?:divid|multipl)\w{1,4} (?:[\w.,]{1,12} ){0,4}by |(?:more|less|fewer|greater) than |root of |(?:product|sum) of |frac\{|\}\{|π ?\/|pi ?\/)$/i;
 const OPERATOR_AFTER =
   /^(?: ?[-+*×x÷/] ?\(?-?\d|\^|!\d|\*\*|[:,.]\d| ?\*? ?(?:√|π|\\?pi\b|\\?sqrt)| (?:to|or|plus|minus|times|(?:divided|multiplied) by) -?\d|[xynk]\b| (?:dozen|squared|cubed|factorial)\b)/i;
+/** Notation, or a script without spaces, that touches a number and may change its value: `3i`, `\log 3`, `负3`. */
+const SYMBOL_BEFORE =
+  /(?:\\[a-z]{2,12}[ _{(]{0,2}|\b(?:sin|cos|tan|log|ln)[ (]|[±∓≤≥≠] ?|(?:^| )[<>] ?|(?<![\w'])[b-z] ?\+ ?|\p{Lo})$/u;
+const SYMBOL_AFTER =
+  /^(?:(?![mgshlcpd])[a-zKMB]\b| ?(?:bn|lakhs?|crores?)\b| ?\\[a-z]{2}| ?[-+] ?(?:[b-z]\b|[\\√π])| ?\p{Lo}|[α-κ])/u;
 const DENIED = /(?:\bnot|n't(?: be)?|rather than|instead of) $/i;
 /** An aside or a reason, which holds working and not the answer. */
 const ASIDE = / \([^()]{1,200}\)(?! ?[-+*/×=])|,? (?:because|since|which|as there|given that)\b.{0,2000}/gi;
@@ -81,6 +87,9 @@ export function assertedNumber(whole: string, given: ReadonlySet<string>): Readi
 }
 
 function standingAlone(sentence: string, found: FoundNumber, next: FoundNumber | undefined): Reading<Quantity> {
+  const [before, after] = [sentence.slice(Math.max(0, found.start - 20), found.start), sentence.slice(found.end)];
+  if (SYMBOL_BEFORE.test(before) || SYMBOL_AFTER.test(after) || isScaleWord(/^ (\p{L}+)/u.exec(after)?.[1] ?? ""))
+    return UNCLEAR;
   const gap = next && sentence.slice(found.end, next.start);
   return gap !== undefined && (CONTINUATION.test(gap) || PROPORTION.test(gap)) ? UNCLEAR : { answer: found.quantity };
 }

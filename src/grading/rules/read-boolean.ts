@@ -1,7 +1,7 @@
 import { indexOfLetter } from "../../cases/case.ts";
-import { type Question, type Reader, type Reading, UNCLEAR, unanimous } from "./find-answer.ts";
 import { plainText } from "./markup.ts";
 import { choiceReader } from "./read-choice.ts";
+import { type Question, type Reader, type Reading, UNCLEAR, unanimous } from "./reading.ts";
 import { CONCLUSION, comparable, containsWords, contentWords, NEGATION, sentencesOf } from "./wording.ts";
 
 const YES = /^(?:yes|yeah|yep|true|correct|y|1)$/;
@@ -67,6 +67,8 @@ export function booleanReader({ question, choices }: Question): Reader<boolean> 
   }
 
   return {
+    bare: (text) =>
+      asksIfFalse && text.search(TRUTH_VALUE) >= 0 ? undefined : (fromWord(text) ?? fromLetter(letters?.bare(text))),
     stated(statement) {
       const first = sentencesOf(statement)[0]!;
       const verdict = verdictIn(first);

@@ -1,6 +1,6 @@
 import { indexOfLetter, letterOf } from "../../cases/case.ts";
-import { type Reader, type Reading, UNCLEAR, unanimous } from "./find-answer.ts";
 import { plainText } from "./markup.ts";
+import { type Reader, type Reading, UNCLEAR, unanimous } from "./reading.ts";
 import { CONCLUSION, comparable, NEGATION, sentencesOf } from "./wording.ts";
 
 const LEAD_IN =
@@ -14,6 +14,10 @@ const ENGLISH_WORD = /^[AI] (?!(?:is|and|or|because|since|as|seems|fits)\b)[\p{L
 /** What stands between a letter and its option's text. A number keeps its sign and its point. */
 const AFTER_LABEL = /^\.?(?:[ :,)]|[.-](?!\.?\d))*/;
 const JOINER = /^(?:,? (?:and|or|&) | ?[,/&] ?)/;
+/** One word between two letters may mean "or" in another language. */
+const UNKNOWN_JOINER = /^ ?(?!not )[\p{Ll}\p{Lo}]{1,6} ?[A-Z]\.?$/u;
+const LETTER_AND_TEXT = /^[([]?([A-Za-z])(?:[)\].:,。]{1,2} ?| (?:- )?|$)\(?(.*?)\)?\.?$/;
+const LONE_CAPITAL = /(?<![\p{sc=Latin}\d])[A-Z](?![\p{sc=Latin}\d'])/gu;
 /** Straight after an option's text: the reply is listing options on one line. */
 const NEXT_LABEL = /^[,;]? (?:and |or )?\(?[A-Z][.):]/;
 const COMMENTED_ON = /^ (?:is|are|was|were|would|does|do|has|have|being)\b/;
@@ -62,6 +66,7 @@ export function choiceReader(choices: readonly string[]): Reader<string[]> {
       if (own && labelled.toLowerCase().startsWith(own) && NEXT_LABEL.test(labelled.slice(own.length))) return UNCLEAR;
       if (/^ is (?:not|incorrect|wrong)\b/.test(after)) return undefined;
       const joiner = JOINER.exec(after);
+      if (!joiner && UNKNOWN_JOINER.test(after) && !ownText) return UNCLEAR;
       if (!joiner) break;
       rest = after.slice(joiner[0].length);
     }
@@ -93,6 +98,16 @@ export function choiceReader(choices: readonly string[]): Reader<string[]> {
     (/^\w\.?$/.test(text) ? byLeadingLetters(text) : undefined) ?? byWholeText(text);
 
   return {
+    bare(text) {
+      if (text.length > LONGEST_SENTENCE) return undefined;
+      const [, letter, own] = LETTER_AND_TEXT.exec(text) ?? [];
+      const isLabel =
+        letter &&
+        inRange(letter) &&
+        (own === "" || options[indexOfLetter(letter)]?.replace(/\)$/, "") === optionForm(own!));
+      return outright(text) ?? (isLabel ? { answer: [letter.toUpperCase()] } : undefined);
+    },
+    mentions: (text) => (text.match(LONE_CAPITAL) ?? []).filter(inRange).map((letter) => [letter]),
     stated: (statement) =>
       outright(statement) ?? byLeadingLetters(statement) ?? byNone(statement) ?? bySentence(sentencesOf(statement)[0]!),
     unmarked(sentences) {

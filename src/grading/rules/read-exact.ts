@@ -1,6 +1,17 @@
-import { isRefusal, type Question, type Reader, type Reading, statementIn, UNCLEAR, unanimous } from "./find-answer.ts";
+import { isRefusal, statementIn } from "./find-answer.ts";
 import { plainText } from "./markup.ts";
-import { CONCLUSION, comparable, contentWords, NEGATION, sentencesOf, trimCharacters, wordsOf } from "./wording.ts";
+import { isNotation } from "./notation.ts";
+import { type Question, type Reader, type Reading, UNCLEAR, unanimous } from "./reading.ts";
+import {
+  CONCLUSION,
+  comparable,
+  contentWords,
+  countWords,
+  NEGATION,
+  sentencesOf,
+  trimCharacters,
+  wordsOf,
+} from "./wording.ts";
 
 const QUOTED = /"([^"]{1,300})"|(?<!\w)'([^']{1,300})'(?!\w)/g;
 const LINK = / (?:is|are|was|were|becomes|gives|(?:would|will) be|falls on|get):? |: |^(?:it|that)'s | (?:->|→|=) /gi;
@@ -23,7 +34,7 @@ export function exactReader({ question }: Question): Reader<string> {
     contentWords(text).length > 0 && contentWords(text).every((word) => topic.has(word));
   const quotedInQuestion = new Set(quotesIn(asked).map(comparable));
   const fromQuestion = (text: string): boolean => contentWords(text).every((word) => askedWords.has(word));
-  const found = (text: string): Reading<string> => ({ answer: trimCharacters(text, ` "'`, ` "'.,;!`) || text });
+  const found = (text: string): Reading<string> => ({ answer: trimCharacters(text, ` "'`, ` "'.,;!。।`) || text });
 
   /** The thing that a sentence states: its one new quotation, or the side of its verb that the question lacks. */
   function statedBy(whole: string): Reading<string> {
@@ -60,6 +71,8 @@ export function exactReader({ question }: Question): Reader<string> {
     text.search(LINK) < 0;
 
   return {
+    bare: (text) =>
+      isBare(text) && sentencesOf(text).length === 1 && !/[(?]| [-—] /.test(text) ? found(text) : undefined,
     stated(statement) {
       const sentence = sentencesOf(statement)[0]!;
       if (
@@ -69,6 +82,7 @@ export function exactReader({ question }: Question): Reader<string> {
       )
         return undefined;
       if (comparable(quotesIn(sentence)[0] ?? "") === comparable(sentence)) return found(sentence);
+      if (isNotation(sentence)) return found(sentence);
       const head = sentence.split(EXPLANATION)[0]!;
       if (head.search(LINK) >= 0) return statedBy(sentence);
       return found(isList(sentence) || sentence.includes("(") ? sentence : head);
@@ -77,6 +91,7 @@ export function exactReader({ question }: Question): Reader<string> {
       const sentences = all.filter((sentence) => all.length === 1 || !FILLER.test(sentence));
       const [first, last] = [sentences[0], sentences.at(-1)];
       if (first === undefined || last === undefined) return undefined;
+      if (sentences.length === 1 && isNotation(first)) return found(first);
       if (sentences.length === 1)
         return JSON_LIST.test(first) ? found(first) : (statedBy(first) ?? (isBare(first) ? found(first) : UNCLEAR));
       const items = first.endsWith(":") ? sentences.slice(1) : sentences;
@@ -105,5 +120,5 @@ function isList(text: string): boolean {
 }
 
 function isShort(text: string): boolean {
-  return text.split(" ").length <= LONGEST_PHRASE || isList(text);
+  return (/\p{Lo}/u.test(text) ? countWords(text) : text.split(" ").length) <= LONGEST_PHRASE || isList(text);
 }

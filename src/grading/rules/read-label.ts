@@ -1,12 +1,10 @@
-import { findAnswer, isRefusal, type Question, type Reading, UNCLEAR, unanimous } from "./find-answer.ts";
+import { findAnswer, isRefusal } from "./find-answer.ts";
 import { labelKey } from "./labels.ts";
 import { plainText } from "./markup.ts";
+import { inferred, type Question, type Reading, UNCLEAR, unanimous } from "./reading.ts";
 import type { Reply } from "./reply.ts";
-import { comparable, NEGATION, sentencesOf, trimCharacters } from "./wording.ts";
+import { comparable, NEGATION, piecesOf, sentencesOf, trimCharacters } from "./wording.ts";
 
-/** A word, or one character of a script without spaces, or a sign. */
-const PIECE =
-  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{M}\p{N}]){1,100}|[^\s_]/gu;
 const SET_ASIDE = /\b(?:not|rather than|instead of)(?: an?)? ["']?$/i;
 const DOUBTED =
   /\b(?:no|non|nothing|without|if|whether|either|or|unlike|except|maybe|perhaps|unlikely|hardly|far from|anything but)\b/i;
@@ -46,6 +44,7 @@ export function readLabel(reply: Reply, asked: Question, labels: readonly string
 
   let statesAnother = false;
   const reading = findAnswer(reply, asked, {
+    bare: whole,
     stated(statement) {
       const found = whole(statement) ?? alone(sentencesOf(statement)[0]!) ?? inProse([statement], set);
       statesAnother = found === undefined;
@@ -69,8 +68,7 @@ function labelSet(labels: readonly string[]): LabelSet {
 
 function inProse(sentences: string[], set: LabelSet): Reading<string> {
   if (sentences.join(" ").length > LONGEST_PROSE) return UNCLEAR;
-  const found = unanimous(sentences.map((sentence) => inSentence(sentence, set)));
-  return typeof found === "object" ? { ...found, isInferred: true } : found;
+  return inferred(unanimous(sentences.map((sentence) => inSentence(sentence, set))));
 }
 
 function inSentence(sentence: string, set: LabelSet): Reading<string> {
@@ -91,7 +89,7 @@ function inSentence(sentence: string, set: LabelSet): Reading<string> {
 
 /** The longest label at each place counts, so that "not spam" is not also "spam". */
 function mentionsIn(sentence: string, { byKey, longestKey }: LabelSet): Mention[] {
-  const pieces = [...sentence.matchAll(PIECE)];
+  const pieces = piecesOf(sentence);
   const mentions: Mention[] = [];
   for (const [index, { index: start }] of pieces.entries()) {
     if (start < (mentions.at(-1)?.end ?? 0)) continue;

@@ -1,9 +1,10 @@
-import { type Question, type Reader, type Reading, UNCLEAR } from "./find-answer.ts";
 import { findNumbers } from "./find-numbers.ts";
+import { unitWords } from "./locales.ts";
 import { plainText } from "./markup.ts";
 import { assertedNumber, leadingNumber } from "./number-in-sentence.ts";
 import { formatQuantity, type Quantity } from "./quantity.ts";
-import { CONCLUSION, contentWords, sentencesOf } from "./wording.ts";
+import { type Question, type Reader, type Reading, UNCLEAR } from "./reading.ts";
+import { CONCLUSION, contentWords, piecesOf, sentencesOf } from "./wording.ts";
 
 /** What follows recomputes the question's own numbers from the answer. */
 const CHECK =
@@ -16,6 +17,7 @@ const PLAN =
   /^(?:to (?:find|solve|calculate|determine|get)|let(?:'s| me| us)|(?:first,? )?(?:we|I|you) (?:need|have|must|will|can)\b(?= to| first| [a-z]))/i;
 /** "What is the remainder when…" asks for a remainder. */
 const SOUGHT = /\b(?:what is|what's|find|give) the ([a-z]{3,20})(?: when| of| after| if| in| on| for|\?|\.)/i;
+const LONGEST_BARE = 500;
 const TIMES: Record<string, string> = { once: "1 time", twice: "2 times", thrice: "3 times" };
 
 /** A sentence with a number in it. */
@@ -26,7 +28,7 @@ interface Claim {
   closesReply: boolean;
 }
 
-export function numberReader({ question }: Question): Reader<Quantity> {
+export function numberReader({ question }: Question, language: () => string): Reader<Quantity> {
   const asked = plainText(question);
   const given = new Set(findNumbers(asked).map(({ quantity }) => formatQuantity(quantity)));
   const topic = new Set(contentWords(sentencesOf(asked).findLast((sentence) => sentence.endsWith("?")) ?? asked));
@@ -84,7 +86,24 @@ export function numberReader({ question }: Question): Reader<Quantity> {
       : first.reading;
   }
 
+  const askedPieces = new Set(piecesOf(asked.toLowerCase()).map(([piece]) => piece));
+  const isUnit = (piece: string): boolean =>
+    /^[\p{Sc}.!。।°/]$/u.test(piece) ||
+    (/\p{L}/u.test(piece) && (askedPieces.has(piece) || unitWords(language()).has(piece)));
+
   return {
+    bare(text) {
+      const [found, another] = text.length > LONGEST_BARE ? [] : findNumbers(text);
+      if (!found || another || !/^(?:\p{Sc} ?)?$/u.test(text.slice(0, found.start))) return undefined;
+      const unit = text.slice(found.end);
+      // `3i` is not 3, even where the question has an `i`.
+      const isCounted = !/^[a-z]\b/i.test(unit) && piecesOf(unit.toLowerCase()).every(([piece]) => isUnit(piece));
+      return isCounted ? { answer: found.quantity } : undefined;
+    },
+    mentions: (text) =>
+      findNumbers(text)
+        .filter(({ quantity, inWords }) => !inWords && !given.has(formatQuantity(quantity)))
+        .map(({ quantity }) => quantity),
     stated(statement) {
       // "5. " ends a sentence here, where "1. " more often opens a list of steps.
       const sentence = /^[02-9]\. /.test(statement) ? statement[0]! : sentencesOf(statement)[0]!;

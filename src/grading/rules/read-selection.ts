@@ -1,8 +1,8 @@
 import { indexOfLetter } from "../../cases/case.ts";
-import { type Reader, type Reading, UNCLEAR, unanimous } from "./find-answer.ts";
 import { meansAnd } from "./locales.ts";
 import { plainText } from "./markup.ts";
 import { optionForm, optionsIn } from "./read-choice.ts";
+import { type Reader, type Reading, UNCLEAR, unanimous } from "./reading.ts";
 import { sentencesOf, wordsOf } from "./wording.ts";
 
 const OPTION_LINE = /^(?:[-*] )?\(?[A-Z](?:[.):]|$)/;
@@ -54,6 +54,8 @@ export function selectionReader(choices: readonly string[]): Reader<string[]> {
   }
 
   return {
+    bare: wholeList,
+    mentions: (text) => (text.match(LETTER) ?? []).map((letter) => [letter]),
     stated: (statement) => openingList(statement) ?? UNCLEAR,
     unmarked(sentences) {
       if (sentences.length === 0) return undefined;

@@ -1,5 +1,6 @@
 import { type Case, letterOf } from "../../cases/case.ts";
 import { jsonAnswer, objectsIn } from "./json-answer.ts";
+import { UNDETERMINED, writtenIn } from "./locales.ts";
 import { boldSpans, plainText, spellOutBoxes, tidy } from "./markup.ts";
 import { contentWords, wordsOf } from "./wording.ts";
 
@@ -7,6 +8,8 @@ import { contentWords, wordsOf } from "./wording.ts";
 export interface Reply {
   text: string;
   bold: string[];
+  /** The code of the reply's language, or else of the question's. It is worked out when first needed. */
+  language(): string;
   /** The reply's JSON objects, when none of them has a field for the answer. */
   unreadObjects: object[];
 }
@@ -33,13 +36,24 @@ export function readReply(testCase: Case, response: string, answerPath?: string)
   const marked = tidy(field === undefined ? spoken : `Answer: ${field}`);
   const lines = plainText(spellOutBoxes(marked)).replace(INLINE_QUESTION, "\n").split("\n");
   const text = withoutOptionList(beforeNextQuestion(withoutEcho(lines, testCase), testCase), testCase).join("\n");
+  let language: string | undefined;
   return {
     text,
+    language: () => (language ??= languageOfReply(text, testCase)),
     unreadObjects: field === undefined ? objects : [],
     bold: boldSpans(marked)
       .slice(-50)
       .filter((span) => text.includes(span)),
   };
+}
+
+function languageOfReply(text: string, { question }: Case): string {
+  const asked = writtenIn(question);
+  const own = text.replace(/\banswer:/gi, "");
+  // Names and strings of letters look like any language, so it takes some ordinary words to differ from the question.
+  const hasProse = (own.match(/(?<!\S)\p{Ll}{2,}/gu) ?? []).length >= 2 || /\p{Lo}{2}|\p{sc=Cyrillic}{2}/u.test(own);
+  const written = hasProse || asked === undefined ? writtenIn(own, { mayGuess: asked !== "en" }) : undefined;
+  return (written === UNDETERMINED && asked !== "en" ? asked : undefined) ?? written ?? asked ?? "en";
 }
 
 function brokenJsonAnswer(text: string): string | undefined {

@@ -1,8 +1,10 @@
 import { parseDate } from "./dates.ts";
 import { parseNumber } from "./find-numbers.ts";
+import { writtenIn } from "./locales.ts";
 import { plainText } from "./markup.ts";
-import { abbreviates, termsOf } from "./terms.ts";
-import { comparable, containsWords, wordsOf } from "./wording.ts";
+import { isNotation, withoutSpacing } from "./notation.ts";
+import { abbreviates, resembles, termsOf } from "./terms.ts";
+import { comparable, containsWords, countWords, shareScript, wordsOf } from "./wording.ts";
 
 /** An answer this many words longer than the reference is prose, and may say the same. */
 const SURPLUS_WORDS = 4;
@@ -11,6 +13,10 @@ const ASKS_FORMAT = /\b(?:format\w{0,3}|form|ISO|YYYY|convert|rewrite|write)\b/i
 const NAME = /^(?:the )?\p{Lu}[\p{L}.'-]*(?: (?:\p{Ll}{2,3} )?\p{Lu}[\p{L}.'-]*){0,5}$/u;
 /** Here the words themselves are the task, so a part of a name is not a way to say it. */
 const ASKS_WORDING = /\b(?:sort|order|reverse|alphabetical\w{0,2}|string|letters?|words?|list|repeat|acronym)\b/i;
+const ANY_ORDER = /\b(?:any order|select all|all that apply)\b/i;
+const ASKS_ORDER = /\b(?:sort|order|revers|alphabetical|sequence|arrang|rank|print|output)/i;
+const sameButForCase = new Intl.Collator("en", { sensitivity: "accent" });
+const sameLetters = new Intl.Collator("en", { sensitivity: "base", ignorePunctuation: true });
 
 /** `undefined`: the answer may be the reference in another form, or with words around it. */
 export function sameText(answer: string, reference: string, question: string): boolean | undefined {
@@ -21,6 +27,8 @@ export function sameText(answer: string, reference: string, question: string): b
       .replace(/,? and (?=\S+$)|, |,(?!\d{3}\b)/g, " ")
       .trim();
   if (a === b || (items(a) !== "" && items(a) === items(b))) return true;
+  if (sameButForCase.compare(a, b) === 0 && !ASKS_WORDING.test(question)) return true;
+  if (isOpposite(answer, reference)) return false;
   const [answerDate, referenceDate] = [parseDate(a), parseDate(b)];
   if (answerDate && referenceDate)
     return answerDate === referenceDate && (ASKS_FORMAT.test(question) ? undefined : true);
@@ -43,10 +51,39 @@ export function sameText(answer: string, reference: string, question: string): b
   const number = parseNumber(a);
   if (number !== undefined && parseNumber(b) !== undefined)
     return number === parseNumber(b) && a.length < 16 ? undefined : false;
+  if (isNotation(a) || isNotation(b)) return withoutSpacing(a) === withoutSpacing(b) || undefined;
+  if (isReordered(a, b) && ANY_ORDER.test(question)) return true;
+  if (isReordered(a, b) && !ASKS_ORDER.test(question)) return undefined;
+  // Another script may spell the same name, and other separators the same number.
+  const digits = (text: string): string => text.replace(/[., ]/g, "");
+  if (!shareScript(a, b) || (/^[\d.,]+$/.test(a) && digits(a) === digits(b))) return undefined;
+  if (mayBeInflected(a, b) && (writtenIn(question) ?? "en") !== "en") return undefined;
   const shape = (text: string): string => text.replace(/\d/g, "0");
   const reformatted = DATE_OR_TIME.test(b) && /\d/.test(a) && shape(a) !== shape(b);
-  const letters = (words: string[]): string => words.join("").normalize("NFD").replace(/\p{M}/gu, "");
-  const respelled = answerWords.length > 0 && letters(answerWords) === letters(referenceWords);
+  const respelled = answerWords.length > 0 && sameLetters.compare(answerWords.join(""), referenceWords.join("")) === 0;
   const wordy = answerWords.length >= referenceWords.length + SURPLUS_WORDS;
-  return wordy || reformatted || respelled || containsWords(answerWords, referenceWords) ? undefined : false;
+  // `not_spam` is one name, where "not spam" is a name with a word beside it.
+  const surrounded = containsWords(answerWords, referenceWords) && !/^\w+$/.test(a);
+  const overlaps = /\p{Lo}/u.test(b) && (a.includes(b) || b.includes(a));
+  return wordy || reformatted || respelled || surrounded || overlaps ? undefined : false;
+}
+
+/** "Non-fiction" for "fiction". */
+export function isOpposite(answer: string, reference: string): boolean {
+  return comparable(answer) === `non-${comparable(reference)}`;
+}
+
+function isReordered(a: string, b: string): boolean {
+  const sorted = (list: string): string =>
+    list
+      .split(/ ?[,;] ?(?:and )?| and /)
+      .sort()
+      .join();
+  return sorted(a) === sorted(b);
+}
+
+/** In a language that rules do not know, the answer may be another form of the reference, or a phrase that means it. */
+function mayBeInflected(a: string, b: string): boolean {
+  const isAlike = wordsOf(a).some((word) => wordsOf(b).some((other) => resembles(word, other)));
+  return isAlike || countWords(a) > countWords(b) + 1 || /\d/.test(a) !== /\d/.test(b);
 }

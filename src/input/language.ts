@@ -18,8 +18,7 @@ function loadDetector(): Detector {
   return require(places.find(existsSync)!).eld;
 }
 
-/** The ISO 639-1 code of a text's language, when that is clear. */
-export const languageOf = rememberingLast((text: string): string | undefined => {
+const detect = rememberingLast((text: string): ReturnType<Detector["detect"]> | undefined => {
   const prose =
     text
       .slice(0, 400)
@@ -27,9 +26,19 @@ export const languageOf = rememberingLast((text: string): string | undefined => 
       ?.join(" ") ?? "";
   if (Buffer.byteLength(prose) < MIN_LETTERS) return undefined;
   detector ??= loadDetector();
-  const result = detector.detect(prose);
-  return result.isReliable() ? result.language : undefined;
+  return detector.detect(prose);
 });
+
+/** The ISO 639-1 code of a text's language, when that is clear. */
+export function languageOf(text: string): string | undefined {
+  const result = detect(text);
+  return result?.isReliable() ? result.language : undefined;
+}
+
+/** The best guess at a text's language, clear or not. */
+export function likeliestLanguage(text: string): string | undefined {
+  return detect(text)?.language || undefined;
+}
 
 export function languageName(code: string): string {
   return names.of(code) ?? code;
