@@ -1,31 +1,34 @@
+import type { ToolCall } from "../models/model.ts";
+import { hasKey } from "../cases/case.ts";
+import { gradeAtOnce } from "../grading/grade-reply.ts";
 import type { ResultRow } from "../cases/results/read-results.ts";
 import { LONGEST_VALUE } from "../features/shape.ts";
 import type { GradedCase } from "../grading/graded-case.ts";
-import { gradeByRule } from "../grading/rules/grade-by-rule.ts";
+import type { RuleSettings } from "../grading/rules/grade-by-rule.ts";
 import type { Verdict } from "../grading/verdict.ts";
 
 /** A row of a file, or a case of one of our runs with its verdict. */
-export type Result = ResultRow & { verdict?: Verdict };
+export type Result = ResultRow & { verdict?: Verdict; toolCalls?: ToolCall[] };
 
-/** The answer that a failing reply gave, which tells its error. */
-function answerIn({ case: testCase, response }: ResultRow): string | undefined {
-  const said = response?.trim();
-  if (!said) return undefined;
-  const isShort = said.length <= LONGEST_VALUE && !said.includes("\n");
-  if (testCase.reference.length === 0 || testCase.kind === "code") return isShort ? said : undefined;
-  const isLabel = isShort && (testCase.kind === "exact" || testCase.kind === "text") && !said.includes(" ");
-  return isLabel ? said : (gradeByRule(testCase, said).answer ?? (isShort ? said : undefined));
+/** What rules can tell of how a reply failed. */
+function mistakeIn({ case: testCase, response, toolCalls }: Result, settings: RuleSettings): Pick<Verdict, "answer" | "error"> {
+  const said = response?.trim() ?? "";
+  const bare = said && said.length <= LONGEST_VALUE && !said.includes("\n") ? said : undefined;
+  if (response === null || !hasKey(testCase)) return { answer: bare };
+  const isLabel = (testCase.kind === "exact" || testCase.kind === "text") && bare && !/[ {]/.test(bare);
+  const { answer = bare, error } = isLabel ? ({} as Verdict) : gradeAtOnce(testCase, { text: said, toolCalls }, settings);
+  return { answer, error };
 }
 
 /** A row's own verdict stands. `undefined` for a row that has none, and can be graded. */
-export function recordedVerdict(result: Result, hasGrader: boolean): GradedCase | undefined {
+export function recordedVerdict(result: Result, settings: RuleSettings & { grader?: string }): GradedCase | undefined {
   const { case: testCase, response, correct, reason = "wrong-answer", error, verdict } = result;
-  const known = { case: testCase, response };
+  const known = { case: testCase, response, toolCalls: result.toolCalls };
   if (verdict) return { ...known, ...verdict };
   if (error !== undefined) return { ...known, outcome: "errored", reason: "provider-error", detail: error };
   if (correct) return { ...known, outcome: "passed", reason: null };
-  if (correct === false) return { ...known, outcome: "failed", reason, answer: result.answer ?? answerIn(result) };
-  const canGrade = hasGrader || testCase.reference.length > 0 || testCase.tests;
+  if (correct === false) return { ...known, outcome: "failed", reason, ...(result.answer === undefined ? mistakeIn(result, settings) : { answer: result.answer }) };
+  const canGrade = settings.grader !== undefined || hasKey(testCase);
   if (response === null || !canGrade) return { ...known, outcome: "unverifiable", reason: "no-verdict" };
   return undefined;
 }

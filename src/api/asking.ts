@@ -62,7 +62,7 @@ export function askingSettings(
     template,
     temperature,
     maxTokens,
-    ...gradingSettings(options),
+    ...gradingSettings(options, cases),
   };
 }
 

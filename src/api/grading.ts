@@ -1,3 +1,5 @@
+import { labelsOf } from "../grading/rules/labels.ts";
+import { InputError } from "../input/input-error.ts";
 import type { z } from "zod";
 import type { Case } from "../cases/case.ts";
 import { columnsOption } from "../cases/columns-option.ts";
@@ -17,7 +19,7 @@ import { openSandbox } from "../tools/sandbox/index.ts";
 import type { GradingSettings } from "../trials/settings.ts";
 import type { Resources } from "./resources.ts";
 import type { ModelOption } from "./role-options.ts";
-import { model, type NewRunOptions, newRunSchema, pathOrFunction } from "./run-options.ts";
+import { model, type NewRunOptions, newRunSchema, path, pathOrFunction } from "./run-options.ts";
 
 /** How cases are read and replies graded. */
 export interface GradingOptions extends NewRunOptions {
@@ -27,6 +29,10 @@ export interface GradingOptions extends NewRunOptions {
   judge?: ModelOption;
   /** Replaces the built-in grading: a function, or a file that exports one. */
   grader?: string | Grader;
+  /** Where a JSON reply holds its answer, such as `result.label`. */
+  answerPath?: string;
+  /** A SQLite file. References are then SQL, and a reply passes when it returns the same rows. */
+  database?: string;
   /** The URL of a Redis whose workers run the Python. */
   sandboxQueue?: string;
 }
@@ -37,17 +43,19 @@ export const gradingSchema = newRunSchema.extend({
   columns: columnsOption.optional(),
   judge: model.optional(),
   grader: pathOrFunction<Grader>().optional(),
+  answerPath: text("a path in a JSON reply, such as result.label").optional(),
+  database: path.optional(),
   sandboxQueue: text("a Redis URL, such as redis://HOST:6379").transform(checkRedisUrl).optional(),
 });
 
-export function gradingSettings({
-  judge,
-  grader,
-  seed,
-  sandboxQueue,
-  deployments,
-}: z.output<typeof gradingSchema> & Deployed): Settings {
+export function gradingSettings(
+  { judge, grader, seed, sandboxQueue, deployments, answerPath, database }: z.output<typeof gradingSchema> & Deployed,
+  cases: readonly Omit<Case, "id">[],
+): Settings {
   return {
+    labels: labelsOf(cases),
+    answerPath,
+    database,
     judge: storedAs(judge),
     grader: storedAs(grader),
     seed,
@@ -57,10 +65,14 @@ export function gradingSettings({
 }
 
 export function warnOfFreeText(
-  cases: readonly Pick<Case, "kind">[],
+  cases: readonly Omit<Case, "id">[],
   { judge, grader, onWarning }: GradingOptions,
 ): void {
-  const freeText = cases.filter(({ kind }) => kind === "text").length;
+  if (!judge && !grader && cases.length > 0 && cases.every(({ kind }) => kind === "rubric")) {
+    throw new InputError("These cases have rubrics, which only a model can check. Add --judge MODEL.");
+  }
+  const labels = labelsOf(cases);
+  const freeText = cases.filter(({ kind }) => (kind === "text" && !labels) || kind === "rubric").length;
   if (freeText === 0 || judge || grader) return;
   onWarning?.(
     `${freeText} of ${cases.length} cases have free-text answers, and rules will leave many replies to them unverifiable. Add --judge to grade those.`,
@@ -84,10 +96,15 @@ export async function prepareGrading(settings: Settings, resources: Resources): 
     ? await (await import("../tools/queued-python.ts")).openQueuedPython(settings.sandboxQueue)
     : openSandbox();
   resources.closeLater(python);
+  const { labels, answerPath, database } = settings;
+  const sql = database === undefined ? undefined : await (await import("../grading/sql/index.ts")).openSqlGrader(resources.userFile(database));
+  if (sql) resources.closeLater(sql);
+  // The settings are stored after this, so the page and the exports can show the prompt without the file.
+  settings.databaseSchema = sql?.schema;
   return (run) => {
     const askJudge = judge && recordedModel(judge, run, "judge", settings.seed);
     const gradeWith = (ask?: Ask): Grade =>
-      replyGrader({ grader, judge: ask && modelJudge(ask), python, signal: run.signal });
+      replyGrader({ grader, judge: ask && modelJudge(ask), python, sql, labels, answerPath, signal: run.signal });
     return { grade: gradeWith(askJudge), gradeWith, askJudge, python };
   };
 }

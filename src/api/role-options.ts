@@ -118,7 +118,7 @@ function roleSettings(role: string, { model, ...written }: Record<string, unknow
 export function parseRunOptions<Schema extends z.ZodObject>(
   schema: Schema,
   given: unknown,
-): z.output<Schema> & { deployments: Deployments } {
+): z.output<Schema> & { deployments: Deployments; sql: boolean } {
   if (!isRecord(given)) throw new InputError("Give the options as an object.");
   const { settings: flagged, others: options }: ReturnType<typeof takeSettings> =
     "target" in schema.shape ? takeSettings(given) : { settings: {}, others: { ...given } };
@@ -134,5 +134,5 @@ export function parseRunOptions<Schema extends z.ZodObject>(
     }
     if (Object.keys(own).length > 0) deployments[role] = own;
   }
-  return { ...parseOptions(schema, options), deployments };
+  return { ...parseOptions(schema, options), deployments, sql: options.database !== undefined };
 }

@@ -102,6 +102,8 @@ export const GRADING_FLAGS = [
   COLUMNS_FLAG,
   flag("--judge <model>", "model", "a model that grades what rules cannot"),
   flag("--grader <file>", "path", "module that exports ({ case, response }) => outcome"),
+  flag("--answer-path <a.b>", "text", "where a JSON reply holds its answer (default: the answer's column, or answer)"),
+  flag("--database <file>", "path", "SQLite file; references are then SQL, and a reply must return the same rows"),
   flag("--sandbox-queue <url>", "text", "run Python on the workers of this Redis, not on this machine"),
 ];
 

@@ -1,3 +1,4 @@
+import { expectedFeatures, TASK_FEATURES } from "./expected.ts";
 import type { Draft } from "../cases/case.ts";
 import { readColumn } from "./columns.ts";
 import type { Feature } from "./feature.ts";
@@ -20,7 +21,7 @@ export function catalogueOf(cases: readonly Draft[], columns: readonly string[])
     ...read.flatMap(({ text }) => text ?? []),
   ];
   return {
-    features: [...read.flatMap(({ features }) => features), ...SHAPE_FEATURES, ...texts.flatMap(textFeatures)],
+    features: [...read.flatMap(({ features }) => features), ...TASK_FEATURES, ...SHAPE_FEATURES, ...texts.flatMap(textFeatures), ...expectedFeatures(cases)],
     topicsIn: texts,
   };
 }

@@ -1,3 +1,4 @@
+import { expectedFeature, TASK_FEATURES } from "./expected.ts";
 import type { Draft } from "../cases/case.ts";
 import { columnFeature, columnText, sizeFeature } from "./columns.ts";
 import type { Condition, Feature, Rule } from "./feature.ts";
@@ -26,8 +27,8 @@ function featureOf({ feature: id, terms, around }: Condition, nearness?: Nearnes
   if (kind) return NAMED[kind]!(name!);
   const column = /@column:(.*)$/s.exec(id)?.[1];
   const field = column !== undefined ? columnText(column) : id.endsWith(CONVERSATION.suffix) ? CONVERSATION : QUESTION;
-  const known = [...SHAPE_FEATURES, ...textFeatures(field), topicFeature(field, terms), FORMAT_1_TRAIT];
-  return known.find((feature) => feature.id === id)!;
+  const known = [...TASK_FEATURES, ...SHAPE_FEATURES, ...textFeatures(field), topicFeature(field, terms), FORMAT_1_TRAIT];
+  return expectedFeature(id) ?? known.find((feature) => feature.id === id)!;
 }
 
 /** Values are compared as text, so that a rule found in JSON also fits the same rows saved as CSV. */

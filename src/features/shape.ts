@@ -15,16 +15,20 @@ const KINDS: Record<string, string> = {
   exact: "short-answer",
   text: "free-text",
   code: "programming",
+  json: "JSON",
+  tools: "tool-calling",
+  rubric: "open",
+  sql: "SQL",
 };
 
 /** The right answer as the grader would read it from a reply. */
 export function rightAnswerOf({ kind, reference: [first] }: Draft): string | undefined {
-  if (first === undefined || kind === "code" || first.length > LONGEST_VALUE) return undefined;
+  if (first === undefined || ["code", "json", "sql"].includes(kind) || first.length > LONGEST_VALUE) return undefined;
   return kind === "boolean" ? first.toLowerCase().replace("true", "yes").replace("false", "no") : first;
 }
 
 const writtenAnswer = ({ kind, reference }: Draft): string | undefined =>
-  kind === "choice" || kind === "boolean" ? undefined : reference[0];
+  ["choice", "boolean", "json", "sql"].includes(kind) ? undefined : reference[0];
 
 /** Words are compared by their first letters, so that "transfer" is found in "transferred". */
 const STEM_LENGTH = 5;

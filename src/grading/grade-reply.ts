@@ -1,3 +1,6 @@
+import { replyText } from "./graded-case.ts";
+import { gradeJson } from "./structured/grade-json.ts";
+import { gradeCalls } from "./structured/grade-calls.ts";
 import type { Case } from "../cases/case.ts";
 import { withOriginInMetadata } from "../cases/origin.ts";
 import { messageOf } from "../input/input-error.ts";
@@ -5,7 +8,7 @@ import type { Reply } from "../models/model.ts";
 import type { PythonRunner } from "../tools/python.ts";
 import { gradeCode } from "./code/grade-code.ts";
 import type { Judge } from "./judge.ts";
-import { gradeByRule } from "./rules/grade-by-rule.ts";
+import { gradeByRule, type RuleSettings } from "./rules/grade-by-rule.ts";
 import { tooLongVerdict } from "./too-long.ts";
 import { type Grader, OUTCOMES, type Outcome, type Verdict } from "./verdict.ts";
 
@@ -16,40 +19,55 @@ const USUAL_REASON: Record<Outcome, string | null> = {
   errored: "grader-error",
 };
 
-export type Grade = (testCase: Case, reply: Pick<Reply, "text" | "finish">) => Promise<Verdict>;
+type Attempt = Pick<Reply, "text" | "finish" | "toolCalls">;
+export type Grade = (testCase: Case, reply: Attempt) => Promise<Verdict>;
 
-export interface Graders {
+export interface Graders extends RuleSettings {
   /** The user's own, which replaces all the others. */
   grader?: Grader;
   judge?: Judge;
   python: PythonRunner;
+  sql?: { grade(testCase: Case, response: string, signal?: AbortSignal): Promise<Verdict> };
   signal?: AbortSignal;
 }
 
+/** The verdict of whichever grader needs no model, no process and no library to load. */
+export function gradeAtOnce(testCase: Case, reply: Omit<Attempt, "finish">, settings: RuleSettings = {}): Verdict {
+  if (testCase.kind === "tools") return gradeCalls(testCase, reply);
+  if (testCase.kind === "json") return gradeJson(testCase, reply.text, settings.answerPath);
+  return gradeByRule(testCase, reply.text, settings);
+}
+
 /** Rules decide what they can decide safely. The rest goes to the judge, or stays unverifiable. */
-export function replyGrader({ grader, judge, python, signal }: Graders): Grade {
-  return async (testCase, { text, finish }) => {
+export function replyGrader({ grader, judge, python, sql, signal, ...settings }: Graders): Grade {
+  return async (testCase, reply) => {
+    const { text, finish, toolCalls } = reply;
+    const { kind } = testCase;
     // These come before any grader, so that not even the user's own can blame the model for them.
     if (finish === "length") return { outcome: "unverifiable", reason: "truncated" };
     if (finish === "filtered") return { outcome: "errored", reason: "provider-filtered" };
-    if (text.trim() === "") return { outcome: "errored", reason: "empty-reply" };
+    if (text.trim() === "" && !toolCalls?.length) return { outcome: "errored", reason: "empty-reply" };
     const tooLong = tooLongVerdict(text);
     if (tooLong) return tooLong;
 
-    if (grader) return gradeWith(grader, testCase, text);
-    // A free-text reference may itself decline.
-    if (finish === "refusal" && testCase.kind !== "text") return { outcome: "failed", reason: "declined" };
-    if (testCase.kind === "code") return gradeCode(testCase, text, python, signal);
-    const verdict = gradeByRule(testCase, text);
-    // Rules cannot know every other name for a thing, so a judge also hears their failures on free text.
-    const isOpen = verdict.reason === "needs-judge" || (testCase.kind === "text" && verdict.reason === "wrong-answer");
-    return judge && isOpen ? judge(testCase, text) : verdict;
+    if (grader) return gradeWith(grader, testCase, reply);
+    // Its answer would come after the tool's result, which nobody gave it.
+    if (toolCalls?.length && kind !== "tools" && kind !== "rubric") return { outcome: "unverifiable", reason: "called-a-tool" };
+    // Where words are free, declining may be right.
+    if (finish === "refusal" && !["text", "tools", "rubric"].includes(kind)) return { outcome: "failed", reason: "declined" };
+    if (kind === "code") return gradeCode(testCase, text, python, signal);
+    if (kind === "sql") return sql?.grade(testCase, text, signal) ?? { outcome: "unverifiable", reason: "no-database" };
+    const { isInferred, ...verdict } = gradeAtOnce(testCase, reply, settings);
+    // Rules cannot know every other name for a thing, so a judge also hears their failures on free text, and those
+    // that were not read from a clear answer.
+    const isOpen = verdict.reason === "needs-judge" || isInferred || (kind === "text" && verdict.reason === "wrong-answer" && !settings.labels?.includes(verdict.answer!));
+    return judge && isOpen ? judge(testCase, replyText({ response: text, toolCalls })) : verdict;
   };
 }
 
-async function gradeWith(grader: Grader, testCase: Case, response: string): Promise<Verdict> {
+async function gradeWith(grader: Grader, testCase: Case, { text: response, toolCalls }: Attempt): Promise<Verdict> {
   try {
-    const result = await grader({ case: structuredClone(withOriginInMetadata(testCase)), response });
+    const result = await grader({ case: structuredClone(withOriginInMetadata(testCase)), response, ...(toolCalls && { toolCalls }) });
     const named = typeof result === "boolean" ? (result ? "passed" : "failed") : result;
     const { outcome, reason } = typeof named === "object" && named !== null ? named : { outcome: named, reason: null };
     if (!OUTCOMES.includes(outcome)) {

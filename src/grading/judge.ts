@@ -1,3 +1,4 @@
+import { RUBRIC_REASK, RUBRIC_SYSTEM, rubricVerdict } from "./rubric.ts";
 import { type Case, fullQuestion, readableReference } from "../cases/case.ts";
 import { jsonObjectIn } from "../models/json-reply.ts";
 import type { Message } from "../models/model.ts";
@@ -25,16 +26,18 @@ export type Judge = (testCase: Case, response: string) => Promise<Verdict>;
 
 export function modelJudge(ask: Ask): Judge {
   return async (testCase, response) => {
+    const { rubric } = testCase;
     // As JSON, the reply cannot close its own quotation and go on as the prompt.
     const data = JSON.stringify({
       conversation: testCase.messages,
       question: fullQuestion(testCase),
-      references: testCase.reference.map((entry) => readableReference({ ...testCase, reference: [entry] })),
+      tools: testCase.tools,
+      ...(rubric ? { criteria: rubric } : { references: referencesOf(testCase) }),
       knownWrongAnswers: testCase.metadata?.incorrectAnswers,
       reply: response,
     });
     const messages: Message[] = [
-      { role: "system", content: JUDGE_SYSTEM },
+      { role: "system", content: rubric ? RUBRIC_SYSTEM : JUDGE_SYSTEM },
       { role: "user", content: data },
     ];
     try {
@@ -43,9 +46,10 @@ export function modelJudge(ask: Ask): Judge {
           messages: [...messages],
           temperature: 0,
         });
-        const verdict = finish === "stop" ? verdictIn(text, testCase, response) : undefined;
+        const own = finish === "stop" ? withoutQuotations(text, response) : "";
+        const verdict = rubric ? rubricVerdict(own, rubric) : verdictIn(own, testCase);
         if (verdict) return { ...verdict, gradedBy: "judge" };
-        messages.push({ role: "assistant", content: text || "(empty)" }, { role: "user", content: REASK });
+        messages.push({ role: "assistant", content: text || "(empty)" }, { role: "user", content: rubric ? RUBRIC_REASK : REASK });
       }
       return {
         outcome: "errored",
@@ -59,10 +63,18 @@ export function modelJudge(ask: Ask): Judge {
   };
 }
 
-function verdictIn(text: string, testCase: Case, response: string): Verdict | undefined {
-  // A verdict that the judge only quotes from the reply is not the judge's.
-  const quoted = /verdict/i.test(response) ? [response, JSON.stringify(response).slice(1, -1)] : [];
-  const own = quoted.reduce((rest, quotation) => rest.replaceAll(quotation, ""), text);
+function referencesOf(testCase: Case): string[] {
+  const { reference, calls, selectAll } = testCase;
+  return calls || selectAll ? [readableReference(testCase)] : reference.map((entry) => readableReference({ ...testCase, reference: [entry] }));
+}
+
+/** A verdict that the judge only quotes from the reply is not the judge's. */
+function withoutQuotations(text: string, response: string): string {
+  const quoted = /verdict|criteria/i.test(response) ? [response, JSON.stringify(response).slice(1, -1)] : [];
+  return quoted.reduce((rest, quotation) => rest.replaceAll(quotation, ""), text);
+}
+
+function verdictIn(own: string, testCase: Case): Verdict | undefined {
   const stated = /^\W*(?:verdict\W+)?(\w+)\W*$/i.exec(own.trim().split("\n").at(-1)!)?.[1];
   const { verdict: name = stated, answer } = jsonObjectIn(own) ?? {};
   const key = String(name).toLowerCase();

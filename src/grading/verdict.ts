@@ -1,3 +1,4 @@
+import type { ToolCall } from "../models/model.ts";
 import type { Case } from "../cases/case.ts";
 
 export const OUTCOMES = ["passed", "failed", "unverifiable", "errored"] as const;
@@ -20,4 +21,4 @@ export interface Verdict {
 type GraderResult = Outcome | boolean | { outcome: Outcome; reason?: string | null };
 
 /** A user's own grader, as `--grader FILE` exports it. */
-export type Grader = (attempt: { case: Case; response: string }) => GraderResult | Promise<GraderResult>;
+export type Grader = (attempt: { case: Case; response: string; toolCalls?: ToolCall[] }) => GraderResult | Promise<GraderResult>;

@@ -28,6 +28,7 @@ export function mistakesOf(failures: readonly GradedCase[]): Mistake[] {
 
   return failures.map((failure) => {
     const { case: testCase, reason, answer } = failure;
+    if (failure.error) return { error: failure.error, isNamed: true };
     if (reason === "declined") return { error: "declines to answer", isNamed: true };
     if (reason && reason !== "wrong-answer") return { error: reason, isNamed: true };
     const isLabel = testCase.kind === "exact" || testCase.kind === "text";
@@ -43,8 +44,8 @@ export function mistakesOf(failures: readonly GradedCase[]): Mistake[] {
 /** What went wrong in each failure, by case id. */
 export function errorSentences(failures: readonly GradedCase[]): Record<string, string> {
   const sentences = mistakesOf(failures).map(({ error }, index) => {
-    const { case: testCase, reason } = failures[index]!;
-    return [testCase.id, `The model ${error === reason ? `fails with "${error}"` : error}.`];
+    const { case: testCase, reason, error: stated } = failures[index]!;
+    return [testCase.id, `The model ${error === (stated ?? reason) ? `fails with "${error}"` : error}.`];
   });
   return Object.fromEntries(sentences);
 }

@@ -15,10 +15,13 @@ export interface ReferenceChecking {
   includesRows: boolean;
 }
 
+/** The right reply to these depends on more than a solver is shown, such as tools or a database. */
+const UNSOLVED = ["code", "json", "tools", "rubric", "sql"];
+
 function needsCheck(testCase: Case, { includesRows }: ReferenceChecking): boolean {
   if (evidenceOf(testCase)) return true;
   // A family's answers are computed, and a row's tests are run against its own solution when it is graded.
-  return includesRows && !taskOf(testCase) && testCase.kind !== "code";
+  return includesRows && !taskOf(testCase) && !UNSOLVED.includes(testCase.kind);
 }
 
 function doubtIn(secondSolve: ReferenceCheck): Verdict | undefined {

@@ -1,0 +1,86 @@
+import type { Draft } from "../cases/case.ts";
+import { isRecord } from "../cases/values.ts";
+import { columnFeature, columnNames, readColumn, sizeFeature } from "./columns.ts";
+import { amountOf, type Feature, listed, quoted } from "./feature.ts";
+import { rememberingLast } from "./remember.ts";
+
+const PREFIX = "expected-";
+const SQL_CONSTRUCT =
+  /\b(?:(?:not )?(?:in|like|exists|between)|is (?:not )?null|(?:left |cross )?join|(?:group|order|partition) by|having|distinct|limit|union|except|intersect|case|with|or)\b|\b(?!(?:in|and|or|where|from|as|on|exists)\b)\w+(?= ?\()/g;
+
+const parsed = rememberingLast((json): unknown => JSON.parse(json));
+const firstRight = (value: unknown): unknown => (isRecord(value) && Array.isArray(value.$any) ? value.$any[0] : value);
+
+/** The fields of a JSON reference, or the arguments of the expected calls, dressed as a row's columns. */
+function asColumns(testCase: Draft): Draft {
+  const { kind, reference, calls = [] } = testCase;
+  const objects = kind === "json" && reference[0] ? [parsed(reference[0])] : calls.map((call) => call.arguments);
+  const fields = objects.flatMap((each) => (isRecord(each) ? Object.entries(each) : [])).reverse();
+  return { ...testCase, metadata: Object.fromEntries(fields.map(([name, value]) => [name, firstRight(value)])) };
+}
+
+function ofExpected({ id, read, wording, ...feature }: Feature): Feature {
+  return {
+    ...feature,
+    id: PREFIX + id,
+    read: (testCase) => read(asColumns(testCase)),
+    wording: (condition) => (id.startsWith("size:") ? wording(condition).replace(" in ", " in the expected ") : `expected ${wording(condition)}`),
+  };
+}
+
+export function expectedFeature(id: string): Feature | undefined {
+  const [, kind, name] = /^expected-(column|size):(.*)$/s.exec(id) ?? [];
+  return kind ? ofExpected((kind === "size" ? sizeFeature : columnFeature)(name!)) : undefined;
+}
+
+export function expectedFeatures(cases: readonly Draft[]): Feature[] {
+  const rows = cases.filter(({ kind }) => kind === "json" || kind === "tools").map(asColumns);
+  return columnNames(rows).flatMap((name) => readColumn(name, rows).features.map(ofExpected));
+}
+
+/** What a case's tools, calls, criteria or query are like. */
+export const TASK_FEATURES: Feature[] = [
+  {
+    id: "calls",
+    tier: "column",
+    type: "number",
+    read: ({ calls }) => calls?.length,
+    wording: (condition) => `questions that need ${amountOf(condition, "tool call")}`,
+  },
+  {
+    id: "called",
+    tier: "column",
+    type: "set",
+    read: ({ calls }) => calls?.map(({ name }) => name),
+    wording: ({ oneOf }) => `questions that need ${listed(quoted(oneOf))}`,
+  },
+  {
+    id: "fields",
+    tier: "measure",
+    type: "set",
+    read: (testCase) => Object.entries(asColumns(testCase).metadata!).flatMap(([name, value]) => (value === null ? [] : name)),
+    wording: ({ oneOf }) => `questions whose right answer sets ${listed(quoted(oneOf))}`,
+  },
+  {
+    id: "tools",
+    tier: "measure",
+    type: "number",
+    read: ({ tools }) => tools?.length,
+    wording: (condition) => `questions with ${amountOf(condition, "tool")} on offer`,
+  },
+  {
+    id: "criterion",
+    tier: "column",
+    type: "set",
+    read: ({ rubric }) => rubric,
+    wording: ({ oneOf }) => `questions with the criterion ${listed(quoted(oneOf))}`,
+  },
+  {
+    id: "sql",
+    tier: "column",
+    type: "set",
+    read: ({ kind, reference: [query] }) =>
+      kind === "sql" ? (query?.toLowerCase().replace(/'[^']*'/g, "").replace(/\s+/g, " ").match(SQL_CONSTRUCT) ?? []) : undefined,
+    wording: ({ oneOf = [] }) => `questions whose right query uses ${listed(oneOf.map((each) => String(each).toUpperCase()))}`,
+  },
+];

@@ -1,0 +1,102 @@
+import { isRecord } from "../../cases/values.ts";
+import { parseDate } from "../rules/dates.ts";
+import { parseNumber } from "../rules/find-numbers.ts";
+
+/** One way in which a value is not the expected one. A `doubtful` one may be the same thing in another form. */
+export interface Difference {
+  kind: "wrong" | "missing" | "extra" | "too few" | "too many" | "doubtful";
+  /** Without the places of list items, so that many failures share it. */
+  path: string;
+  expected: unknown;
+  given: unknown;
+}
+
+const PLAIN_NUMBER = /^[-+]?(?:(?:0|[1-9]\d*)(?:\.\d+)?|\.\d+)$/;
+/** Only binary rounding is forgiven. */
+const TOLERANCE = 1e-12;
+
+const isEmpty = (value: unknown): boolean => value === undefined || value === null || value === "";
+const isChoice = (value: unknown): value is { $any?: unknown[]; $optional?: boolean } =>
+  isRecord(value) && ("$any" in value || "$optional" in value);
+
+export function isCertain({ kind }: Difference): boolean {
+  return kind !== "doubtful";
+}
+
+/** Case, spacing and the punctuation between words do not count. A sign, and what parts two digits, do. */
+function folded(text: string): string {
+  return text
+    .normalize("NFKC")
+    .toLowerCase()
+    .replaceAll("**", "^")
+    .replace(/(?<=\p{L})[-_/](?=\p{L})|(?<!\d)[.,]|[.,](?!\d)|(?<!\d)\s|\s(?!\d)|['"’“”*]/gu, "");
+}
+
+function sameNumber(a: number, b: number): boolean {
+  return a === b || (!(Number.isInteger(a) && Number.isInteger(b)) && Math.abs(a - b) <= TOLERANCE * Math.abs(a));
+}
+
+/** `undefined` when it may be the same thing written another way, such as a date or a sum of money. */
+function sameScalar(expected: unknown, given: unknown): boolean | undefined {
+  if (typeof given === "object") return false;
+  const [wanted, written] = [String(expected).trim(), String(given).trim()];
+  const [a, b] = [expected, given].map((each) => (typeof each === "number" || PLAIN_NUMBER.test(String(each).trim()) ? Number(each) : undefined));
+  // A long run of digits is an id, which a number could not hold.
+  if (a !== undefined && b !== undefined && Math.abs(a) <= Number.MAX_SAFE_INTEGER) return sameNumber(a, b);
+  if (folded(wanted) === folded(written)) return true;
+  const date = parseDate(wanted);
+  const isRewritten = (date !== undefined && date === parseDate(written)) || (a !== undefined && b === undefined && parseNumber(written) === a);
+  return isRewritten ? undefined : false;
+}
+
+/** Whether each expected item can be given a partner of its own, among `count`, that `fits`. */
+export function canPair(count: number, fits: (expected: number, given: number) => boolean): boolean {
+  const partnerOf = new Map<number, number>();
+  const place = (expected: number, tried: Set<number>): boolean => {
+    for (let given = 0; given < count; given++) {
+      if (tried.has(given) || !fits(expected, given)) continue;
+      tried.add(given);
+      if (partnerOf.has(given) && !place(partnerOf.get(given)!, tried)) continue;
+      partnerOf.set(given, expected);
+      return true;
+    }
+    return false;
+  };
+  return Array.from({ length: count }).every((_, expected) => place(expected, new Set()));
+}
+
+/** The nearest of several outcomes: the one with the fewest certain differences. */
+export function nearest(outcomes: readonly Difference[][]): Difference[] | undefined {
+  const distance = (all: Difference[]): number => all.length + 1000 * all.filter(isCertain).length;
+  return outcomes.toSorted((a, b) => distance(a) - distance(b))[0];
+}
+
+/** Compares field by field. Fields that the expected object does not name are left alone. */
+export function differences(expected: unknown, given: unknown, path = ""): Difference[] {
+  const one = (kind: Difference["kind"]): Difference[] => [{ kind, path, expected, given }];
+  if (isChoice(expected)) {
+    if (expected.$optional && isEmpty(given)) return [];
+    if (!expected.$any) return isEmpty(given) ? one("missing") : [];
+    return nearest(expected.$any.map((each) => differences(each, given, path))) ?? one("extra");
+  }
+  if (isEmpty(expected) || isEmpty(given)) {
+    const isNothing = (value: unknown): boolean => isEmpty(value) || (Array.isArray(value) && value.length === 0);
+    return isNothing(expected) && isNothing(given) ? [] : one(isEmpty(given) ? "missing" : "wrong");
+  }
+  if (Array.isArray(expected)) {
+    if (!Array.isArray(given)) return one("wrong");
+    if (given.length !== expected.length) return one(given.length < expected.length ? "too few" : "too many");
+    const inOrder = expected.flatMap((each, place) => differences(each, given[place], path));
+    // Nothing says whether the order of a list matters.
+    const isReordered = inOrder.some(isCertain) && canPair(given.length, (a, b) => !differences(expected[a], given[b]).some(isCertain));
+    return isReordered ? one("doubtful") : inOrder;
+  }
+  if (isRecord(expected)) {
+    if (!isRecord(given)) return one("wrong");
+    return Object.entries(expected).flatMap(([name, value]) =>
+      differences(value, Object.hasOwn(given, name) ? given[name] : undefined, path ? `${path}.${name}` : name),
+    );
+  }
+  const isSame = sameScalar(expected, given);
+  return isSame ? [] : one(isSame === undefined ? "doubtful" : "wrong");
+}
