@@ -1,0 +1,72 @@
+import { type ChildProcess, fork } from "node:child_process";
+import { once } from "node:events";
+import { fileURLToPath } from "node:url";
+import pLimit from "p-limit";
+
+// The process has no TypeScript loader, so it always runs the built file.
+const PROGRAM = fileURLToPath(new URL("../../../dist/grading/sql/query-process.js", import.meta.url));
+
+export type Cell = null | number | bigint | string | Uint8Array | ArrayBuffer;
+export interface Table {
+  width: number;
+  rows: Cell[][];
+}
+export type Stop = "timeout" | "too-large" | "crashed";
+export type QueryResult = Table | { error: string } | { stopped: Stop };
+
+export interface QueryRunner {
+  run(sql: string, signal?: AbortSignal): Promise<QueryResult>;
+  close(): Promise<void>;
+}
+
+/** Runs one query at a time in a child process, which is killed and replaced when a query overruns. */
+export function queryRunner(path: string, timeoutMs: number): QueryRunner {
+  const inTurn = pLimit(1);
+  let current: { child: ChildProcess; ended: AbortSignal } | undefined;
+
+  const start = async (): Promise<NonNullable<typeof current>> => {
+    const child = fork(PROGRAM, [path], {
+      env: {},
+      execArgv: [],
+      stdio: ["ignore", "ignore", "ignore", "ipc"],
+      serialization: "advanced",
+    });
+    const ended = new AbortController();
+    child.on("error", (error) => ended.abort(error));
+    child.on("exit", () => ended.abort(new Error("The process that runs SQL stopped.")));
+    await once(child, "message", { signal: ended.signal });
+    return { child, ended: ended.signal };
+  };
+
+  const stop = async (): Promise<void> => {
+    if (!current || current.ended.aborted) return;
+    current.child.ref();
+    current.child.kill("SIGKILL");
+    await once(current.ended, "abort");
+  };
+
+  const run = async (sql: string, signal?: AbortSignal): Promise<QueryResult> => {
+    signal?.throwIfAborted();
+    if (!current || current.ended.aborted) current = await start();
+    const { child, ended } = current;
+    const late = new AbortController();
+    // The timer also keeps the program running while a query does. An idle process does not.
+    const timer = setTimeout(() => late.abort(), timeoutMs);
+    child.unref();
+    child.channel?.unref();
+    try {
+      child.send(sql);
+      const stopped = AbortSignal.any([ended, late.signal, ...(signal ? [signal] : [])]);
+      const [result] = await once(child, "message", { signal: stopped });
+      return result;
+    } catch {
+      await stop();
+      signal?.throwIfAborted();
+      return { stopped: late.signal.aborted ? "timeout" : "crashed" };
+    } finally {
+      clearTimeout(timer);
+    }
+  };
+
+  return { run: (sql, signal) => inTurn(run, sql, signal), close: () => inTurn(stop) };
+}
