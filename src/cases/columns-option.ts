@@ -8,6 +8,7 @@ export type Notation = (typeof NOTATIONS)[number];
 
 const ROLES = [
   ...["question", "answer", "choices", "wrong", "context", "id", "kind", "tests", "messages"],
+  ...["tools", "calls", "rubric"],
   ...["response", "correct", "labels", "sheet", "rows"],
 ] as const;
 const SYNONYMS = new Map([
@@ -16,7 +17,10 @@ const SYNONYMS = new Map([
 ]);
 
 /** Role to column. `labels`, `sheet` and `rows` name no column: they settle a file that could be read two ways. */
-export type ColumnMap = { [Role in (typeof ROLES)[number]]?: string };
+export type ColumnMap = { [Role in (typeof ROLES)[number]]?: string } & {
+  /** Set by the readers from their option `sql`, and never by `--columns`. */
+  sql?: true;
+};
 
 function entriesOf(value: unknown): [string, unknown][] {
   if (isRecord(value)) return Object.entries(value).filter(([, column]) => column !== undefined);

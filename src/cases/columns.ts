@@ -30,7 +30,11 @@ const OPTION_PREFIXES = ["", "option", "choice", "opt", "answer"];
 const CONTEXT_NAMES = ["context", "passage", "paragraph", "article", "document", "premise"];
 
 /** Which column holds each part of a case. */
-export type Columns = { [Name in Part]?: string } & { options: string[]; context: string[]; wrong: string[] };
+export type Columns = { [Name in Part | "tools" | "calls" | "rubric"]?: string } & {
+  options: string[];
+  context: string[];
+  wrong: string[];
+};
 
 /** "Correct Answer", "correct_answer" and "correctAnswer" are one name. */
 export function plainName(name: string): string {

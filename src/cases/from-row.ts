@@ -1,16 +1,19 @@
 import { InputError } from "../input/input-error.ts";
 import { answerKey, type ChoiceAnswer, choiceOfLetter, namesAChoice } from "./answer-key.ts";
+import { answersIn } from "./answers.ts";
 import { inShuffledOrder, Ungradable, unlessRefused } from "./benchmarks/benchmark.ts";
 import { benchmarkReader } from "./benchmarks/recognise.ts";
-import type { Case } from "./case.ts";
+import { type Case, hasKey } from "./case.ts";
 import { choicesInColumns, choicesInField, listIn, withoutLabels } from "./choices.ts";
 import { type Columns, columnsOf, flagValue, isAnswerColumn, isContextColumn, plainName } from "./columns.ts";
 import { type ColumnMap, NOTATIONS, type Notation } from "./columns-option.ts";
+import { callsIn, checkAlternatives, rubricIn, toolsIn } from "./expectations.ts";
 import { falseReferences } from "./false-references.ts";
-import { answersIn, checkedKind, messagesIn, questionIn, statedKind, testsIn } from "./fields.ts";
+import { checkedKind, statedKind, testsIn } from "./fields.ts";
 import { atPlace, NoCasesError, type Row } from "./formats/row.ts";
-import { inferKind, matchNamesExactly } from "./kind.ts";
+import { inferJson, inferKind, matchNamesExactly, objectIn } from "./kind.ts";
 import { layoutOf } from "./layout.ts";
+import { messagesIn, questionIn } from "./messages.ts";
 import { isMmluExport } from "./mmlu.ts";
 import { isBlank, isRecord, textOf, unpacked, valueAt } from "./values.ts";
 import { isVerdictName } from "./verdicts.ts";
@@ -31,6 +34,8 @@ export interface RowCase {
 interface Draft extends RowCase {
   notations: readonly Notation[];
   need?: ReferenceNeed;
+  /** The kind is ours, and not the row's own. */
+  isInferred?: boolean;
 }
 
 /** `readable` lets a row lack a reference. `optional` also lets it have one that we cannot read, which is left out. */
@@ -52,6 +57,7 @@ function isExported(fields: Fields): boolean {
 function metadataOf(fields: Fields, columns: Columns, warn: Warn): Fields | undefined {
   const own = columns.metadata === undefined ? undefined : unpacked(fields[columns.metadata]);
   const taken = new Set(Object.values(columns).flat());
+  if (columns.answer === "reference") taken.add("answerField");
   if (!isRecord(own) && !isBlank(own)) taken.delete(columns.metadata!);
   const others = isExported(fields) ? [] : Object.entries(fields).filter(([name]) => !taken.has(name));
   for (const [name, value] of others) {
@@ -92,7 +98,20 @@ function missing(part: "question" | "answer", column: string | undefined, fields
   );
 }
 
-function draftOf({ place, fields }: Row, columns: Columns, warn: Warn, need: ReferenceNeed = "required"): Draft {
+/** A JSON reply's "answer" is read anyway, so only another name is kept. */
+function answerFieldOf(fields: Fields, column = ""): string | undefined {
+  if (column === "reference" && typeof fields.answerField === "string") return fields.answerField || undefined;
+  const name = Object.hasOwn(fields, column) ? column : column.split(".").at(-1)!;
+  return /^(answer|reference|\d*)$/.test(plainName(name)) ? undefined : name;
+}
+
+function draftOf(
+  { place, fields }: Row,
+  columns: Columns,
+  warn: Warn,
+  need: ReferenceNeed = "required",
+  sql = false,
+): Draft {
   const field = (column: string | undefined): unknown => (column === undefined ? undefined : valueAt(fields, column));
   const asked = field(columns.question ?? columns.messages);
   if (isBlank(asked)) throw missing("question", columns.question, fields);
@@ -100,25 +119,40 @@ function draftOf({ place, fields }: Row, columns: Columns, warn: Warn, need: Ref
   const context = columns.context.flatMap(field).filter((part) => !isBlank(part));
   const question = [...context.map((part) => textOf(part, "the context")), bare].join("\n\n");
   const ifReadable = <Part>(read: () => Part): Part | undefined => (need === "optional" ? unlessRefused(read) : read());
-  const reference = ifReadable(() => answersIn(field(columns.answer), columns.answer ?? "")) ?? [];
+  const named = sql ? "sql" : plainName(String(field(columns.kind) ?? ""));
+  const answers = ifReadable(() => answersIn(field(columns.answer), columns.answer ?? "", named === "json")) ?? [];
+  const calls = named === "tools" || !named ? ifReadable(() => callsIn(field(columns.calls))) : undefined;
+  const needsRubric = named === "rubric" || (!named && !calls && answers.length === 0);
+  const rubric = needsRubric ? ifReadable(() => rubricIn(field(columns.rubric))) : undefined;
+  const reference = calls || rubric ? [] : answers;
+  const tools = toolsIn(field(columns.tools));
   const written = ifReadable(
     () => choicesInField(field(columns.choices), warn) ?? choicesInColumns(fields, columns.options),
   );
   const choices = written && columns.answer !== "reference" ? withoutLabels(written) : written;
   const tests = ifReadable(() => testsIn(field(columns.tests)));
-  const hasKey = reference.length > 0 || tests !== undefined;
+  const key = { reference, choices, tests, calls, rubric };
+  const isKeyed = hasKey({ kind: "text", question, ...key });
   const stated =
-    hasKey || need === "required"
-      ? ifReadable(() => checkedKind(statedKind(field(columns.kind)), { reference, choices, tests }))
+    isKeyed || need === "required"
+      ? ifReadable(() => checkedKind(sql ? "sql" : statedKind(field(columns.kind)), key))
       : "text";
-  const kind = stated ?? (tests ? "code" : inferKind(reference, choices));
-  if (need === "required" && kind !== "code" && reference.length === 0) throw missing("answer", columns.answer, fields);
+  const kind = stated ?? (calls ? "tools" : tests ? "code" : rubric ? "rubric" : inferKind(reference, choices));
+  if (need === "required" && reference.length === 0 && !["code", "tools", "rubric"].includes(kind)) {
+    throw missing("answer", columns.answer ?? columns.calls ?? columns.rubric, fields);
+  }
   if (!stated && kind === "exact" && reference.some((answer) => DECIMAL_COMMA.test(answer))) {
     warn("an answer with a comma between digits is compared as text. If it is a decimal, write 3.5 for 3,5.");
   }
 
   const messages = earlier ?? (columns.question === undefined ? undefined : messagesIn(field(columns.messages)));
-  const metadata = metadataOf(fields, columns, warn);
+  const answerField = reference.length > 0 ? answerFieldOf(fields, columns.answer) : undefined;
+  // What the row holds but its kind does not use is kept like any other column.
+  const used = { ...columns };
+  if (reference.length < answers.length) used.answer = undefined;
+  if (!calls && !isBlank(field(columns.calls))) used.calls = undefined;
+  if (!rubric && !isBlank(field(columns.rubric))) used.rubric = undefined;
+  const metadata = metadataOf(fields, used, warn);
   const wrong = columns.wrong.map(field).flatMap((cell) => (Array.isArray(unpacked(cell)) ? listIn(cell) : [cell]));
   const distractors = wrong.filter((each) => !isBlank(each)).map((each) => textOf(each, "a wrong answer"));
   const mixed =
@@ -130,6 +164,7 @@ function draftOf({ place, fields }: Row, columns: Columns, warn: Warn, need: Ref
     place,
     id: isBlank(field(columns.id)) ? undefined : textOf(field(columns.id), "the id"),
     need,
+    isInferred: !stated,
     notations: choices ? notationsFor(columns, reference, choices) : [],
     content: {
       kind,
@@ -137,6 +172,11 @@ function draftOf({ place, fields }: Row, columns: Columns, warn: Warn, need: Ref
       ...(choices && { choices }),
       reference,
       ...mixed,
+      ...(kind === "choice" && fields.selectAll === true && { selectAll: true }),
+      ...(answerField && { answerField }),
+      ...(tools && { tools }),
+      ...(calls && { calls }),
+      ...(rubric && { rubric }),
       ...(tests && { tests }),
       ...(messages && { messages }),
       ...(metadata && { metadata }),
@@ -195,7 +235,7 @@ function draftsOf(rows: Row[], map: ColumnMap, onWarning: Warn, rules: RowRules)
     }
     const signature = JSON.stringify(Object.keys(row.fields));
     if (!layouts.has(signature)) layouts.set(signature, layoutOf(row.fields, map, rows, isFalseReference));
-    return [draftOf(row, layouts.get(signature)!, warn, need)];
+    return [draftOf(row, layouts.get(signature)!, warn, need, map.sql)];
   };
 
   const skipped = new Map<string, { first: string; count: number }>();
@@ -232,6 +272,11 @@ export function casesFromRows(rows: Row[], map: ColumnMap, onWarning: Warn, rule
     (map.labels as Notation | undefined) ?? (rows.every(({ fields }) => isMmluExport(fields)) ? "from-0" : undefined);
   for (const draft of drafts) if (stated && draft.notations.length > 0) draft.notations = [stated];
   settleLetters(drafts, onWarning);
+  inferJson(drafts.flatMap(({ isInferred, content }) => (isInferred ? [content] : [])));
+  for (const { place, content } of drafts) {
+    if (content.kind !== "json") continue;
+    for (const answer of content.reference) atPlace(place, () => checkAlternatives(objectIn(answer), "answer"));
+  }
   if ("ideal" in rows[0]!.fields && !("kind" in rows[0]!.fields))
     matchNamesExactly(drafts.map(({ content }) => content));
   if (drafts.length > 1 && drafts.every(seemsToLackChoices)) {
@@ -252,5 +297,6 @@ export function caseFromRecord(record: unknown): Omit<Case, "id"> {
     draft.notations = draft.notations.filter((notation) => notation === "letter" || notation === "text");
   }
   settleLetters([draft]);
+  if (draft.isInferred) inferJson([draft.content]);
   return draft.content;
 }

@@ -1,4 +1,5 @@
 import type { Case, CaseKind } from "./case.ts";
+import { isRecord, unpacked } from "./values.ts";
 
 const BOOLEAN = /^(yes|no|true|false)\.?$/i;
 /** No leading zeros: "007" and "02134" are codes, and 7 would not be right for them. */
@@ -11,6 +12,18 @@ const LONGEST_EXACT_ANSWER = 64;
 
 export function isBooleanAnswer(answer: string): boolean {
   return BOOLEAN.test(answer.trim());
+}
+
+export function objectIn(answer: string): Record<string, unknown> | undefined {
+  const value = unpacked(answer.trim());
+  return isRecord(value) ? value : undefined;
+}
+
+/** `{}` is also the empty set, so it is JSON only in a file that has other objects. */
+export function inferJson(cases: Pick<Case, "kind" | "reference">[]): void {
+  const objects = cases.filter(({ reference }) => reference.length > 0 && reference.every(objectIn));
+  if (!objects.some(({ reference }) => reference.some((answer) => answer.includes(":")))) return;
+  for (const each of objects) if (each.kind === "exact" || each.kind === "text") each.kind = "json";
 }
 
 function isNumberAnswer(answer: string): boolean {

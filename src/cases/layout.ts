@@ -3,6 +3,7 @@ import { suggest } from "../input/suggest.ts";
 import { type Columns, columnsOf, isAnswerColumn, plainName } from "./columns.ts";
 import type { ColumnMap } from "./columns-option.ts";
 import { NoCasesError, type Row } from "./formats/row.ts";
+import { expectationColumns, sqlColumn } from "./key-columns.ts";
 import { isRecord, valueAt } from "./values.ts";
 
 type Fields = Row["fields"];
@@ -64,9 +65,10 @@ export function layoutOf(
     return parts.map((part) => column(part.trim()));
   };
   const given: Partial<Columns> = {};
-  for (const role of ["question", "answer", "id", "kind", "tests", "messages"] as const) {
+  for (const role of ["question", "answer", "id", "kind", "tests", "messages", "tools", "calls", "rubric"] as const) {
     if (map[role] !== undefined) given[role] = column(map[role]);
   }
+  if (map.sql) given.answer ??= sqlColumn(fields);
   const choices = several(map.choices);
   if (choices.length === 1) given.choices = choices[0];
   if (choices.length > 1) given.options = choices;
@@ -78,5 +80,5 @@ export function layoutOf(
   if (columns.wrong.length === 0 && columns.choices === undefined && columns.options.length === 0) {
     columns.wrong = Object.keys(fields).filter((name) => WRONG_ANSWER.test(plainName(name)));
   }
-  return columns;
+  return { ...columns, ...expectationColumns(Object.keys(fields), columns, rows) };
 }

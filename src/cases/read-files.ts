@@ -13,6 +13,8 @@ export interface ReadOptions {
   onWarning?: Warn;
   /** The value of `--columns`. */
   columns?: string | ColumnMap;
+  /** Every row is of the kind `sql`, and its reference is a query. */
+  sql?: boolean;
 }
 
 const PROSE = /^(readme|licen[cs]e|notice|changelog|citation)\b.*\.(txt|md)$/i;
@@ -20,11 +22,12 @@ const PROSE = /^(readme|licen[cs]e|notice|changelog|citation)\b.*\.(txt|md)$/i;
 /** What `read` makes of each file. In a folder, a file with nothing to grade is skipped; a broken one is not. */
 export async function readFiles<Result>(
   paths: string[],
-  { onWarning = () => {}, columns }: ReadOptions,
+  { onWarning = () => {}, columns, sql }: ReadOptions,
   read: (rows: Row[], map: ColumnMap, onWarning: Warn, path: string) => Result,
   needs: Needs = "question-and-answer",
 ): Promise<(Result & { path: string })[]> {
   const map = parseOptions(z.object({ columns: columnsOption }), { columns: columns ?? {} }).columns;
+  if (sql) map.sql = true;
   checkAnswerIsApart(map);
   const files = new Map<string, Result & { path: string }>();
   const add = async (path: string): Promise<void> => {

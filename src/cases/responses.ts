@@ -1,10 +1,13 @@
 import { InputError } from "../input/input-error.ts";
+import type { ToolCall } from "../models/model.ts";
 import { isAnswerColumn, plainName } from "./columns.ts";
 import type { ColumnMap } from "./columns-option.ts";
 import { NoCasesError, type Row } from "./formats/row.ts";
+import { isCallsOrRubricColumn } from "./key-columns.ts";
 import { findColumn, mappedColumn } from "./layout.ts";
+import { callsBeside, replyIn } from "./messages.ts";
 import { responseCandidates, soleResponse } from "./response-column.ts";
-import { textOf, valueAt } from "./values.ts";
+import { isRecord, textOf, valueAt } from "./values.ts";
 import { isDecided, verdictUnder } from "./verdicts.ts";
 import { withoutColumns } from "./without-columns.ts";
 
@@ -12,6 +15,7 @@ type Fields = Row["fields"];
 
 export interface Reply {
   response: string;
+  toolCalls?: ToolCall[];
   /** The row's own verdict on the response. */
   correct?: boolean;
 }
@@ -20,8 +24,11 @@ export interface Reply {
 function isFree(name: string, names: string[], map: ColumnMap): boolean {
   if (name === map.answer) return false;
   if (!isAnswerColumn(name, names) || map.answer !== undefined) return true;
+  if (map.sql && names.some((other) => /sql|^query$/.test(plainName(other)))) return true;
   return names.some(
-    (other) => other !== name && (isAnswerColumn(other, names) || /^test(s|list)$/.test(plainName(other))),
+    (other) =>
+      other !== name &&
+      (isAnswerColumn(other, names) || isCallsOrRubricColumn(other) || /^test(s|list)$/.test(plainName(other))),
   );
 }
 
@@ -52,6 +59,12 @@ export function takeReply(row: Row, map: ColumnMap): Reply {
       ? names.find((name) => /^(is)?correct$/.test(plainName(name)) && isFree(name, names, map))
       : findColumn(fields, map.correct);
   const correct = label === undefined ? undefined : verdictIn(label, valueAt(fields, label));
-  row.fields = withoutColumns(fields, label === undefined ? [column] : [column, label], map);
-  return { response: textOf(valueAt(fields, column) ?? "", "the response"), ...(correct !== undefined && { correct }) };
+  const beside = callsBeside(fields);
+  row.fields = withoutColumns(fields, [column, label ?? [], beside?.column ?? []].flat(), map);
+  const said = valueAt(fields, column) ?? "";
+  return {
+    ...(beside?.toolCalls.length && { toolCalls: beside.toolCalls }),
+    ...(replyIn(said) ?? { response: isRecord(said) ? JSON.stringify(said) : textOf(said, "the response") }),
+    ...(correct !== undefined && { correct }),
+  };
 }

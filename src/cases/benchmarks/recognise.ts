@@ -44,7 +44,7 @@ export function benchmarkReader(
   const readers = new Map<Benchmark, (fields: Fields) => Posed[]>();
   const candidates = new Map<string, Benchmark[]>();
   return (fields) => {
-    if (map.answer !== undefined) return undefined;
+    if (map.answer !== undefined || map.sql) return undefined;
     const names = Object.keys(fields);
     if (isPromptfooTest(names)) return promptfooCase(fields, file);
     const signature = names.join("\n");

@@ -1,6 +1,7 @@
 import { isBenchmarkHeader } from "../benchmarks/recognise.ts";
 import { isAnswerColumn, isQuestionColumn, optionColumns, plainName } from "../columns.ts";
 import type { ColumnMap } from "../columns-option.ts";
+import { isCallsOrRubricColumn, sqlColumn } from "../key-columns.ts";
 import { isMmluRow, mmluFields } from "../mmlu.ts";
 import { isPromptfooHeader, withNumberedGroups } from "./promptfoo-header.ts";
 import { atPlace, errorAt, type Needs, NoCasesError, type Row, refuseCodeFence } from "./row.ts";
@@ -25,8 +26,15 @@ function isHeader(cells: string[], map: ColumnMap, needs: Needs): boolean {
         : (cell) => [mapped, mapped.split(".")[0]!].map(plainName).includes(plainName(cell)),
     );
   const hasAnswer =
-    has(map.answer, (cell) => isAnswerColumn(cell, cells)) || has(map.tests, (cell) => plainName(cell) === "tests");
-  if (!has(map.question, isQuestionColumn) || !(hasAnswer || needs === "question")) return false;
+    has(map.answer, (cell) => isAnswerColumn(cell, cells)) ||
+    has(map.tests, (cell) => plainName(cell) === "tests") ||
+    has(map.calls ?? map.rubric, isCallsOrRubricColumn) ||
+    (map.sql && sqlColumn(Object.fromEntries(cells.map((cell) => [cell, ""]))) !== undefined);
+  if (
+    !has(map.question ?? map.messages, (cell) => isQuestionColumn(cell) || plainName(cell) === "messages") ||
+    !(hasAnswer || needs === "question")
+  )
+    return false;
   if (map.question !== undefined) return true;
   // An MMLU row's options can be words such as "input" and "output". In a header, a final "D" ends a series.
   return !isMmluRow(cells) || optionColumns(cells).at(-1) === cells.at(-1);

@@ -1,9 +1,11 @@
+import type { ToolCall } from "../../models/model.ts";
 import type { Case } from "../case.ts";
 import type { RowCase } from "../from-row.ts";
 
 /** What became of a case. */
 export interface Result {
   response: string | null;
+  toolCalls?: ToolCall[];
   /** The row's own verdict. */
   correct?: boolean;
   /** The answer that the other tool read from the reply. */

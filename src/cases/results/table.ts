@@ -1,9 +1,12 @@
+import { unlessRefused } from "../benchmarks/benchmark.ts";
+import { hasKey } from "../case.ts";
 import { isAnswerColumn, isQuestionColumn, plainName } from "../columns.ts";
 import type { ColumnMap } from "../columns-option.ts";
 import { namesIn } from "../false-references.ts";
 import { atPlace, NoCasesError, type Row } from "../formats/row.ts";
 import { casesFromRows } from "../from-row.ts";
 import { columnIn } from "../layout.ts";
+import { callsBeside, replyIn } from "../messages.ts";
 import { responseCandidates, soleResponse } from "../response-column.ts";
 import { isBlank, isRecord, unpacked, valueAt } from "../values.ts";
 import { isDecided, type Verdict, verdictOf } from "../verdicts.ts";
@@ -39,7 +42,7 @@ function takeLastTurn({ fields }: Row, chatColumns: string[]): unknown {
     const last: unknown = Array.isArray(chat) && chat.length > 1 ? chat.at(-1) : undefined;
     if (!isRecord(last) || last.role !== "assistant") continue;
     fields[column] = (chat as unknown[]).slice(0, -1);
-    return last.content;
+    return last;
   }
   return undefined;
 }
@@ -105,8 +108,12 @@ export function resultsOfTable(rows: Row[], map: ColumnMap, onWarning: Warn): Fi
     const lastTurn = takeLastTurn(row, chats);
     const note = errors.map((name) => row.fields[name]).find((value) => !isBlank(value));
     const said = reply === undefined ? lastTurn : valueAt(row.fields, reply);
-    row.fields = withoutColumns(row.fields, taken, map);
-    return resultOf(said, verdicts[index]!, note, reply !== undefined);
+    const beside = callsBeside(row.fields);
+    row.fields = withoutColumns(row.fields, beside ? [...taken, beside.column] : taken, map);
+    const message = unlessRefused(() => replyIn(said));
+    const toolCalls = message?.toolCalls ?? beside?.toolCalls;
+    if (!toolCalls?.length) return resultOf(message?.response ?? said, verdicts[index]!, note, reply !== undefined);
+    return { ...resultOf(message?.response ?? said ?? "", verdicts[index]!, undefined, true), toolCalls };
   });
   const isToBeGraded = ({ response, correct, error }: Result): boolean =>
     response !== null && correct === undefined && error === undefined;
@@ -114,9 +121,7 @@ export function resultsOfTable(rows: Row[], map: ColumnMap, onWarning: Warn): Fi
     referenceNeed: (row) => (isToBeGraded(results[row]!) ? "readable" : "optional"),
   });
 
-  const canGrade = cases.some(
-    ({ row, content }) => results[row!]!.response !== null && (content.reference.length > 0 || content.tests),
-  );
+  const canGrade = cases.some(({ row, content }) => results[row!]!.response !== null && hasKey(content));
   if (!hasVerdicts && !canGrade) {
     throw (
       unreadScores ??
