@@ -1,22 +1,27 @@
-import type { ToolCall } from "../models/model.ts";
 import { hasKey } from "../cases/case.ts";
-import { gradeAtOnce } from "../grading/grade-reply.ts";
 import type { ResultRow } from "../cases/results/read-results.ts";
 import { LONGEST_VALUE } from "../features/shape.ts";
+import { gradeAtOnce } from "../grading/grade-reply.ts";
 import type { GradedCase } from "../grading/graded-case.ts";
 import type { RuleSettings } from "../grading/rules/grade-by-rule.ts";
 import type { Verdict } from "../grading/verdict.ts";
+import type { ToolCall } from "../models/model.ts";
 
 /** A row of a file, or a case of one of our runs with its verdict. */
 export type Result = ResultRow & { verdict?: Verdict; toolCalls?: ToolCall[] };
 
 /** What rules can tell of how a reply failed. */
-function mistakeIn({ case: testCase, response, toolCalls }: Result, settings: RuleSettings): Pick<Verdict, "answer" | "error"> {
+function mistakeIn(
+  { case: testCase, response, toolCalls }: Result,
+  settings: RuleSettings,
+): Pick<Verdict, "answer" | "error"> {
   const said = response?.trim() ?? "";
   const bare = said && said.length <= LONGEST_VALUE && !said.includes("\n") ? said : undefined;
   if (response === null || !hasKey(testCase)) return { answer: bare };
   const isLabel = (testCase.kind === "exact" || testCase.kind === "text") && bare && !/[ {]/.test(bare);
-  const { answer = bare, error } = isLabel ? ({} as Verdict) : gradeAtOnce(testCase, { text: said, toolCalls }, settings);
+  const { answer = bare, error } = isLabel
+    ? ({} as Verdict)
+    : gradeAtOnce(testCase, { text: said, toolCalls }, settings);
   return { answer, error };
 }
 
@@ -27,7 +32,13 @@ export function recordedVerdict(result: Result, settings: RuleSettings & { grade
   if (verdict) return { ...known, ...verdict };
   if (error !== undefined) return { ...known, outcome: "errored", reason: "provider-error", detail: error };
   if (correct) return { ...known, outcome: "passed", reason: null };
-  if (correct === false) return { ...known, outcome: "failed", reason, ...(result.answer === undefined ? mistakeIn(result, settings) : { answer: result.answer }) };
+  if (correct === false)
+    return {
+      ...known,
+      outcome: "failed",
+      reason,
+      ...(result.answer === undefined ? mistakeIn(result, settings) : { answer: result.answer }),
+    };
   const canGrade = settings.grader !== undefined || hasKey(testCase);
   if (response === null || !canGrade) return { ...known, outcome: "unverifiable", reason: "no-verdict" };
   return undefined;

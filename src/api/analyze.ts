@@ -67,10 +67,28 @@ export const analyzeJob: Job<AnalysisSettings, ProbeSummary> = {
 /** Variants that a search made of its own failures are left out, since they would confirm any mode that they lie in. */
 function resultsOf(store: RunStore, { onWarning }: AnalyzeOptions): { results: Result[]; target?: string } {
   const results: Result[] = [];
-  for (const { case: testCase, response, toolCalls, phase, move, outcome, reason, error, answer, detail, gradedBy } of trialsOf(store)) {
+  for (const {
+    case: testCase,
+    response,
+    toolCalls,
+    phase,
+    move,
+    outcome,
+    reason,
+    error,
+    answer,
+    detail,
+    gradedBy,
+  } of trialsOf(store)) {
     const isVariant =
       phase === "shrink" || rewordingOf(testCase) || (evidenceOf(testCase) && (move === "micro" || move === "harder"));
-    if (!isVariant) results.push({ case: testCase, response, toolCalls, verdict: { outcome, reason, error, answer, detail, gradedBy } });
+    if (!isVariant)
+      results.push({
+        case: testCase,
+        response,
+        toolCalls,
+        verdict: { outcome, reason, error, answer, detail, gradedBy },
+      });
   }
   const { kind, settings } = store.header;
   if (results.length === 0)
@@ -101,7 +119,10 @@ async function start(given: AnalyzeOptions): Promise<ProbeSummary | Estimate> {
 
   const generator = storedAs(options.generator);
   const settings: AnalysisSettings = {
-    ...gradingSettings(options, results.map((each) => each.case)),
+    ...gradingSettings(
+      options,
+      results.map((each) => each.case),
+    ),
     files,
     target,
     generator,

@@ -59,7 +59,10 @@ async function start(given: GradeOptions): Promise<GradeSummary | Estimate> {
     recorded.map((each) => each.case),
     options,
   );
-  const settings = gradingSettings(options, recorded.map((each) => each.case));
+  const settings = gradingSettings(
+    options,
+    recorded.map((each) => each.case),
+  );
   const demands = (): Demand[] => {
     const cases = recorded.map((each) => each.case);
     return [judgeDemand(settings, cases, cases.length, mean(cases.map(({ question }) => estimateTokens(question))))];

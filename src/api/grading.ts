@@ -1,11 +1,11 @@
-import { labelsOf } from "../grading/rules/labels.ts";
-import { InputError } from "../input/input-error.ts";
 import type { z } from "zod";
 import type { Case } from "../cases/case.ts";
 import { columnsOption } from "../cases/columns-option.ts";
 import { type Grade, replyGrader } from "../grading/grade-reply.ts";
 import { modelJudge } from "../grading/judge.ts";
+import { labelsOf } from "../grading/rules/labels.ts";
 import type { Grader } from "../grading/verdict.ts";
+import { InputError } from "../input/input-error.ts";
 import { text } from "../input/options.ts";
 import { importFunction } from "../input/user-module.ts";
 import { type Deployed, withoutSecretHeaders } from "../models/deployment.ts";
@@ -64,10 +64,7 @@ export function gradingSettings(
   };
 }
 
-export function warnOfFreeText(
-  cases: readonly Omit<Case, "id">[],
-  { judge, grader, onWarning }: GradingOptions,
-): void {
+export function warnOfFreeText(cases: readonly Omit<Case, "id">[], { judge, grader, onWarning }: GradingOptions): void {
   if (!judge && !grader && cases.length > 0 && cases.every(({ kind }) => kind === "rubric")) {
     throw new InputError("These cases have rubrics, which only a model can check. Add --judge MODEL.");
   }
@@ -97,7 +94,10 @@ export async function prepareGrading(settings: Settings, resources: Resources): 
     : openSandbox();
   resources.closeLater(python);
   const { labels, answerPath, database } = settings;
-  const sql = database === undefined ? undefined : await (await import("../grading/sql/index.ts")).openSqlGrader(resources.userFile(database));
+  const sql =
+    database === undefined
+      ? undefined
+      : await (await import("../grading/sql/index.ts")).openSqlGrader(resources.userFile(database));
   if (sql) resources.closeLater(sql);
   // The settings are stored after this, so the page and the exports can show the prompt without the file.
   settings.databaseSchema = sql?.schema;

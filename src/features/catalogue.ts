@@ -1,6 +1,6 @@
-import { expectedFeatures, TASK_FEATURES } from "./expected.ts";
 import type { Draft } from "../cases/case.ts";
 import { readColumn } from "./columns.ts";
+import { expectedFeatures, TASK_FEATURES } from "./expected.ts";
 import type { Feature } from "./feature.ts";
 import { SHAPE_FEATURES } from "./shape.ts";
 import { CONVERSATION, QUESTION, type TextField, textFeatures } from "./text.ts";
@@ -21,7 +21,13 @@ export function catalogueOf(cases: readonly Draft[], columns: readonly string[])
     ...read.flatMap(({ text }) => text ?? []),
   ];
   return {
-    features: [...read.flatMap(({ features }) => features), ...TASK_FEATURES, ...SHAPE_FEATURES, ...texts.flatMap(textFeatures), ...expectedFeatures(cases)],
+    features: [
+      ...read.flatMap(({ features }) => features),
+      ...TASK_FEATURES,
+      ...SHAPE_FEATURES,
+      ...texts.flatMap(textFeatures),
+      ...expectedFeatures(cases),
+    ],
     topicsIn: texts,
   };
 }

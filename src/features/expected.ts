@@ -24,7 +24,10 @@ function ofExpected({ id, read, wording, ...feature }: Feature): Feature {
     ...feature,
     id: PREFIX + id,
     read: (testCase) => read(asColumns(testCase)),
-    wording: (condition) => (id.startsWith("size:") ? wording(condition).replace(" in ", " in the expected ") : `expected ${wording(condition)}`),
+    wording: (condition) =>
+      id.startsWith("size:")
+        ? wording(condition).replace(" in ", " in the expected ")
+        : `expected ${wording(condition)}`,
   };
 }
 
@@ -58,7 +61,8 @@ export const TASK_FEATURES: Feature[] = [
     id: "fields",
     tier: "measure",
     type: "set",
-    read: (testCase) => Object.entries(asColumns(testCase).metadata!).flatMap(([name, value]) => (value === null ? [] : name)),
+    read: (testCase) =>
+      Object.entries(asColumns(testCase).metadata!).flatMap(([name, value]) => (value === null ? [] : name)),
     wording: ({ oneOf }) => `questions whose right answer sets ${listed(quoted(oneOf))}`,
   },
   {
@@ -80,7 +84,14 @@ export const TASK_FEATURES: Feature[] = [
     tier: "column",
     type: "set",
     read: ({ kind, reference: [query] }) =>
-      kind === "sql" ? (query?.toLowerCase().replace(/'[^']*'/g, "").replace(/\s+/g, " ").match(SQL_CONSTRUCT) ?? []) : undefined,
-    wording: ({ oneOf = [] }) => `questions whose right query uses ${listed(oneOf.map((each) => String(each).toUpperCase()))}`,
+      kind === "sql"
+        ? (query
+            ?.toLowerCase()
+            .replace(/'[^']*'/g, "")
+            .replace(/\s+/g, " ")
+            .match(SQL_CONSTRUCT) ?? [])
+        : undefined,
+    wording: ({ oneOf = [] }) =>
+      `questions whose right query uses ${listed(oneOf.map((each) => String(each).toUpperCase()))}`,
   },
 ];

@@ -1,6 +1,6 @@
-import { expectedFeature, TASK_FEATURES } from "./expected.ts";
 import type { Draft } from "../cases/case.ts";
 import { columnFeature, columnText, sizeFeature } from "./columns.ts";
+import { expectedFeature, TASK_FEATURES } from "./expected.ts";
 import type { Condition, Feature, Rule } from "./feature.ts";
 import { FORMAT_1_TRAIT } from "./format-1-traits.ts";
 import { parameterFeature, SHAPE_FEATURES } from "./shape.ts";
@@ -27,7 +27,13 @@ function featureOf({ feature: id, terms, around }: Condition, nearness?: Nearnes
   if (kind) return NAMED[kind]!(name!);
   const column = /@column:(.*)$/s.exec(id)?.[1];
   const field = column !== undefined ? columnText(column) : id.endsWith(CONVERSATION.suffix) ? CONVERSATION : QUESTION;
-  const known = [...TASK_FEATURES, ...SHAPE_FEATURES, ...textFeatures(field), topicFeature(field, terms), FORMAT_1_TRAIT];
+  const known = [
+    ...TASK_FEATURES,
+    ...SHAPE_FEATURES,
+    ...textFeatures(field),
+    topicFeature(field, terms),
+    FORMAT_1_TRAIT,
+  ];
   return expectedFeature(id) ?? known.find((feature) => feature.id === id)!;
 }
 

@@ -1,14 +1,14 @@
-import { replyText } from "./graded-case.ts";
-import { gradeJson } from "./structured/grade-json.ts";
-import { gradeCalls } from "./structured/grade-calls.ts";
 import type { Case } from "../cases/case.ts";
 import { withOriginInMetadata } from "../cases/origin.ts";
 import { messageOf } from "../input/input-error.ts";
 import type { Reply } from "../models/model.ts";
 import type { PythonRunner } from "../tools/python.ts";
 import { gradeCode } from "./code/grade-code.ts";
+import { replyText } from "./graded-case.ts";
 import type { Judge } from "./judge.ts";
 import { gradeByRule, type RuleSettings } from "./rules/grade-by-rule.ts";
+import { gradeCalls } from "./structured/grade-calls.ts";
+import { gradeJson } from "./structured/grade-json.ts";
 import { tooLongVerdict } from "./too-long.ts";
 import { type Grader, OUTCOMES, type Outcome, type Verdict } from "./verdict.ts";
 
@@ -52,22 +52,31 @@ export function replyGrader({ grader, judge, python, sql, signal, ...settings }:
 
     if (grader) return gradeWith(grader, testCase, reply);
     // Its answer would come after the tool's result, which nobody gave it.
-    if (toolCalls?.length && kind !== "tools" && kind !== "rubric") return { outcome: "unverifiable", reason: "called-a-tool" };
+    if (toolCalls?.length && kind !== "tools" && kind !== "rubric")
+      return { outcome: "unverifiable", reason: "called-a-tool" };
     // Where words are free, declining may be right.
-    if (finish === "refusal" && !["text", "tools", "rubric"].includes(kind)) return { outcome: "failed", reason: "declined" };
+    if (finish === "refusal" && !["text", "tools", "rubric"].includes(kind))
+      return { outcome: "failed", reason: "declined" };
     if (kind === "code") return gradeCode(testCase, text, python, signal);
     if (kind === "sql") return sql?.grade(testCase, text, signal) ?? { outcome: "unverifiable", reason: "no-database" };
     const { isInferred, ...verdict } = gradeAtOnce(testCase, reply, settings);
     // Rules cannot know every other name for a thing, so a judge also hears their failures on free text, and those
     // that were not read from a clear answer.
-    const isOpen = verdict.reason === "needs-judge" || isInferred || (kind === "text" && verdict.reason === "wrong-answer" && !settings.labels?.includes(verdict.answer!));
+    const isOpen =
+      verdict.reason === "needs-judge" ||
+      isInferred ||
+      (kind === "text" && verdict.reason === "wrong-answer" && !settings.labels?.includes(verdict.answer!));
     return judge && isOpen ? judge(testCase, replyText({ response: text, toolCalls })) : verdict;
   };
 }
 
 async function gradeWith(grader: Grader, testCase: Case, { text: response, toolCalls }: Attempt): Promise<Verdict> {
   try {
-    const result = await grader({ case: structuredClone(withOriginInMetadata(testCase)), response, ...(toolCalls && { toolCalls }) });
+    const result = await grader({
+      case: structuredClone(withOriginInMetadata(testCase)),
+      response,
+      ...(toolCalls && { toolCalls }),
+    });
     const named = typeof result === "boolean" ? (result ? "passed" : "failed") : result;
     const { outcome, reason } = typeof named === "object" && named !== null ? named : { outcome: named, reason: null };
     if (!OUTCOMES.includes(outcome)) {

@@ -1,10 +1,10 @@
-import { RUBRIC_REASK, RUBRIC_SYSTEM, rubricVerdict } from "./rubric.ts";
 import { type Case, fullQuestion, readableReference } from "../cases/case.ts";
 import { jsonObjectIn } from "../models/json-reply.ts";
 import type { Message } from "../models/model.ts";
 import { ProviderError } from "../models/provider-error.ts";
 import type { Ask } from "../models/recorded-model.ts";
 import { digest } from "../runs/digest.ts";
+import { RUBRIC_REASK, RUBRIC_SYSTEM, rubricVerdict } from "./rubric.ts";
 import { gradeByRule } from "./rules/grade-by-rule.ts";
 import type { Verdict } from "./verdict.ts";
 
@@ -49,7 +49,10 @@ export function modelJudge(ask: Ask): Judge {
         const own = finish === "stop" ? withoutQuotations(text, response) : "";
         const verdict = rubric ? rubricVerdict(own, rubric) : verdictIn(own, testCase);
         if (verdict) return { ...verdict, gradedBy: "judge" };
-        messages.push({ role: "assistant", content: text || "(empty)" }, { role: "user", content: rubric ? RUBRIC_REASK : REASK });
+        messages.push(
+          { role: "assistant", content: text || "(empty)" },
+          { role: "user", content: rubric ? RUBRIC_REASK : REASK },
+        );
       }
       return {
         outcome: "errored",
@@ -65,7 +68,9 @@ export function modelJudge(ask: Ask): Judge {
 
 function referencesOf(testCase: Case): string[] {
   const { reference, calls, selectAll } = testCase;
-  return calls || selectAll ? [readableReference(testCase)] : reference.map((entry) => readableReference({ ...testCase, reference: [entry] }));
+  return calls || selectAll
+    ? [readableReference(testCase)]
+    : reference.map((entry) => readableReference({ ...testCase, reference: [entry] }));
 }
 
 /** A verdict that the judge only quotes from the reply is not the judge's. */

@@ -19,8 +19,12 @@ export function rubricVerdict(text: string, rubric: readonly string[]): Verdict 
   if (!answers.every((answer) => Object.hasOwn(MET, answer))) return undefined;
   const missed = [...rubric.keys()].filter((place) => MET[answers[place]!] === false);
   if (missed.length > 0) {
-    const detail = missed.map((place) => [rubric[place], criteria[place]?.evidence].filter(Boolean).join(": ")).join("; ");
+    const detail = missed
+      .map((place) => [rubric[place], criteria[place]?.evidence].filter(Boolean).join(": "))
+      .join("; ");
     return failure(`misses "${rubric[missed[0]!]}"`, detail);
   }
-  return answers.includes("unclear") ? { outcome: "unverifiable", reason: "judge-unsure" } : { outcome: "passed", reason: null };
+  return answers.includes("unclear")
+    ? { outcome: "unverifiable", reason: "judge-unsure" }
+    : { outcome: "passed", reason: null };
 }

@@ -1,5 +1,5 @@
-import type { ToolCall } from "../models/model.ts";
 import type { Case } from "../cases/case.ts";
+import type { ToolCall } from "../models/model.ts";
 
 export const OUTCOMES = ["passed", "failed", "unverifiable", "errored"] as const;
 /** Only `failed` is the model's fault. `unverifiable`: nobody can tell. `errored`: the harness or a provider failed. */
@@ -23,4 +23,8 @@ export interface Verdict {
 type GraderResult = Outcome | boolean | { outcome: Outcome; reason?: string | null };
 
 /** A user's own grader, as `--grader FILE` exports it. */
-export type Grader = (attempt: { case: Case; response: string; toolCalls?: ToolCall[] }) => GraderResult | Promise<GraderResult>;
+export type Grader = (attempt: {
+  case: Case;
+  response: string;
+  toolCalls?: ToolCall[];
+}) => GraderResult | Promise<GraderResult>;

@@ -21,9 +21,21 @@ export function examiner(ask: Ask, settings: TargetSettings, grade: Grade): Exam
   return async (testCase) => {
     try {
       const messages = targetMessages(testCase, settings);
-      const reply = await ask(testCase.id, { messages, tools: testCase.tools, temperature, maxTokens, subject: testCase });
+      const reply = await ask(testCase.id, {
+        messages,
+        tools: testCase.tools,
+        temperature,
+        maxTokens,
+        subject: testCase,
+      });
       const verdict = await grade(testCase, reply);
-      return { case: testCase, response: reply.text, reasoning: reply.reasoning, toolCalls: reply.toolCalls, ...verdict };
+      return {
+        case: testCase,
+        response: reply.text,
+        reasoning: reply.reasoning,
+        toolCalls: reply.toolCalls,
+        ...verdict,
+      };
     } catch (error) {
       if (!(error instanceof ProviderError)) throw error;
       const reason = error.kind === "timeout" ? "provider-timeout" : "provider-error";

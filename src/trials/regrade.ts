@@ -1,8 +1,8 @@
-import type { ToolCall } from "../models/model.ts";
 import type { Case } from "../cases/case.ts";
 import { evidenceOf } from "../cases/origin.ts";
 import type { Grade } from "../grading/grade-reply.ts";
 import { type GradedCase, isFailure } from "../grading/graded-case.ts";
+import type { ToolCall } from "../models/model.ts";
 import type { CheckedCase } from "./checked-examiner.ts";
 
 /** A reply from a file, with its label, or from a run, with its verdict. */
@@ -17,11 +17,19 @@ export interface Recorded {
 /** These are about the call or the reference, which grading the text again cannot change. */
 const STANDING = ["truncated", "provider-filtered", "disputed-reference", "unchecked-reference"];
 
-export async function regrade({ case: testCase, response, earlier, toolCalls = earlier?.toolCalls }: Recorded, grade: Grade): Promise<GradedCase> {
+export async function regrade(
+  { case: testCase, response, earlier, toolCalls = earlier?.toolCalls }: Recorded,
+  grade: Grade,
+): Promise<GradedCase> {
   if (response === null || STANDING.includes(earlier?.reason ?? "")) {
     return { case: testCase, response, outcome: earlier!.outcome, reason: earlier!.reason, detail: earlier!.detail };
   }
-  const graded = { case: testCase, response, toolCalls, ...(await grade(testCase, { text: response, toolCalls, finish: "stop" })) };
+  const graded = {
+    case: testCase,
+    response,
+    toolCalls,
+    ...(await grade(testCase, { text: response, toolCalls, finish: "stop" })),
+  };
   const wasTrusted =
     !earlier || !evidenceOf(testCase) || isFailure(earlier) || earlier.secondSolve?.result === "agreed";
   return isFailure(graded) && !wasTrusted

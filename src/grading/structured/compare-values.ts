@@ -40,12 +40,16 @@ function sameNumber(a: number, b: number): boolean {
 function sameScalar(expected: unknown, given: unknown): boolean | undefined {
   if (typeof given === "object") return false;
   const [wanted, written] = [String(expected).trim(), String(given).trim()];
-  const [a, b] = [expected, given].map((each) => (typeof each === "number" || PLAIN_NUMBER.test(String(each).trim()) ? Number(each) : undefined));
+  const [a, b] = [expected, given].map((each) =>
+    typeof each === "number" || PLAIN_NUMBER.test(String(each).trim()) ? Number(each) : undefined,
+  );
   // A long run of digits is an id, which a number could not hold.
   if (a !== undefined && b !== undefined && Math.abs(a) <= Number.MAX_SAFE_INTEGER) return sameNumber(a, b);
   if (folded(wanted) === folded(written)) return true;
   const date = parseDate(wanted);
-  const isRewritten = (date !== undefined && date === parseDate(written)) || (a !== undefined && b === undefined && parseNumber(written) === a);
+  const isRewritten =
+    (date !== undefined && date === parseDate(written)) ||
+    (a !== undefined && b === undefined && parseNumber(written) === a);
   return isRewritten ? undefined : false;
 }
 
@@ -88,7 +92,8 @@ export function differences(expected: unknown, given: unknown, path = ""): Diffe
     if (given.length !== expected.length) return one(given.length < expected.length ? "too few" : "too many");
     const inOrder = expected.flatMap((each, place) => differences(each, given[place], path));
     // Nothing says whether the order of a list matters.
-    const isReordered = inOrder.some(isCertain) && canPair(given.length, (a, b) => !differences(expected[a], given[b]).some(isCertain));
+    const isReordered =
+      inOrder.some(isCertain) && canPair(given.length, (a, b) => !differences(expected[a], given[b]).some(isCertain));
     return isReordered ? one("doubtful") : inOrder;
   }
   if (isRecord(expected)) {

@@ -13,13 +13,21 @@ export function gradeJson({ reference }: Case, response: string, answerPath?: st
   const whole = jsonObjectIn(response);
   if (!whole) {
     if (OPENS_AN_OBJECT.test(response)) return failure(BROKEN_JSON);
-    return isRefusal(response) ? { outcome: "failed", reason: "declined" } : { outcome: "unverifiable", reason: "needs-judge" };
+    return isRefusal(response)
+      ? { outcome: "failed", reason: "declined" }
+      : { outcome: "unverifiable", reason: "needs-judge" };
   }
-  const given = (answerPath?.split(".") ?? []).reduce<unknown>((value, name) => (value as Record<string, unknown> | undefined)?.[name], whole);
+  const given = (answerPath?.split(".") ?? []).reduce<unknown>(
+    (value, name) => (value as Record<string, unknown> | undefined)?.[name],
+    whole,
+  );
   const expected = reference.map((entry): object => JSON.parse(entry));
   // An object with none of the fields may hold them under other names, or a level down.
   const isOtherShape = (each: object): boolean =>
-    !isRecord(given) || (Object.keys(given).length > 0 && Object.keys(each).every((name) => !Object.hasOwn(given, name)));
+    !isRecord(given) ||
+    (Object.keys(given).length > 0 && Object.keys(each).every((name) => !Object.hasOwn(given, name)));
   const verdict = verdictOn(nearest(expected.map((each) => differences(each, given)))!);
-  return verdict.outcome === "failed" && expected.every(isOtherShape) ? { outcome: "unverifiable", reason: "needs-judge" } : verdict;
+  return verdict.outcome === "failed" && expected.every(isOtherShape)
+    ? { outcome: "unverifiable", reason: "needs-judge" }
+    : verdict;
 }
