@@ -1,8 +1,8 @@
 import type { Draft } from "../cases/case.ts";
 import { isRecord } from "../cases/values.ts";
+import { rememberingLast } from "../input/remember.ts";
 import { columnFeature, columnNames, readColumn, sizeFeature } from "./columns.ts";
 import { amountOf, type Feature, listed, quoted } from "./feature.ts";
-import { rememberingLast } from "./remember.ts";
 
 const PREFIX = "expected-";
 const SQL_CONSTRUCT =

@@ -72,12 +72,13 @@ function wrongValue(expected: unknown, random: Random): unknown {
   return { ...right, [pick(random, Object.keys(right))]: NONSENSE };
 }
 
-function mistake({ kind, choices = [], reference }: Case, random: Random): string {
+function mistake({ kind, choices = [], reference, selectAll }: Case, random: Random): string {
   const right = reference[0] ?? "";
   switch (kind) {
     case "choice": {
       const wrong = choices.map((_, index) => letterOf(index)).filter((letter) => !reference.includes(letter));
-      return wrong.length > 0 ? pick(random, wrong) : REFUSAL;
+      if (wrong.length > 0) return pick(random, wrong);
+      return selectAll && reference.length > 1 ? right : REFUSAL;
     }
     case "number": {
       const largest = Math.max(...reference.map((entry) => Math.abs(parseNumber(entry) ?? 0)));

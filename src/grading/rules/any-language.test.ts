@@ -61,6 +61,11 @@ describe("numbers", () => {
   });
 });
 
+describe("a reply in another language than the question's", () => {
+  grades(asking("What is 25 x 86?", "2150"), { unverifiable: ["Das Ergebnis ist 2.150."] });
+  grades(asking("Who wrote Faust?", "Johann Goethe"), { unverifiable: ["Nicht Johann Goethe, sondern Schiller."] });
+});
+
 describe("choices", () => {
   grades(asking("Quale città si trova sul fiume Arno?", "C", ["Roma", "Torino", "Firenze", "Napoli"]), {
     passed: [
@@ -101,12 +106,15 @@ describe("words", () => {
   });
   grades(asking("Which shelf is it on?", "science fiction"), {
     failed: ["Answer: non-science fiction"],
-    unverifiable: ["Answer: anti-science fiction"],
+    unverifiable: ["Answer: anti-science fiction", "Answer: anti science fiction"],
   });
   grades(asking("What is the word for street?", "Straße"), { unverifiable: ["Strasse"] });
 });
 
 describe("notation", () => {
+  grades(asking("What is the value?", "8"), {
+    unverifiable: ["4!/3", "\\log_2 256", "|-8|", "8_9", "7.\\overline{9}"].map((text) => `Answer: ${text}`),
+  });
   grades(asking("Simplify it.", "b-1"), {
     passed: ["Answer: b - 1", "$b - 1$"],
     unverifiable: ["Answer: -1 + b", "Answer: b"],

@@ -49,7 +49,8 @@ export function findAnswer<Answer>(
   const isEnglish = (): boolean => reply.language() === "en";
   const readProse = (prose: string, bold: string[]): Reading<Answer> => {
     if (!isEnglish()) return byShape.unmarked(prose, bold);
-    const [reading, labelled] = [reader.unmarked(claimsIn(prose, question), bold), byShape.labelled(prose)];
+    const reading = reader.unmarked(claimsIn(prose, question), bold);
+    const labelled = byShape.labelled(prose);
     if (typeof labelled === "object") return reading === UNCLEAR ? labelled : unanimous([labelled, reading]);
     return typeof reader.bare(prose) === "object" ? reading : inferred(reading);
   };

@@ -81,9 +81,9 @@ export function givesReference(comparison: Comparison): boolean | undefined {
     references: comparison.references.map((entry) => withoutAside(plainText(entry))),
   };
   const asked = new Set(terms(plain.question));
-  if (plain.references.some(isNotation)) return undefined;
   if (asserts(plain, asked)) return true;
-  if (!plain.references.some((entry) => shareScript(entry, plain.passage))) return undefined;
+  if (plain.references.some(isNotation) || !plain.references.some((entry) => shareScript(entry, plain.passage)))
+    return undefined;
   return contradictsNumber(plain, asked) || namesAnother(plain, asked) ? false : undefined;
 }
 
@@ -100,7 +100,7 @@ function asserts({ references, passage }: Comparison, asked: Set<string>): boole
   const clauses = passage.split("\n").flatMap((sentence) => sentence.split(CLAUSE_BREAK));
   const clauseTerms = clauses.map(terms);
   return references
-    .filter((entry) => !isSentence(entry))
+    .filter((entry) => !isSentence(entry) && !isNotation(entry))
     .flatMap(formsOf)
     .some((wanted) => {
       if (wanted.every((term) => asked.has(term) || /^\p{L}$/u.test(term))) return false;

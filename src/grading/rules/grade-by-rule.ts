@@ -14,7 +14,7 @@ import { readLabel } from "./read-label.ts";
 import { joinOptionLines, selectionReader } from "./read-selection.ts";
 import { UNCLEAR } from "./reading.ts";
 import { type Reply, readReply } from "./reply.ts";
-import { isOpposite, sameText } from "./same-text.ts";
+import { isOpposite, isQualified, sameText } from "./same-text.ts";
 import { comparable, containsWords, piecesOf, sentencesOf, wordsOf } from "./wording.ts";
 
 /** What rules know of the whole dataset. */
@@ -130,6 +130,8 @@ function gradeText(testCase: Case, reply: Reply): Verdict {
       ? exact
       : { ...NEEDS_JUDGE };
   if (exact.outcome === "passed" || reference.some((entry) => isOpposite(exact.answer ?? "", entry))) return exact;
+
+  if (reference.every((entry) => isQualified(exact.answer ?? "", entry))) return { ...NEEDS_JUDGE };
 
   if (reply.language() !== "en") {
     const passage = exact.reason === "wrong-answer" && !exact.isInferred ? exact.answer! : "";

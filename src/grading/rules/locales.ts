@@ -5,9 +5,9 @@ const ALPHABET = [..."abcdefghijklmnopqrstuvwxyz"];
 const PLAINLY_ENGLISH =
   /\b(?:the|and|with|from|[Tt]h(?:is|at|ere)|[Ww]h(?:at|ich|o|en|ere|y)|[Hh]ow|[Ii]t|[Yy]ou|not|are|does)\b/g;
 const WORDS_PER_SIGN = 15;
-/** With this many words that are not names, even a weak guess is better than assuming English. */
+/** With this many words, even a weak guess is better than assuming English. */
 const ENOUGH_WORDS = 3;
-const SAMPLE = 600;
+export const LANGUAGE_SAMPLE = 600;
 const OTHER_SCRIPT = /[^\P{L}\p{sc=Latin}\p{sc=Common}]/gu;
 /** ISO 639's code for a language that cannot be named. */
 export const UNDETERMINED = "und";
@@ -22,11 +22,11 @@ function remembered<Value>(compute: (key: string) => Value): (key?: string) => V
 
 /** The code of a text's language. `undefined` when the text is too short to tell. */
 export function writtenIn(text: string, { mayGuess = true } = {}): string | undefined {
-  const sample = text.slice(0, SAMPLE);
+  const sample = text.slice(0, LANGUAGE_SAMPLE);
   const count = (pattern: RegExp): number => sample.match(pattern)?.length ?? 0;
   if (count(OTHER_SCRIPT) > Math.max(1, count(/[a-z]/gi) / 3)) return likeliestLanguage(sample) ?? UNDETERMINED;
   if (count(PLAINLY_ENGLISH) * WORDS_PER_SIGN > count(/\p{L}{2,}/gu)) return "en";
-  return mayGuess && count(/(?<!\S)\p{Ll}{2,}/gu) >= ENOUGH_WORDS ? likeliestLanguage(sample) : languageOf(sample);
+  return mayGuess && count(/\p{L}{2,}/gu) >= ENOUGH_WORDS ? likeliestLanguage(sample) : languageOf(sample);
 }
 
 /** Every language with a two-letter code that `Intl` has data for. */

@@ -17,6 +17,8 @@ const PLAN =
   /^(?:to (?:find|solve|calculate|determine|get)|let(?:'s| me| us)|(?:first,? )?(?:we|I|you) (?:need|have|must|will|can)\b(?= to| first| [a-z]))/i;
 /** "What is the remainder when…" asks for a remainder. */
 const SOUGHT = /\b(?:what is|what's|find|give) the ([a-z]{3,20})(?: when| of| after| if| in| on| for|\?|\.)/i;
+/** A LaTeX command, an absolute value, a subscript or a factorial. */
+const UNREAD_NOTATION = /\\[a-z]{2}|\|[^ |]{1,40}\||\d_(?!\d{3})|\d! ?[-+*/×]/;
 const LONGEST_BARE = 500;
 const TIMES: Record<string, string> = { once: "1 time", twice: "2 times", thrice: "3 times" };
 
@@ -87,9 +89,11 @@ export function numberReader({ question }: Question, language: () => string): Re
   }
 
   const askedPieces = new Set(piecesOf(asked.toLowerCase()).map(([piece]) => piece));
+  // Some scripts join a noun to the word after it.
+  const isAsked = (piece: string): boolean =>
+    askedPieces.has(piece) || (/\p{Lo}/u.test(piece) && asked.includes(piece));
   const isUnit = (piece: string): boolean =>
-    /^[\p{Sc}.!。।°/]$/u.test(piece) ||
-    (/\p{L}/u.test(piece) && (askedPieces.has(piece) || unitWords(language()).has(piece)));
+    /^[\p{Sc}.!。।°/]$/u.test(piece) || (/\p{L}/u.test(piece) && (isAsked(piece) || unitWords(language()).has(piece)));
 
   return {
     bare(text) {
@@ -108,6 +112,7 @@ export function numberReader({ question }: Question, language: () => string): Re
       // "5. " ends a sentence here, where "1. " more often opens a list of steps.
       const sentence = /^[02-9]\. /.test(statement) ? statement[0]! : sentencesOf(statement)[0]!;
       if (/^1\. /.test(sentence)) return undefined;
+      if (UNREAD_NOTATION.test(sentence.split(/[=≈]/).at(-1)!)) return UNCLEAR;
       return (
         named(sentence) ??
         leadingNumber(counted(sentence)) ??

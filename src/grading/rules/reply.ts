@@ -1,6 +1,6 @@
 import { type Case, letterOf } from "../../cases/case.ts";
 import { jsonAnswer, objectsIn } from "./json-answer.ts";
-import { UNDETERMINED, writtenIn } from "./locales.ts";
+import { LANGUAGE_SAMPLE, UNDETERMINED, writtenIn } from "./locales.ts";
 import { boldSpans, plainText, spellOutBoxes, tidy } from "./markup.ts";
 import { contentWords, wordsOf } from "./wording.ts";
 
@@ -49,10 +49,13 @@ export function readReply(testCase: Case, response: string, answerPath?: string)
 
 function languageOfReply(text: string, { question }: Case): string {
   const asked = writtenIn(question);
-  const own = text.replace(/\banswer:/gi, "");
-  // Names and strings of letters look like any language, so it takes some ordinary words to differ from the question.
-  const hasProse = (own.match(/(?<!\S)\p{Ll}{2,}/gu) ?? []).length >= 2 || /\p{Lo}{2}|\p{sc=Cyrillic}{2}/u.test(own);
-  const written = hasProse || asked === undefined ? writtenIn(own, { mayGuess: asked !== "en" }) : undefined;
+  const own = text.slice(0, LANGUAGE_SAMPLE).replace(/\banswer:/gi, "");
+  // Names and strings of letters look like any language, so it takes an ordinary word to differ from the question.
+  const known = new Set(wordsOf(question));
+  const ordinary = own.match(/(?<!\S)\p{Ll}{2,}|\p{Lo}{2}|\p{sc=Cyrillic}{2}/gu) ?? [];
+  const hasProse = ordinary.some((word) => !known.has(word));
+  const mayGuess = asked !== "en" || contentWords(own).length === wordsOf(own).length;
+  const written = hasProse || asked === undefined ? writtenIn(own, { mayGuess }) : undefined;
   return (written === UNDETERMINED && asked !== "en" ? asked : undefined) ?? written ?? asked ?? "en";
 }
 

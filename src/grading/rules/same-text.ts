@@ -4,7 +4,7 @@ import { writtenIn } from "./locales.ts";
 import { plainText } from "./markup.ts";
 import { isNotation, withoutSpacing } from "./notation.ts";
 import { abbreviates, resembles, termsOf } from "./terms.ts";
-import { comparable, containsWords, countWords, shareScript, wordsOf } from "./wording.ts";
+import { comparable, containsWords, contentWords, countWords, shareScript, wordsOf } from "./wording.ts";
 
 /** An answer this many words longer than the reference is prose, and may say the same. */
 const SURPLUS_WORDS = 4;
@@ -71,6 +71,12 @@ export function sameText(answer: string, reference: string, question: string): b
 /** "Non-fiction" for "fiction". */
 export function isOpposite(answer: string, reference: string): boolean {
   return comparable(answer) === `non-${comparable(reference)}`;
+}
+
+/** Common words with one more beside them, which may turn them round: "sugar free" for "sugar". */
+export function isQualified(answer: string, reference: string): boolean {
+  const [given, wanted] = [contentWords(answer), contentWords(reference)];
+  return /^[\p{Ll} ]+$/u.test(reference) && given.length === wanted.length + 1 && containsWords(given, wanted);
 }
 
 function isReordered(a: string, b: string): boolean {
