@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
-import { inferKind } from "../../cases/kind.ts";
+import { inferJson, inferKind } from "../../cases/kind.ts";
 import { replyGrader } from "../grade-reply.ts";
 
 // The replies are model-written and model-labelled. Those with code need the sandbox, and are left out here.
@@ -8,24 +8,17 @@ const rows = readFileSync(new URL("../../../test/reported-replies.jsonl", import
   .trim()
   .split("\n")
   .map((line) => JSON.parse(line))
-  .filter(({ kind }) => kind !== "code");
+  .filter(({ kind }) => kind !== "code")
+  .map((row) => ({ ...row, kind: inferKind(row.reference, row.choices) }));
+inferJson(rows);
 
 it("gives no wrong verdict on replies in other languages and notations, and decides most", async () => {
   const grade = replyGrader({ python: undefined as never });
   const decided = [];
   for (const { response, expected, ...row } of rows) {
-    const kind = inferKind(row.reference, row.choices);
-    const { outcome } = await grade({ ...row, kind }, { text: response, finish: "stop" });
+    const { outcome } = await grade(row, { text: response, finish: "stop" });
     if (outcome !== "unverifiable") decided.push({ id: row.id, isRight: outcome === expected });
   }
   expect(decided.filter(({ isRight }) => !isRight)).toEqual([]);
-  console.log(
-    "DECIDED",
-    decided.length,
-    rows
-      .filter((r) => !decided.some((d) => d.id === r.id))
-      .map((r) => r.id)
-      .join(),
-  );
   expect(decided.length).toBeGreaterThanOrEqual(19);
 });
