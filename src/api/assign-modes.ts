@@ -1,4 +1,5 @@
-import { type Case, fullQuestion } from "../cases/case.ts";
+import { type Case, type Draft, fullQuestion } from "../cases/case.ts";
+import { gistOf } from "../cases/seen.ts";
 import { nearnessBy, QuestionVectors } from "../features/nearness.ts";
 import { matcherOf, needsEmbeddings } from "../features/rule.ts";
 import { isDecided, isFailure } from "../grading/graded-case.ts";
@@ -42,11 +43,18 @@ async function assign(
   const modes = confirmed.filter((mode) => !skipped.includes(mode));
 
   const embedder = clusters.length > skipped.length ? await resources.embedder(spec) : undefined;
-  const vectors = new QuestionVectors(async (texts) => (await embedder!.embed([...texts])).vectors);
+  const shown = [...new Set(trials.flatMap((trial) => trial.case.shown ?? []))];
+  // Older runs embedded a case's question alone, and a distance means something only between texts of one form.
+  const textOf = trials.some(
+    (trial) => gistOf(trial.case) !== fullQuestion(trial.case) && store.vector(digest(gistOf(trial.case))),
+  )
+    ? (each: Draft): string => gistOf({ ...each, shown })
+    : fullQuestion;
+  const vectors = new QuestionVectors(async (texts) => (await embedder!.embed([...texts])).vectors, textOf);
   if (embedder) await vectors.learn(cases);
   const byId = new Map(trials.map((trial) => [trial.case.id, trial.case]));
   const nearness = nearnessBy(
-    (each) => vectors.of(each) ?? store.vector(digest(fullQuestion(each))),
+    (each) => vectors.of(each) ?? store.vector(digest(textOf(each))),
     (id) => byId.get(id)!,
   );
   const rules = modes.map(({ rule }) => matcherOf(rule, nearness));

@@ -50,7 +50,7 @@ export function judgeDemand(
   replies: number,
   tokens: number,
 ): Demand {
-  const share = mean(cases.map(({ kind }) => (kind === "text" ? 1 : JUDGED_SHARE)));
+  const share = mean(cases.map(({ kind }) => (kind === "text" || kind === "rubric" ? 1 : JUDGED_SHARE)));
   return {
     role: "judge",
     spec: judge,
@@ -74,7 +74,9 @@ export function askingDemands(
 ): Demand[] {
   const step = Math.ceil(examples.length / CASES_MEASURED);
   const measured = examples.filter((_, index) => index % step === 0);
-  const inputTokens = mean(measured.map((each) => tokensIn({ messages: targetMessages(each, settings) })));
+  const inputTokens = mean(
+    measured.map((each) => tokensIn({ messages: targetMessages(each, settings), tools: each.tools })),
+  );
   const judging = judgeDemand(settings, measured, asked, inputTokens);
   const solving = settings.trustReferences ? 0 : TURNS * FAILING_SHARE * written;
   const generating = (TURNS + FAILING_SHARE) * written + (settings.judge ? 0 : solving);

@@ -3,6 +3,7 @@ import { checkFamilies, loadFamilies } from "../cases/families/load.ts";
 import { renderCase } from "../cases/families/render.ts";
 import { randomParams } from "../cases/families/space.ts";
 import { readCases } from "../cases/read.ts";
+import { isApplicationInput } from "../cases/seen.ts";
 import { isText, numberWithin, OptionError, oneOf, option, trueOrFalse, wholeNumber } from "../input/options.ts";
 import { suggest } from "../input/suggest.ts";
 import { recordedEmbedder } from "../models/recorded-embedder.ts";
@@ -122,6 +123,14 @@ async function start(given: ProbeOptions): Promise<ProbeSummary | Estimate> {
     throw new OptionError(toolOption, "needs a --generator or --judge to use the tools.");
 
   const rows = seeds ? await readCases(seeds, options) : [];
+  const unwritable = options.generator && rows.find((row) => row.selectAll || isApplicationInput(row));
+  if (unwritable) {
+    const sort = unwritable.selectAll ? "select-all" : unwritable.tools ? "tool-calling" : unwritable.kind;
+    throw new OptionError(
+      "generator",
+      `cannot write ${sort} cases, such as "${unwritable.id}". Leave it out, and the probe searches your own rows.`,
+    );
+  }
   const { group, ignore, keep } = options;
   const columnOption = (["group", "ignore", "keep"] as const).find((name) => options[name]);
   if (columnOption && (!seeds || options.generator))

@@ -48,6 +48,8 @@ export interface Case {
   /** The row's other columns. A task's columns are its `family` and `params`. */
   metadata?: Record<string, unknown>;
   origin?: Origin;
+  /** The columns of `metadata` that the run's template showed to the target. */
+  shown?: string[];
 }
 
 /** A case before it joins a run. A dataset's row comes with its own id. */

@@ -1,9 +1,10 @@
-import { type Draft, fullQuestion } from "../cases/case.ts";
+import type { Draft } from "../cases/case.ts";
+import { gistOf } from "../cases/seen.ts";
 import type { Embed } from "../models/recorded-embedder.ts";
 import { centroid, squaredDistance } from "../numeric/vectors.ts";
 import type { Nearness } from "./rule.ts";
 
-/** The embedding of a case's question alone. */
+/** The embedding of a case alone, without its reply. */
 export type VectorOf = (testCase: Draft) => Float32Array | undefined;
 
 export function nearnessBy(vectorOf: VectorOf, caseOf: (id: string) => Draft): Nearness {
@@ -20,12 +21,15 @@ export function nearnessBy(vectorOf: VectorOf, caseOf: (id: string) => Draft): N
 export class QuestionVectors {
   private readonly known = new Map<string, Float32Array>();
 
-  constructor(private readonly embed: Embed) {}
+  constructor(
+    private readonly embed: Embed,
+    private readonly textOf: (testCase: Draft) => string = gistOf,
+  ) {}
 
-  readonly of: VectorOf = (testCase) => this.known.get(fullQuestion(testCase));
+  readonly of: VectorOf = (testCase) => this.known.get(this.textOf(testCase));
 
   async learn(cases: readonly Draft[]): Promise<void> {
-    const texts = cases.map(fullQuestion);
+    const texts = cases.map(this.textOf);
     for (const [index, vector] of (await this.embed(texts)).entries()) this.known.set(texts[index]!, vector);
   }
 }

@@ -23,3 +23,8 @@ export function jsonObjectIn(text: string): Record<string, unknown> | undefined 
   }
   return found;
 }
+
+/** Whether a reply opens with a JSON object, as opposed to prose that may mention one. */
+export function isJsonReply(text: string): boolean {
+  return /^\s*(?:```\w*\s*)?\{\s*"/.test(text);
+}

@@ -1,5 +1,6 @@
 import { distance } from "fastest-levenshtein";
-import { type Draft, fullQuestion } from "../cases/case.ts";
+import type { Draft } from "../cases/case.ts";
+import { gistOf } from "../cases/seen.ts";
 import { type GradedCase, isFailure } from "../grading/graded-case.ts";
 import type { Source } from "../sources/source.ts";
 import type { Mode } from "./mode.ts";
@@ -46,7 +47,7 @@ export async function shrink({ mode, source, known, ask }: Shrinking): Promise<N
   }
   for (let next = await smallerFailure(); next; next = await smallerFailure()) current = next;
 
-  const textOf = (graded: GradedCase): string => fullQuestion(graded.case).slice(0, COMPARED_LENGTH);
+  const textOf = (graded: GradedCase): string => gistOf(graded.case).slice(0, COMPARED_LENGTH);
   const passes = [...tried, ...known.outside, ...known.inside].filter(({ outcome }) => outcome === "passed");
   const twin = smallest(passes, (pass) => distance(textOf(pass), textOf(current)));
   return { failure: current.case.id, twin: twin?.case.id ?? null };

@@ -1,17 +1,24 @@
 import type { ConfirmPlan, Round } from "../modes/confirm/round.ts";
 import type { FoundModes, ModesEvent } from "../modes/mode.ts";
 import type { RunStore } from "../runs/run-store.ts";
+import { asShown, type PromptSettings } from "../trials/target-prompt.ts";
 
-import type { TrialEnd } from "../trials/trial.ts";
+import type { Trial, TrialEnd } from "../trials/trial.ts";
 import { correctedModes } from "./review/corrected-modes.ts";
 import { correctionsOf, type ReviewedTrial, withCorrection } from "./review/corrections.ts";
 
 // Every report and export reads a run's cases and modes through these, so that all follow the reviewers' corrections.
 
+/** Older runs did not mark the columns that their template showed. */
+export function withShownColumns({ header }: RunStore, trial: Trial): Trial {
+  return trial.case.shown ? trial : { ...trial, case: asShown(header.settings as PromptSettings, trial.case) };
+}
+
 /** In the order they ended, read as they are needed. */
 export function* trialsOf(store: RunStore): Generator<ReviewedTrial> {
   const corrections = correctionsOf(store.reviews());
-  for (const { trial } of store.events<TrialEnd>("trial-end")) yield withCorrection(trial, corrections);
+  for (const { trial } of store.events<TrialEnd>("trial-end"))
+    yield withCorrection(withShownColumns(store, trial), corrections);
 }
 
 export function roundsOf(store: RunStore): Round[] {

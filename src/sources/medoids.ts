@@ -1,5 +1,6 @@
 import { kmeans } from "ml-kmeans";
-import { type Case, fullQuestion } from "../cases/case.ts";
+import type { Case } from "../cases/case.ts";
+import { gistOf } from "../cases/seen.ts";
 import type { Embed } from "../models/recorded-embedder.ts";
 import { randomStream, shuffled } from "../numeric/random.ts";
 import { squaredDistance } from "../numeric/vectors.ts";
@@ -35,7 +36,7 @@ export function medoidFinder(embed: Embed, seed: number): (explored: readonly Ca
 
   async function find(cases: readonly Case[]): Promise<Medoid[]> {
     const sample = shuffled(randomStream(seed, "medoids", cases.length), cases).slice(0, MAX_CLUSTERED);
-    const vectors = await embed(sample.map(fullQuestion));
+    const vectors = await embed(sample.map(gistOf));
     return medoidIndices(vectors, MEDOID_COUNT, seed).map((index) => ({
       case: sample[index]!,
       vector: vectors[index]!,

@@ -1,4 +1,5 @@
 import type { Case, Draft } from "../cases/case.ts";
+import { seenParts, turnText } from "../cases/seen.ts";
 import { isFailure } from "../grading/graded-case.ts";
 import { digest } from "../runs/digest.ts";
 import { type PromptSettings, targetMessages } from "./target-prompt.ts";
@@ -47,12 +48,12 @@ export class TrialLog {
     if (isFailure(trial)) this.failures++;
   }
 
-  /** Two cases are the same when the target would read the same words. */
+  /** Two cases are the same when the target would read the same words, and be offered the same tools. */
   fingerprint(draft: Draft): string {
     let fingerprint = this.knownFingerprints.get(draft);
     if (fingerprint === undefined) {
-      const words = targetMessages(draft, this.prompt).map(({ content }) => content.trim().replace(/\s+/g, " "));
-      fingerprint = digest(words.join("\n"));
+      const words = targetMessages(draft, this.prompt).map((turn) => turnText(turn).trim().replace(/\s+/g, " "));
+      fingerprint = digest([...words, ...seenParts(draft).tools].join("\n"));
       this.knownFingerprints.set(draft, fingerprint);
     }
     return fingerprint;

@@ -73,6 +73,7 @@ function Case({ shown, findings }: { shown: CaseDetail; findings: CaseFindings }
                 {content}
               </Text>
             )) ?? <Text label="Question">{shown.question}</Text>}
+            <Text label="Tools offered">{shown.tools?.join("\n\n")}</Text>
           </div>
           {!(isRecorded && response === null) && (
             <div class="stack">

@@ -63,8 +63,8 @@ export function TestLine({ mode: { test } }: { mode: PageMode }): JSX.Element | 
   );
 }
 
-function Answers({ example: { reference, response } }: { example: Example }): JSX.Element | null {
-  const known = Object.entries({ Expected: reference, Replied: response }).filter(([, text]) => text);
+function Answers({ example: { reference, response, error } }: { example: Example }): JSX.Element | null {
+  const known = Object.entries({ Expected: reference, Replied: response, Error: error }).filter(([, text]) => text);
   if (known.length === 0) return null;
   return (
     <dl class="facts">

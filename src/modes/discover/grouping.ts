@@ -1,4 +1,4 @@
-import { fullQuestion } from "../../cases/case.ts";
+import { gistOf } from "../../cases/seen.ts";
 import type { GradedCase } from "../../grading/graded-case.ts";
 import { selectClusters } from "../../numeric/hdbscan/select-clusters.ts";
 import { spanningTree } from "../../numeric/hdbscan/spanning-tree.ts";
@@ -9,7 +9,7 @@ const MIN_SAMPLES = 3;
 
 /** x ‖ error(x) in section 3.4: failures then group by how they fail, and not only by topic. */
 export function failureText(failure: GradedCase, error: string): string {
-  return `${fullQuestion(failure.case).slice(0, MAX_QUESTION_LENGTH)}\n${error.replaceAll("\n", " ")}`;
+  return `${gistOf(failure.case).slice(0, MAX_QUESTION_LENGTH)}\n${error.replaceAll("\n", " ")}`;
 }
 
 /** Grows with the run, so that a long search does not end in hundreds of slivers. */

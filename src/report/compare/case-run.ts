@@ -1,4 +1,5 @@
 import { type Case, type Draft, fullQuestion } from "../../cases/case.ts";
+import { gistOf } from "../../cases/seen.ts";
 import type { Outcome } from "../../grading/verdict.ts";
 import { lexicalEmbedder } from "../../models/lexical-embedder.ts";
 import type { Mode } from "../../modes/mode.ts";
@@ -7,6 +8,7 @@ import { digest } from "../../runs/digest.ts";
 import type { RunStore } from "../../runs/run-store.ts";
 import { isSupplied } from "../../runs/supplied.ts";
 import type { ProbeSettings } from "../../search/settings.ts";
+import { asShown } from "../../trials/target-prompt.ts";
 import type { Trial } from "../../trials/trial.ts";
 import { modesOf, trialsOf } from "../trials.ts";
 
@@ -54,11 +56,6 @@ export function haveOneSubject(a: CaseRun, b: CaseRun): boolean {
   return !isSupplied(a.settings.target) && subject(a) === subject(b);
 }
 
-/** The same for one case in two runs. Ids are not, since they may be row numbers. */
-export function caseKey(testCase: Case): string {
-  return digest(JSON.stringify([testCase.messages, fullQuestion(testCase), testCase.reference, testCase.tests]));
-}
-
 /** Leaves out the cases that confirmed or shrank a mode, which are not the search's finds. */
 export function casesWith({ results }: CaseRun, outcome: Outcome): Case[] {
   return results.filter((each) => each.outcome === outcome && each.mode === undefined).map((each) => each.case);
@@ -71,8 +68,10 @@ export function sampleOf(cases: readonly Case[], size: number): Case[] {
   ).slice(0, size);
 }
 
-export function storedVector({ store }: CaseRun, testCase: Draft): Float32Array | undefined {
-  return store.vector(digest(fullQuestion(testCase)));
+/** Older runs embedded a case's question alone. */
+export function storedVector({ store, settings }: CaseRun, testCase: Draft): Float32Array | undefined {
+  const gist = gistOf(testCase.shown ? testCase : asShown(settings, testCase));
+  return store.vector(digest(gist)) ?? store.vector(digest(fullQuestion(testCase)));
 }
 
 export interface Space {
@@ -86,7 +85,7 @@ export function sharedSpace(runs: readonly CaseRun[]): Space {
   const hasVectors = (run: CaseRun): boolean =>
     run.settings.embedder === embedder &&
     [...casesWith(run, "failed"), ...casesWith(run, "passed")].every((each) => storedVector(run, each));
-  const lexical: Space["embed"] = async (_, cases) => (await lexicalEmbedder().embed(cases.map(fullQuestion))).vectors;
+  const lexical: Space["embed"] = async (_, cases) => (await lexicalEmbedder().embed(cases.map(gistOf))).vectors;
   if (!embedder || !runs.every(hasVectors)) return { embedder: "lexical", embed: lexical };
   return { embedder, embed: async (run, cases) => cases.map((each) => storedVector(run, each)!) };
 }

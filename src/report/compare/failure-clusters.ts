@@ -1,3 +1,4 @@
+import { gistOf } from "../../cases/seen.ts";
 import { clusterIndices, defaultMinClusterSize } from "../../modes/discover/grouping.ts";
 import { mapPoints } from "../page/umap.ts";
 import { oneLine } from "../terminal/text.ts";
@@ -40,9 +41,10 @@ export async function sharedMap(
   for (const run of runs) {
     const failures = sampleOf(casesWith(run, "failed"), Math.floor(MAX_POINTS / runs.length));
     vectors.push(...(await space.embed(run, failures)));
-    for (const { id, question } of failures) {
+    for (const failure of failures) {
+      const { id } = failure;
       const row = groups.findIndex((group) => group.some((each) => each.run === run && each.mode.cases.includes(id)));
-      points.push({ run: run.index, row: row < 0 ? null : row, question: oneLine(question, MAX_LABEL_LENGTH) });
+      points.push({ run: run.index, row: row < 0 ? null : row, question: oneLine(gistOf(failure), MAX_LABEL_LENGTH) });
     }
   }
   const places = mapPoints(vectors);

@@ -5,16 +5,15 @@ import { matcherOf } from "../../features/rule.ts";
 import { rateOf } from "../../grading/graded-case.ts";
 import { InputError } from "../../input/input-error.ts";
 import type { Deployment } from "../../models/deployment.ts";
-
 import type { Mode } from "../../modes/mode.ts";
-
 import { DEFAULT_THRESHOLD } from "../../numeric/gate-verdict.ts";
 import { wilsonInterval } from "../../numeric/statistics.ts";
 import { isSupplied } from "../../runs/supplied.ts";
 import { modeVerdict, noCounts } from "../outcome-counts.ts";
 import { shellWord } from "../terminal/text.ts";
 import { modesOf } from "../trials.ts";
-import { type CaseRun, caseKey, haveOneSubject, type Result, type Space, storedVector } from "./case-run.ts";
+import { caseKeyIn } from "./case-key.ts";
+import { type CaseRun, haveOneSubject, type Result, type Space, storedVector } from "./case-run.ts";
 import type { Change, ModeChanges, ModeEvidence } from "./comparison.ts";
 import { likeness, type RunMode, runModes } from "./matching.ts";
 
@@ -82,6 +81,7 @@ function membership({ run, mode: { rule } }: RunMode): (testCase: Case) => boole
     const isInside = matcherOf(rule);
     return (testCase) => taskOf(testCase) !== undefined && isInside(testCase);
   }
+  const caseKey = caseKeyIn([run]);
   const rows = new Set(run.store.inputs<Case>().map(caseKey));
   const caseOf = (id: string): Case => run.results.find((each) => each.case.id === id)!.case;
   const isInside = matcherOf(
@@ -120,6 +120,7 @@ function evidenceIn(column: Column, origin: RunMode, match: RunMode | undefined)
   const asked = gate?.results.filter(({ mode }) => mode === origin.mode.id) ?? [];
   const isInside = membership(origin);
   const inside = column.flatMap(unselected).filter((each) => isInside(each.case));
+  const caseKey = caseKeyIn(column);
   const distinct = [...new Map(inside.map((each) => [caseKey(each.case), each])).values()];
   const best = [
     ...(gate ? [measured("gate", asked, gate.settings.threshold!)] : []),

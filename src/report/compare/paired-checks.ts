@@ -1,6 +1,7 @@
 import { isDecided, isFailure } from "../../grading/graded-case.ts";
 import { type Interval, Z_95 } from "../../numeric/statistics.ts";
-import { type CaseRun, caseKey } from "./case-run.ts";
+import { caseKeyIn } from "./case-key.ts";
+import type { CaseRun } from "./case-run.ts";
 import type { PairedChecks } from "./comparison.ts";
 
 /** McNemar's exact test: twice the chance of a split this uneven among the cases on which two models differ. */
@@ -24,6 +25,7 @@ function pairedInterval(onlyFirst: number, onlyLater: number, cases: number): In
 
 /** `undefined` when no case was decided in both. */
 export function pairChecks(first: CaseRun, later: CaseRun): PairedChecks | undefined {
+  const caseKey = caseKeyIn([first, later]);
   const [before, after] = [first, later].map(
     ({ results }) => new Map(results.map((each) => [caseKey(each.case), each])),
   );

@@ -4,6 +4,7 @@ import { withOriginInMetadata } from "../../cases/origin.ts";
 import type { RunStore } from "../../runs/run-store.ts";
 import type { SampleEvent } from "../../stress/measurements.ts";
 import type { EpisodeEvent } from "../../stress/run-rollout.ts";
+import type { Trial } from "../../trials/trial.ts";
 import { modesOf, trialsOf } from "../trials.ts";
 import { hasCases, modeFinder } from "./graded-cases.ts";
 
@@ -52,6 +53,21 @@ const EPISODE_COLUMNS: Columns<EpisodeEvent> = {
   detail: ({ detail }) => detail,
 };
 
+const OCCASIONAL_COLUMNS: Columns<Trial> = {
+  select_all: (trial) => trial.case.selectAll,
+  rubric: (trial) => trial.case.rubric,
+  tools: (trial) => trial.case.tools,
+  calls: (trial) => trial.case.calls,
+  tool_calls: ({ toolCalls }) => toolCalls,
+};
+
+function columnsUsed<Row>(rows: Iterable<Row>, columns: Columns<Row>): Columns<Row> {
+  const all = Object.entries(columns);
+  const used = new Set<string>();
+  for (const row of rows) for (const [name, read] of all) if (read(row) !== undefined) used.add(name);
+  return Object.fromEntries(all.filter(([name]) => used.has(name)));
+}
+
 /** A row per case, or per sample of a stress run, or per episode of a rollout. */
 export function exportCsv(store: RunStore): Iterable<string> {
   if (store.header.kind === "rollout") return table(store.events<EpisodeEvent>("episode"), EPISODE_COLUMNS);
@@ -69,7 +85,7 @@ export function exportCsv(store: RunStore): Iterable<string> {
     extracted: ({ answer }) => answer,
     outcome: ({ outcome }) => outcome,
     reason: ({ reason }) => reason,
-    error: (trial) => errorOf.get(trial.case.id) ?? trial.detail,
+    error: (trial) => trial.error ?? errorOf.get(trial.case.id) ?? trial.detail,
     mode: (trial) => modeOf(trial)?.id,
     mode_title: (trial) => modeOf(trial)?.title,
     mode_status: (trial) => modeOf(trial)?.status,
@@ -79,5 +95,6 @@ export function exportCsv(store: RunStore): Iterable<string> {
     tests: (trial) => trial.case.tests,
     messages: (trial) => trial.case.messages,
     metadata: (trial) => withOriginInMetadata(trial.case).metadata,
+    ...columnsUsed(trialsOf(store), OCCASIONAL_COLUMNS),
   });
 }

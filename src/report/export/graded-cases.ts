@@ -1,11 +1,14 @@
 import { type Case, indexOfLetter } from "../../cases/case.ts";
+import { isApplicationInput } from "../../cases/seen.ts";
 import { isDecided } from "../../grading/graded-case.ts";
 import { parseQuantity } from "../../grading/rules/find-numbers.ts";
 import { areSentences } from "../../grading/rules/free-text.ts";
 import { formatQuantity, timesPowerOfTen } from "../../grading/rules/quantity.ts";
 import { parseBoolean } from "../../grading/rules/read-boolean.ts";
 import { InputError } from "../../input/input-error.ts";
+import { isJsonReply } from "../../models/json-reply.ts";
 import type { Mode } from "../../modes/mode.ts";
+import { tally } from "../../numeric/statistics.ts";
 import type { RunStore } from "../../runs/run-store.ts";
 import type { AskingSettings } from "../../trials/settings.ts";
 import type { Trial } from "../../trials/trial.ts";
@@ -36,7 +39,20 @@ export function modeFinder(modes: readonly Mode[]): (trial: Trial) => Mode | und
   return (trial) => byCase.get(trial.case.id) ?? modes.find(({ id }) => id === trial.mode);
 }
 
-/** The cases that may become tests or training data: those that passed or failed. */
+/** What a case is, when the formats made for other tools could not ask it or grade it as its run did. */
+export function unexportable(testCase: Case): string | undefined {
+  if (testCase.selectAll) return "select-all";
+  if (!isApplicationInput(testCase)) return undefined;
+  return ["json", "sql", "rubric"].includes(testCase.kind) ? testCase.kind : "tools";
+}
+
+/** The exported graders read a reply as prose, and would fail a right answer that is a field of an object. */
+function answersInJson({ case: { kind, reference }, response }: Trial, answerPath: string | undefined): boolean {
+  if (kind === "code" || reference.some((answer) => answer.startsWith("{"))) return false;
+  return answerPath !== undefined || isJsonReply(response ?? "");
+}
+
+/** The cases that may become tests or training data: those that passed or failed, and that the format can grade. */
 export function gradedCases(store: RunStore, { confirmed, onWarning }: ExportOptions): ExportedCase[] {
   if (!hasCases(store)) {
     throw new InputError(
@@ -45,14 +61,28 @@ export function gradedCases(store: RunStore, { confirmed, onWarning }: ExportOpt
   }
   const modeOf = modeFinder(modesOf(store).modes);
   const kept: ExportedCase[] = [];
+  const leftOut: string[] = [];
+  const { answerPath } = settingsOf(store);
   let undecided = 0;
   for (const trial of trialsOf(store)) {
     // Controls lack the mode's trait, and shrinking tries cases that may have lost it.
     const isOutside = trial.arm === "control" || (trial.phase === "shrink" && trial.outcome === "passed");
     const mode = isOutside ? undefined : modeOf(trial);
     if (confirmed && mode?.status !== "confirmed") continue;
-    if (isDecided(trial)) kept.push({ ...trial, modeId: mode?.id ?? null });
-    else undecided++;
+    const obstacle = unexportable(trial.case) ?? (answersInJson(trial, answerPath) && "answered in JSON");
+    if (!isDecided(trial)) undecided++;
+    else if (obstacle) leftOut.push(obstacle);
+    else kept.push({ ...trial, modeId: mode?.id ?? null });
+  }
+  if (leftOut.length > 0) {
+    const sorts = tally(leftOut)
+      .map(([sort, count]) => `${count} ${sort}`)
+      .join(", ");
+    if (kept.length === 0)
+      throw new InputError(
+        `${store.folder}: this format cannot grade any of the run's cases (${sorts}). Export it as jsonl or csv.`,
+      );
+    onWarning?.(`Cases left out, since this format cannot grade them: ${sorts}. The jsonl export has them all.`);
   }
   if (kept.length === 0) {
     const problem = confirmed ? "confirmed mode. Leave out --confirmed" : "graded case. Export it as jsonl or csv";

@@ -1,14 +1,15 @@
-import { type Case, fullQuestion } from "../../cases/case.ts";
+import type { Case } from "../../cases/case.ts";
 import { evidenceOf, withOriginInMetadata } from "../../cases/origin.ts";
+import { seenText } from "../../cases/seen.ts";
 import { isDecided, isFailure } from "../../grading/graded-case.ts";
 import { InputError } from "../../input/input-error.ts";
 import type { Mode } from "../../modes/mode.ts";
 import { randomStream } from "../../numeric/random.ts";
 import type { RunStore } from "../../runs/run-store.ts";
-import { type PromptSettings, targetMessages } from "../../trials/target-prompt.ts";
+import { asShown, type PromptSettings, targetMessages } from "../../trials/target-prompt.ts";
 import type { Trial } from "../../trials/trial.ts";
 import { modesOf, trialsOf } from "../trials.ts";
-import { type ExportedCase, type ExportOptions, gradedCases, settingsOf } from "./graded-cases.ts";
+import { type ExportedCase, type ExportOptions, gradedCases, settingsOf, unexportable } from "./graded-cases.ts";
 import { nearCopyFinder } from "./near-copies.ts";
 import { heldOutSize, SPLITS, type Split, splitCases } from "./splits.ts";
 import { unbiasedCases } from "./unbiased-cases.ts";
@@ -29,10 +30,8 @@ function variantLinks(trials: readonly Trial[], modes: readonly Mode[]): [string
     const failures = trials.filter(
       (trial) => isFailure(trial) && (members.has(trial.case.id) || (trial.mode === id && trial.arm === "fresh")),
     );
-    const shortest = failures.reduce((least, trial) => Math.min(least, fullQuestion(trial.case).length), Infinity);
-    const starts = failures
-      .filter((trial) => fullQuestion(trial.case).length === shortest)
-      .map((trial) => trial.case.id);
+    const shortest = failures.reduce((least, trial) => Math.min(least, seenText(trial.case).length), Infinity);
+    const starts = failures.filter((trial) => seenText(trial.case).length === shortest).map((trial) => trial.case.id);
     for (const each of shrunk ? [...starts, shrunk.failure, shrunk.twin] : []) {
       if (each !== null) links.push([each, `shrunk from ${id}`]);
     }
@@ -78,10 +77,10 @@ export async function exportGrpo(
   }
   const settings = settingsOf(store);
   const trials = [...trialsOf(store)];
-  const contentOf = ({ question, choices }: Case): string => JSON.stringify([question, choices]);
+  const contentOf = (testCase: Case): string => seenText(asShown(settings, testCase));
   const undecided = new Set(trials.filter((trial) => !isDecided(trial)).map((trial) => contentOf(trial.case)));
   const drawn = await unbiasedCases(store, heldOutSize(graded.length), randomStream(seed, "general"));
-  const unbiased = drawn.filter((each) => !undecided.has(contentOf(each)));
+  const unbiased = drawn.filter((each) => !undecided.has(contentOf(each)) && !unexportable(each));
 
   const cases = new Map([...unbiased, ...trials.map((trial) => trial.case)].map((each) => [each.id, each]));
   const nearCopiesOf = nearCopyFinder([...cases.values()], variantLinks(trials, modesOf(store).modes), settings);

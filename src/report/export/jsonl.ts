@@ -15,8 +15,12 @@ export function* exportJsonl(store: RunStore): Generator<string> {
   const modeOf = modeFinder(modes);
   const errorOf = new Map(Object.entries(errors));
   for (const trial of trialsOf(store)) {
-    const { case: testCase, number: _number, ...result } = trial;
+    const {
+      case: { shown: _shown, ...testCase },
+      number: _number,
+      ...result
+    } = trial;
     const mode = modeOf(trial)?.id ?? trial.mode ?? null;
-    yield `${JSON.stringify({ ...withOriginInMetadata(testCase), ...result, mode, error: errorOf.get(testCase.id) })}\n`;
+    yield `${JSON.stringify({ ...withOriginInMetadata(testCase), ...result, mode, error: trial.error ?? errorOf.get(testCase.id) })}\n`;
   }
 }

@@ -1,7 +1,8 @@
 import { distance } from "fastest-levenshtein";
 import { type Case, indexOfLetter } from "../../cases/case.ts";
 import { rewordingOf, taskOf } from "../../cases/origin.ts";
-import { columnsShown, type PromptSettings } from "../../trials/target-prompt.ts";
+import { seenParts } from "../../cases/seen.ts";
+import { asShown, type PromptSettings } from "../../trials/target-prompt.ts";
 
 /** Two texts are near-copies within this many edits, or this share of their length if that is more. */
 const FEW_EDITS = 3;
@@ -22,13 +23,18 @@ interface Features {
 
 const folded = (text: string): string => text.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").trim();
 
-function featuresOf(testCase: Case, settings: PromptSettings): Features {
-  const { question, choices = [], messages = [], metadata } = testCase;
-  const parts = [
-    ...messages.filter(({ role }) => role !== "system").map(({ content }) => content),
-    ...columnsShown(settings, testCase).map((name) => JSON.stringify(metadata![name]).replace(/\\[nrt]/g, " ")),
-    question,
-  ].map(folded);
+/** A system prompt and tools are the application's, and make no two cases alike. */
+function ownTexts(testCase: Case): string[] {
+  const { turns, columns } = seenParts({
+    ...testCase,
+    messages: testCase.messages?.filter(({ role }) => role !== "system"),
+  });
+  return [...turns, ...columns, testCase.question].map(folded);
+}
+
+function featuresOf(testCase: Case): Features {
+  const { choices = [] } = testCase;
+  const parts = ownTexts(testCase);
   const words = parts.join(" ").match(WORD) ?? [];
   const starts = [...words.keys()].filter((start) => start + PASSAGE_WORDS <= words.length);
   const options = choices.map(folded);
@@ -76,10 +82,10 @@ function kinFinder(links: readonly (readonly [string, string])[]): (id: string) 
 
 /** A case is kin to the row that it rewords, and to the same question and answer among other wrong options. */
 function ownLinks(testCase: Case): [string, string][] {
-  const { id, question, choices, reference } = testCase;
+  const { id, choices, reference } = testCase;
   const row = rewordingOf(testCase)?.row;
   const answers = choices ? reference.map((letter) => folded(choices[indexOfLetter(letter)] ?? letter)) : reference;
-  return [row ?? id, JSON.stringify([folded(question), answers.toSorted()])].map((other) => [id, other]);
+  return [row ?? id, JSON.stringify([ownTexts(testCase), answers.toSorted()])].map((other) => [id, other]);
 }
 
 /** Finds the near-copies among `cases` of one of them, itself included. `links` pairs ids that the run made alike. */
@@ -88,8 +94,9 @@ export function nearCopyFinder(
   links: readonly (readonly [string, string])[],
   settings: PromptSettings,
 ): (testCase: Case) => Case[] {
-  const kinOf = kinFinder([...links, ...cases.flatMap(ownLinks)]);
-  const all = cases.map((each) => ({ ...featuresOf(each, settings), kin: kinOf(each.id) }));
+  const shown = cases.map((each) => asShown(settings, each));
+  const kinOf = kinFinder([...links, ...shown.flatMap(ownLinks)]);
+  const all = shown.map((each) => ({ ...featuresOf(each), kin: kinOf(each.id) }));
   forgetInstructions(all);
   const byId = new Map(all.map((each) => [each.testCase.id, each]));
   const byPassage = new Map<string, Features[]>();

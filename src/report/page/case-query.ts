@@ -29,6 +29,8 @@ export interface CaseDetail extends CaseRow, Verdict, Pick<Trial, "reasoning" | 
   prompt?: Message[];
   /** The conversation before the question, where there is no prompt to show it. */
   turns?: Message[];
+  /** The tools that the target was offered. */
+  tools?: string[];
   /** The row's other columns, as names and texts. */
   columns: [string, string][];
   /** The run's own verdict, when reviewers have corrected it. */

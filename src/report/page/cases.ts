@@ -1,6 +1,8 @@
-import { fullQuestion, readableReference } from "../../cases/case.ts";
+import { fullQuestion, hasKey, readableReference } from "../../cases/case.ts";
 import { evidenceOf, taskOf } from "../../cases/origin.ts";
-import { isFailure } from "../../grading/graded-case.ts";
+import { endsInToolResult, gistOf, toolText, turnText } from "../../cases/seen.ts";
+import { isFailure, replyText } from "../../grading/graded-case.ts";
+import type { Message } from "../../models/model.ts";
 import { armsOf } from "../../modes/confirm/round.ts";
 import { type FoundModes, isConfirmed } from "../../modes/mode.ts";
 import type { RunStore } from "../../runs/run-store.ts";
@@ -20,6 +22,10 @@ function columnsOf({ case: { metadata = {} } }: Trial): CaseDetail["columns"] {
   return Object.entries(metadata)
     .filter(([, cell]) => cell !== undefined && cell !== null && cell !== "")
     .map(([name, cell]) => [name, typeof cell === "string" ? cell : JSON.stringify(cell)]);
+}
+
+function readableTurn(turn: Message): Message {
+  return { role: turn.role, content: turnText(turn) };
 }
 
 /** A run's cases as the page shows them. */
@@ -64,17 +70,21 @@ export class RunCases {
     const { case: asked, reason, answer, detail, gradedBy, reasoning, move, parent, depth, secondSolve } = trial;
     const words = ["weakspot", "check", folder, "--case", asked.id, "--target", settings.target ?? "MODEL"];
     const wasAskedElsewhere = header.kind === "grade" || header.kind === "analyze";
-    const canGrade = asked.reference.length > 0 || asked.tests || settings.grader;
+    const canGrade = hasKey(asked) || settings.grader;
     // A bare verdict, such as a thumb, does not say that an answer was wrong.
     const isBareVerdict = trial.response === null && answer === undefined && reason === "wrong-answer";
     return {
       ...this.rowOf(trial),
       ...{ reason, answer, detail, gradedBy, reasoning, move, parent, depth, secondSolve },
-      ...(wasAskedElsewhere ? { turns: asked.messages } : { prompt: targetMessages(asked, settings) }),
+      ...(wasAskedElsewhere && !endsInToolResult(asked)
+        ? { turns: asked.messages?.map(readableTurn) }
+        : { prompt: targetMessages(asked, settings).map(readableTurn) }),
+      question: fullQuestion(asked),
+      tools: asked.tools?.map(toolText),
       columns: columnsOf(trial),
       original: trial.original,
       tests: asked.tests,
-      ...(isBareVerdict ? { reason: null } : { error: this.errorIn(trial) }),
+      ...(isBareVerdict ? { reason: null } : { error: trial.error ?? this.errorIn(trial) }),
       family: taskOf(asked)?.family,
       evidence: evidenceOf(asked),
       command: canGrade ? words.map(shellWord).join(" ") : undefined,
@@ -89,8 +99,9 @@ export class RunCases {
     const { case: asked, outcome, phase, arm, response } = trial;
     const { id } = asked;
     return {
-      ...{ id, outcome, phase, arm, response },
-      question: fullQuestion(asked),
+      ...{ id, outcome, phase, arm },
+      response: response === null ? null : replyText(trial),
+      question: gistOf(asked),
       reference: readableReference(asked),
       modes: this.modesWith(trial),
       freshIn: this.freshIn.get(id) ?? [],

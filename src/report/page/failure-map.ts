@@ -1,4 +1,4 @@
-import { fullQuestion } from "../../cases/case.ts";
+import { gistOf } from "../../cases/seen.ts";
 import { isFailure } from "../../grading/graded-case.ts";
 import { lexicalEmbedder } from "../../models/lexical-embedder.ts";
 import { failureText } from "../../modes/discover/grouping.ts";
@@ -36,7 +36,7 @@ export async function failureMap(folder: string): Promise<FailureMap> {
     }
     return sample.map((trial) => {
       const text = failureText(trial, cases.errorIn(trial) ?? "");
-      const point = { id: trial.case.id, question: excerpt(fullQuestion(trial.case)), modes: cases.modesWith(trial) };
+      const point = { id: trial.case.id, question: excerpt(gistOf(trial.case)), modes: cases.modesWith(trial) };
       return { point, text, vector: store.vector(digest(text)) };
     });
   });

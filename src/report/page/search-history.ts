@@ -1,4 +1,4 @@
-import { fullQuestion } from "../../cases/case.ts";
+import { gistOf } from "../../cases/seen.ts";
 import type { RunStore } from "../../runs/run-store.ts";
 import type { Trial } from "../../trials/trial.ts";
 import { trialsOf } from "../trials.ts";
@@ -29,8 +29,7 @@ export function searchHistory(store: RunStore): SearchHistory {
   for (const trial of trialsOf(store)) {
     if (trial.mode !== undefined) continue;
     const { case: asked, parent, outcome, move } = trial;
-    if (++calls <= MAX_NODES)
-      nodes.push({ id: asked.id, question: excerpt(fullQuestion(asked)), parent, outcome, move });
+    if (++calls <= MAX_NODES) nodes.push({ id: asked.id, question: excerpt(gistOf(asked)), parent, outcome, move });
     for (const mode of cases.modesWith(trial)) if (!firstCalls.has(mode)) firstCalls.set(mode, calls);
   }
   return { nodes, calls, firstSeen: [...firstCalls].map(([mode, call]) => ({ mode, call })) };

@@ -30,7 +30,7 @@ export type StoredReview<Of extends Protocol = Protocol> = Review<Of> & {
 };
 
 export interface ShownCase {
-  /** With any earlier turns and its choices. */
+  /** With its choices, and all else that the target saw. */
   question: string;
   reference: string;
   response?: string;

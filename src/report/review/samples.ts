@@ -1,12 +1,14 @@
-import { fullQuestion, readableReference } from "../../cases/case.ts";
+import { hasKey, readableReference } from "../../cases/case.ts";
 import { evidenceOf } from "../../cases/origin.ts";
+import { seenText } from "../../cases/seen.ts";
 import { cellOf, columnFeature, columnNames, columnText, sizeFeature } from "../../features/columns.ts";
-import { isDecided } from "../../grading/graded-case.ts";
+import { isDecided, replyText } from "../../grading/graded-case.ts";
 import type { Mode, ModesEvent } from "../../modes/mode.ts";
 import { pick, randomStream, shuffled } from "../../numeric/random.ts";
 import { digest } from "../../runs/digest.ts";
 import type { RunStore } from "../../runs/run-store.ts";
 import type { Trial, TrialEnd } from "../../trials/trial.ts";
+import { withShownColumns } from "../trials.ts";
 import { INTRUDER_LETTERS, type ReviewTask, type ShownCase, type StoredReview } from "./review.ts";
 
 // Samples come from the run's own verdicts and modes, never the corrected ones, so no review changes another's sample.
@@ -27,20 +29,21 @@ export interface ShownMember extends ShownCase {
 const seedOf = ({ header }: RunStore): number => (header.settings as { seed?: number }).seed ?? 0;
 
 function shown({ case: testCase }: Trial): ShownCase {
-  const turns = (testCase.messages ?? []).map(({ role, content }) => `${role}: ${content}`);
   return {
-    question: [...turns, fullQuestion(testCase)].join("\n\n"),
+    question: seenText(testCase),
     reference: [readableReference(testCase), ...(testCase.tests ?? [])].join("\n").trim(),
   };
 }
 
-const withReply = (trial: Trial): ShownCase => ({ ...shown(trial), response: trial.response ?? undefined });
+const withReply = (trial: Trial): ShownCase => ({
+  ...shown(trial),
+  response: trial.response === null ? undefined : replyText(trial),
+});
 
 /** A row that came with its verdict may lack the reference that E1 checks, or the reply that E2 does. */
 function applies(protocol: "E1" | "E2", trial: Trial): boolean {
   if (protocol === "E2") return isDecided(trial) && trial.response !== null;
-  const { reference, tests } = trial.case;
-  return trial.outcome !== "errored" && (reference.length > 0 || tests !== undefined || trial.gradedBy !== undefined);
+  return trial.outcome !== "errored" && (hasKey(trial.case) || trial.gradedBy !== undefined);
 }
 
 /** `undefined` when the protocol does not apply to the trial. */
@@ -59,7 +62,8 @@ export function caseSample(store: RunStore, protocol: "E1" | "E2"): Sampled[] {
     const name = [trial.phase === "search" ? trial.move : trial.phase, trial.outcome, trial.gradedBy].join();
     const stratum = strata.get(name) ?? [];
     const rank = randomStream(seed, protocol, trial.case.id)();
-    const sampled = rank < (stratum[CASES_SAMPLED - 1]?.rank ?? 1) && caseTask(protocol, trial);
+    const sampled =
+      rank < (stratum[CASES_SAMPLED - 1]?.rank ?? 1) && caseTask(protocol, withShownColumns(store, trial));
     if (sampled)
       strata.set(name, [...stratum, { rank, sampled }].sort((a, b) => a.rank - b.rank).slice(0, CASES_SAMPLED));
   }
@@ -89,7 +93,8 @@ export function modeSample(store: RunStore): Sampled[] {
   const cases = new Map<string, ShownMember>();
   if (wanted.size === 0) return [];
   for (const { trial } of store.events<TrialEnd>("trial-end")) {
-    if (wanted.has(trial.case.id)) cases.set(trial.case.id, { ...withReply(trial), columns: columnsRead(trial, all) });
+    if (wanted.has(trial.case.id))
+      cases.set(trial.case.id, { ...withReply(withShownColumns(store, trial)), columns: columnsRead(trial, all) });
   }
   // An item is named by what it shows, since a resumed run may give a mode's id to another mode.
   const task = (protocol: "E3" | "E4", ids: string[], mode?: ReviewTask["mode"]): ReviewTask => ({

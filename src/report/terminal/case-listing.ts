@@ -1,4 +1,5 @@
-import { type Case, fullQuestion, readableReference } from "../../cases/case.ts";
+import { type Case, fullQuestion, hasKey, readableReference } from "../../cases/case.ts";
+import { endsInToolResult, seenParts, turnText } from "../../cases/seen.ts";
 import { tally } from "../../numeric/statistics.ts";
 import { count, inert, lines, oneLine, percent } from "./text.ts";
 
@@ -11,10 +12,11 @@ export function* caseListing(cases: readonly (Case & { modes?: string[]; risk?: 
   for (const each of cases) {
     yield `${lines(
       `${oneLine(each.id)} (${each.kind})`,
-      ...(each.messages ?? []).map(({ role, content }) => indented(`[${role}] ${content}`)),
-      indented(fullQuestion(each)),
+      ...seenParts(each).tools.map(indented),
+      ...(each.messages ?? []).map((turn) => indented(`[${turn.role}] ${turnText(turn)}`)),
+      !endsInToolResult(each) && indented(fullQuestion(each)),
       each.tests && indented(`Tests:\n${each.tests.join("\n")}`),
-      !each.tests && each.reference.length > 0 && indented(`Reference: ${readableReference(each)}`),
+      !each.tests && hasKey(each) && indented(`Reference: ${readableReference(each)}`),
       each.modes && `  Modes: ${each.modes.join(", ") || "none"}. Risk of failing: ${percent(each.risk!)}`,
     )}\n\n`;
   }

@@ -91,11 +91,15 @@ function pText(pValue: number): string {
   return pValue < 0.0001 ? "< 0.0001" : `= ${pValue.toPrecision(2)}`;
 }
 
-export function exampleLines(label: string, { id, question, reference, response }: Example): string {
+export function exampleLines(
+  label: string,
+  { id, question, gist = question, reference, response, error }: Example,
+): string {
   return lines(
     `   ${label} (${oneLine(id, 60)})`,
-    wrapped("     asked    ", oneLine(question, 280)),
+    wrapped("     asked    ", oneLine(gist, 280)),
     reference && wrapped("     expected ", oneLine(reference, 90)),
     response && wrapped("     replied  ", oneLine(response, 180)),
+    error && wrapped("     error    ", oneLine(error, 90)),
   );
 }

@@ -1,4 +1,5 @@
-import { type Case, fullQuestion } from "../../cases/case.ts";
+import type { Case } from "../../cases/case.ts";
+import { gistOf } from "../../cases/seen.ts";
 import { isFailure } from "../../grading/graded-case.ts";
 import type { Trial } from "../../trials/trial.ts";
 import type { OpenSource, ProbeParts } from "../open-source.ts";
@@ -48,8 +49,7 @@ export async function searchFor(
         return { generator, strategy: new SliceCoverage(source.survey(), source.searched, seeds) };
       const vectors = new Map<string, Float32Array>();
       const study = async (cases: Case[]): Promise<void> => {
-        for (const [index, vector] of (await embed(cases.map(fullQuestion))).entries())
-          vectors.set(cases[index]!.id, vector);
+        for (const [index, vector] of (await embed(cases.map(gistOf))).entries()) vectors.set(cases[index]!.id, vector);
       };
       await study(seeds.map((trial) => trial.case));
       return { generator, study, strategy: new EmbeddingCoverage(seeds, ({ id }) => vectors.get(id)!) };

@@ -1,5 +1,6 @@
-import { type Case, fullQuestion } from "../../cases/case.ts";
+import type { Case } from "../../cases/case.ts";
 import { rewordingOf } from "../../cases/origin.ts";
+import { gistOf } from "../../cases/seen.ts";
 import type { Embed } from "../../models/recorded-embedder.ts";
 import { randomStream, shuffled } from "../../numeric/random.ts";
 import { squaredDistance } from "../../numeric/vectors.ts";
@@ -35,7 +36,7 @@ export function datasetGenerator(rows: readonly Case[], { embed, seed, mayAddWor
   }
 
   async function offerBest(slot: Slot, score: (vector: Float32Array) => number, shortlist: Case[]): Promise<void> {
-    const vectors = await embed(shortlist.map(fullQuestion));
+    const vectors = await embed(shortlist.map(gistOf));
     shortlist
       .map((row, index) => ({ row, score: score(vectors[index]!) }))
       .sort((a, b) => b.score - a.score)
@@ -43,7 +44,7 @@ export function datasetGenerator(rows: readonly Case[], { embed, seed, mayAddWor
   }
 
   async function offerSimilar(slot: Slot, parent: Case): Promise<void> {
-    const [aim] = await embed([fullQuestion(parent)]);
+    const [aim] = await embed([gistOf(parent)]);
     await offerBest(slot, (vector) => -squaredDistance(vector, aim!), nextUnused(slot, LONGEST_SHORTLIST));
   }
 

@@ -1,6 +1,7 @@
 import type { Draft } from "../../cases/case.ts";
 import { type Case, indexOfLetter, letterOf } from "../../cases/case.ts";
 import type { Rewording } from "../../cases/origin.ts";
+import { endsInToolResult, isApplicationInput } from "../../cases/seen.ts";
 import { pick, type Random, shuffled } from "../../numeric/random.ts";
 
 const FORMATS = {
@@ -26,8 +27,9 @@ const OPTION_NAMES_A_PLACE =
 const QUESTION_NAMES_A_PLACE =
   /\([A-J]\)|^\s*[A-J][.)]\s|\b(?:[Oo]ption|[Cc]hoice)s? [A-J1-9]\b|\b(?:first|second|third|last) (?:option|choice)/m;
 
-export function canReorder({ kind, question, choices }: Case): boolean {
-  if (kind !== "choice" || !choices) return false;
+export function canReorder(row: Case): boolean {
+  const { kind, question, choices } = row;
+  if (kind !== "choice" || !choices || endsInToolResult(row)) return false;
   return !QUESTION_NAMES_A_PLACE.test(question) && !choices.some((choice) => OPTION_NAMES_A_PLACE.test(choice));
 }
 
@@ -40,7 +42,7 @@ export function changeRewording(
 ): Rewording | undefined {
   const changes: Partial<Rewording>[] = [];
   if (canReorder(row)) changes.push({ order: shuffled(random, [...row.choices!.keys()]) });
-  if (mayAddWords) {
+  if (mayAddWords && !isApplicationInput(row)) {
     changes.push({ format: pick(random, Object.keys(FORMATS) as (keyof typeof FORMATS)[]) });
     changes.push({ aside: pick(random, ASIDES) });
   }
@@ -50,12 +52,13 @@ export function changeRewording(
 export function reword({ id: _id, ...row }: Case, rewording: Rewording): Draft {
   const { order, format, aside } = rewording;
   const formatted = format ? FORMATS[format](row.question) : row.question;
+  const letters = order ? row.reference.map((letter) => letterOf(order.indexOf(indexOfLetter(letter)))) : [];
   return {
     ...row,
     question: aside ? `(Unrelated: ${aside})\n\n${formatted}` : formatted,
     ...(order && {
       choices: order.map((index) => row.choices![index]!),
-      reference: row.reference.map((letter) => letterOf(order.indexOf(indexOfLetter(letter)))),
+      reference: row.selectAll ? letters.sort() : letters,
     }),
     origin: { rewording },
   };

@@ -1,5 +1,6 @@
-import { type Case, type Draft, fullQuestion } from "../../cases/case.ts";
+import type { Case, Draft } from "../../cases/case.ts";
 import { rowIdOf } from "../../cases/origin.ts";
+import { seenText } from "../../cases/seen.ts";
 import { catalogueOf } from "../../features/catalogue.ts";
 import type { QuestionVectors } from "../../features/nearness.ts";
 import { type Matcher, matcherOf, type Nearness, needsEmbeddings } from "../../features/rule.ts";
@@ -96,7 +97,7 @@ export function rowSource({
     shortage: (needed, found) =>
       `It needs ${needed} rows like these among those set aside, and has ${found}. Add about ${3 * (needed - found)} such rows to the dataset, or use a --generator.`,
 
-    sizeOf: (_, testCase) => fullQuestion(testCase).length,
+    sizeOf: (_, testCase) => seenText(testCase).length,
     smaller: (claim, testCase) => smallerRows(claim.rule, testCase, canCheck),
     justOutside: (claim, testCase) => rowsJustOutside(claim.rule, testCase),
   };

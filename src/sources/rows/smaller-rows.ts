@@ -1,5 +1,6 @@
 import { type Case, type Draft, indexOfLetter, letterOf } from "../../cases/case.ts";
 import { rowIdOf } from "../../cases/origin.ts";
+import { isApplicationInput } from "../../cases/seen.ts";
 import type { Rule } from "../../features/feature.ts";
 import { matcherOf, needsEmbeddings } from "../../features/rule.ts";
 import { sentencesOf } from "../../grading/rules/wording.ts";
@@ -39,7 +40,8 @@ function staysInside(rule: Rule, row: Case): (draft: Draft) => boolean {
 
 /** Sentences go only when `canCheck`: a second solve must then agree that the reference still holds. */
 export function smallerRows(rule: Rule, row: Case, canCheck: boolean): Draft[] {
-  const drafts = [...withFewerOptions(row), ...(canCheck && row.kind !== "code" ? withFewerSentences(row) : [])];
+  const mayCut = canCheck && row.kind !== "code" && !isApplicationInput(row);
+  const drafts = [...withFewerOptions(row), ...(mayCut ? withFewerSentences(row) : [])];
   return drafts.filter(staysInside(rule, row));
 }
 

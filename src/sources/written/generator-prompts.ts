@@ -1,4 +1,5 @@
-import { type Case, fullQuestion } from "../../cases/case.ts";
+import type { Case } from "../../cases/case.ts";
+import { seenText } from "../../cases/seen.ts";
 import type { GradedCase } from "../../grading/graded-case.ts";
 import type { Claim, ModeText } from "../source.ts";
 
@@ -54,7 +55,7 @@ Write one new case that presses harder on the weakness that the reply shows.`;
 export function assessorPrompt(failures: readonly GradedCase[]): string {
   return `A model failed these cases:
 
-${failures.map((each) => JSON.stringify({ question: fullQuestion(each.case), reply: each.response })).join("\n")}
+${failures.map((each) => JSON.stringify({ question: seenText(each.case), reply: each.response })).join("\n")}
 
 Sum up the recurring weaknesses as test topics, from one to as many as there are cases. Reply with one JSON object: {"topics": ["…"]}`;
 }

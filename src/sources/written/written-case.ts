@@ -42,5 +42,12 @@ export async function writtenCase(
     grounds.push({ tool: "python", input: job, output: "The reference passes the tests." });
   }
   const shown = Object.fromEntries(columns.map((name) => [name, record[name]]));
-  return { ...draft, messages: parent.messages, metadata: shown, origin: { evidence: grounds } };
+  return {
+    ...draft,
+    messages: parent.messages,
+    metadata: shown,
+    ...(columns.length > 0 && { shown: columns }),
+    answerField: parent.answerField,
+    origin: { evidence: grounds },
+  };
 }

@@ -1,4 +1,5 @@
-import { type Case, type Draft, fullQuestion } from "../../cases/case.ts";
+import type { Case, Draft } from "../../cases/case.ts";
+import { seenText } from "../../cases/seen.ts";
 import { catalogueOf } from "../../features/catalogue.ts";
 import { matcherOf, needsEmbeddings } from "../../features/rule.ts";
 import { slicesOf } from "../../features/slices.ts";
@@ -36,9 +37,7 @@ export function pairWriter(writing: WritingSettings, formOf: (claim: Claim) => C
         if (isChecked && (!isInside(having) || isInside(lacking) || !isComparable(lacking))) {
           throw new InputError(`the case in "with", and only that one, must be among ${claim.where}.`);
         }
-        const texts = [...fresh, ...twins, having, lacking].map((each) =>
-          JSON.stringify([fullQuestion(each), each.metadata]),
-        );
+        const texts = [...fresh, ...twins, having, lacking].map(seenText);
         if (!isFree(having) || !isFree(lacking) || new Set(texts).size < texts.length) {
           throw new InputError("it repeats an earlier case.");
         }
@@ -87,7 +86,7 @@ export function writtenSource({ writing, seeds, search, formOf, groupOf, seed }:
     controlsFrom: () => "twins without the trait",
     shortage: () => "The generator wrote too few usable pairs.",
 
-    sizeOf: (_, testCase) => fullQuestion(testCase).length,
+    sizeOf: (_, testCase) => seenText(testCase).length,
     async *smaller(claim, testCase) {
       const prompt = shrinkPrompt(claim, caseAsJson(testCase, writing.columnsShown(testCase)));
       const keepsTrait = needsEmbeddings(claim.rule) ? () => true : matcherOf(claim.rule);
@@ -96,9 +95,7 @@ export function writtenSource({ writing, seeds, search, formOf, groupOf, seed }:
         await write(`shrink/${digest(prompt)}/${attempt}`, prompt, async (record, { evidence }) => {
           drafts.push(await writtenCase(record, testCase, evidence, writing));
         });
-        yield* drafts.filter(
-          (draft) => fullQuestion(draft).length < fullQuestion(testCase).length && keepsTrait(draft),
-        );
+        yield* drafts.filter((draft) => seenText(draft).length < seenText(testCase).length && keepsTrait(draft));
       }
     },
     justOutside: () => [],
