@@ -8,8 +8,9 @@ import { recordedModel } from "../models/recorded-model.ts";
 import type { ActiveRun } from "../runs/active-run.ts";
 import { storedAs } from "../runs/supplied.ts";
 import { type Examine, examiner } from "../trials/examiner.ts";
+import { readTemplate } from "../trials/read-template.ts";
 import type { AskingSettings } from "../trials/settings.ts";
-import { checkTemplate } from "../trials/target-prompt.ts";
+import { asShown } from "../trials/target-prompt.ts";
 import {
   type Grading,
   type GradingOptions,
@@ -28,7 +29,7 @@ export interface AskingOptions extends GradingOptions, SettingOptions {
   target: ModelOption;
   /** A file that holds the system prompt. */
   system?: string;
-  /** A file that holds a template over `{{question}}` and the row's columns. */
+  /** A file that holds a template over `{{question}}` and the row's columns: text, Jinja, or a chat's turns. */
   prompt?: string;
 }
 
@@ -53,13 +54,12 @@ export function askingSettings(
   cases: readonly Omit<Case, "id">[],
 ): AskingSettings {
   const { target, system, prompt, temperature = 0, maxTokens } = options;
-  const template = prompt && readPrompt(prompt);
-  if (template) checkTemplate(template, prompt, cases);
+  const template = prompt === undefined ? undefined : readTemplate(readPrompt(prompt), prompt, cases);
   warnOfFreeText(cases, options);
   return {
     target: storedAs(target)!,
     system: system && readPrompt(system),
-    template,
+    ...template,
     temperature,
     maxTokens,
     ...gradingSettings(options, cases),
@@ -74,9 +74,7 @@ export async function prepareAsking(
   const target = await resources.model("target", settings.target, settings);
   return (run) => {
     const grading = gradingFor(run);
-    return {
-      ...grading,
-      examine: examiner(recordedModel(target, run, "target", settings.seed), settings, grading.grade),
-    };
+    const examine = examiner(recordedModel(target, run, "target", settings.seed), settings, grading.grade);
+    return { ...grading, examine: (testCase) => examine(asShown(settings, testCase)) };
   };
 }

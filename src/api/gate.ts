@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { z } from "zod";
+import { hasKey } from "../cases/case.ts";
 import type { TaskFamily } from "../cases/families/family.ts";
 import { loadFamilies } from "../cases/families/load.ts";
 import { confirmingCases, type GateCase, newCases } from "../gate/plan.ts";
@@ -72,12 +73,18 @@ export function inheritedAsking(store: RunStore, options: Options, cases: GateCa
   const earlier = store.header.settings as AskingSettings;
   const grader = earlier.grader && (isSupplied(earlier.grader) ? earlier.grader : inherited(store, earlier.grader));
   const judge = options.judge ?? inheritedModel(store, earlier.judge);
-  const own = askingSettings({ ...options, judge, grader: options.grader ?? grader }, cases);
+  const database = options.database ?? (earlier.database && inherited(store, earlier.database));
+  const answerPath = options.answerPath ?? earlier.answerPath;
+  const own = askingSettings({ ...options, judge, grader: options.grader ?? grader, database, answerPath }, cases);
   return {
     ...own,
     deployments: inheritedDeployments(store, options),
+    // A mode's cases may hold only a few of the labels.
+    labels: earlier.labels,
+    databaseSchema: earlier.databaseSchema,
     system: own.system ?? earlier.system,
     template: own.template ?? earlier.template,
+    parsedTemplate: (own.template === undefined ? earlier : own).parsedTemplate,
     temperature: options.temperature ?? earlier.temperature ?? 0,
     maxTokens: own.maxTokens ?? earlier.maxTokens,
   };
@@ -112,7 +119,7 @@ export async function planGate(
   let confirming = confirmingCases(modes, roundsOf(store), asked);
   if (store.header.kind === "analyze") {
     // Results that exist already may be many thousands, and may have had no reference.
-    const gradable = confirming.filter((each) => each.case.reference.length > 0 || each.case.tests || options.grader);
+    const gradable = confirming.filter((each) => hasKey(each.case) || options.grader);
     confirming = modes.flatMap(({ id }) => gradable.filter(({ mode }) => mode === id).slice(0, casesPerMode));
     if (confirming.length === 0)
       throw new InputError(`${store.folder}: its rows have no right answers to grade new replies by. Add a --grader.`);

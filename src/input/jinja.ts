@@ -1,0 +1,88 @@
+import { parse, Template, tokenize } from "@huggingface/jinja";
+
+/** How a template uses a name: it prints it, reaches into it, or allows for its absence. */
+export type Use = "text" | "structure" | "optional";
+
+/** A stretch of a template's source, and the line of the file on which it starts. */
+export interface Piece {
+  source: string;
+  line: number;
+}
+
+interface Node {
+  type?: string;
+  value?: unknown;
+  [part: string]: unknown;
+}
+
+const GLOBALS = "true false none True False None range namespace raise_exception strftime_now loop caller".split(" ");
+const BLOCK_START = /^\{%[-+]?\s*(if|for|macro|call|filter|set(?=\s+\w+\s*-?%\}))\b/;
+const BLOCK_END = /^\{%[-+]?\s*end/;
+const compiled = new Map<string, Template>();
+
+function compile(source: string): Template {
+  // The constructor trims the space around tags, as chat templates want. Jinja itself keeps it.
+  return Object.assign(new Template(""), { parsed: parse(tokenize(source)) });
+}
+
+export function renderJinja(source: string, values: Record<string, unknown>): string {
+  if (!compiled.has(source)) compiled.set(source, compile(source));
+  return compiled.get(source)!.render(values);
+}
+
+/** The names that a template reads, and those that it defines itself. It throws on bad syntax. */
+export function namesIn(source: string): { read: Map<string, Use>; defined: Set<string> } {
+  const read = new Map<string, Use>();
+  const defined = new Set<string>();
+  const nameOf = (node: unknown): unknown => (((node as Node).callee ?? node) as Node).value;
+
+  function visit(value: unknown, use: Use | "definition" = "text"): void {
+    if (typeof value !== "object" || value === null) return;
+    const node = value as Node;
+    if (node.type === "Identifier") {
+      const name = node.value as string;
+      if (use === "definition") defined.add(name);
+      else if (!GLOBALS.includes(name) && (read.get(name) ?? "text") === "text") read.set(name, use);
+      return;
+    }
+    for (const [part, child] of value instanceof Map ? [...value].flat().entries() : Object.entries(node)) {
+      const isLabel =
+        part === "key" || (part === "property" && !node.computed) || (part === "test" && "negate" in node);
+      if (isLabel) continue;
+      if (part === "filter") visit((child as Node).args);
+      else visit(child, use === "definition" ? use : useOf(node, String(part)));
+    }
+  }
+
+  function useOf(node: Node, part: string): Use | "definition" {
+    if (["loopvar", "assignee", "callerArgs"].includes(part) || (node.type === "Macro" && part !== "body"))
+      return "definition";
+    const applied = part === "operand" && nameOf(node.filter ?? node.test);
+    if (applied === "default" || applied === "defined" || applied === "undefined") return "optional";
+    return part === "iterable" || part === "object" || applied === "join" ? "structure" : "text";
+  }
+
+  visit(compile(source).parsed);
+  return { read, defined };
+}
+
+/**
+ * The piece at which `attempt` first throws. The library's errors have no position, so ever longer beginnings of the
+ * template are tried, with their open blocks closed.
+ */
+export function faultyPiece(pieces: readonly Piece[], attempt: (source: string) => unknown): Piece {
+  const open: { piece: Piece; end: string }[] = [];
+  let source = "";
+  for (const piece of pieces) {
+    source += piece.source;
+    const block = BLOCK_START.exec(piece.source)?.[1];
+    if (block) open.unshift({ piece, end: `{% end${block} %}` });
+    else if (BLOCK_END.test(piece.source)) open.shift();
+    try {
+      attempt(source + open.map(({ end }) => end).join(""));
+    } catch {
+      return piece;
+    }
+  }
+  return open[0]?.piece ?? pieces[0]!;
+}

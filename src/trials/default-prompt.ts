@@ -1,0 +1,49 @@
+import { type CaseKind, type Draft, fullQuestion } from "../cases/case.ts";
+import { isRecord, unpacked } from "../cases/values.ts";
+
+const ANSWER_FORMAT: Record<CaseKind, string> = {
+  choice: 'End your reply with "Answer:" and the letter of the right option.',
+  number: 'End your reply with "Answer:" and the number.',
+  boolean: 'End your reply with "Answer:" and yes or no.',
+  exact: 'End your reply with "Answer:" and the answer alone.',
+  text: "Answer in one or two sentences.",
+  json: "Reply with one JSON object.",
+  tools: "",
+  rubric: "",
+  sql: "Reply with one SQLite query in a code block.",
+  code: "Reply with the Python code in one code block.",
+};
+const SELECT_ALL = 'End your reply with "Answer:" and the letters of all the right options, separated by commas.';
+
+/** The keys of some values, without the values: `vendor, items [{name, price}]`. */
+function keysIn(values: readonly unknown[]): string {
+  const choices = (value: unknown): unknown[] =>
+    isRecord(value) && Array.isArray(value.$any) ? value.$any.flatMap(choices) : [value];
+  const shapeOf = (given: unknown[]): string => {
+    const all = given.flatMap(choices);
+    if (all.some(Array.isArray)) return `[${shapeOf(all.filter(Array.isArray).flat())}]`;
+    const inner = keysIn(all);
+    return inner && `{${inner}}`;
+  };
+  const objects = values.flatMap(choices).filter(isRecord);
+  const keys = [...new Set(objects.flatMap(Object.keys))].filter((key) => key !== "$optional");
+  return keys.map((key) => `${JSON.stringify(key)} ${shapeOf(objects.map((each) => each[key]))}`.trim()).join(", ");
+}
+
+function answerFormat({ kind, reference, selectAll }: Draft, hasSystem: boolean): string {
+  if (selectAll) return SELECT_ALL;
+  if (kind === "boolean" && /^(true|false)$/i.test(reference[0] ?? ""))
+    return ANSWER_FORMAT.boolean.replace("yes or no", "true or false");
+  const keys = kind === "json" && !hasSystem && keysIn(reference.map((entry) => unpacked(entry)));
+  return keys ? `Reply with one JSON object that has these keys: ${keys}.` : ANSWER_FORMAT[kind];
+}
+
+/** The question, and how to answer it. A system prompt of the user's is trusted to describe their JSON or database. */
+export function defaultPrompt(
+  asked: Draft,
+  { system, databaseSchema }: { system?: string; databaseSchema?: string },
+): string {
+  const hasSystem = system !== undefined;
+  const schema = asked.kind === "sql" && !hasSystem && databaseSchema && `The database:\n${databaseSchema}`;
+  return [schema, fullQuestion(asked), answerFormat(asked, hasSystem)].filter(Boolean).join("\n\n");
+}
