@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import type { Case } from "../cases/case.ts";
 import { readCases } from "../cases/read.ts";
+import { labelsOf } from "../grading/rules/labels.ts";
 import { InputError } from "../input/input-error.ts";
 import { OptionError } from "../input/options.ts";
 import type { Deployed } from "../models/deployment.ts";
@@ -9,6 +10,7 @@ import type { GateSummary } from "../report/gate/gate-summary.ts";
 import { type ProbeSummary, summariseProbe } from "../report/probe-summary.ts";
 import { trialsOf } from "../report/trials.ts";
 import { holdsRun, RunStore } from "../runs/run-store.ts";
+import { FirstReplies } from "../trials/first-replies.ts";
 import { runCheck } from "../trials/run-check.ts";
 import type { AskingSettings, CheckSettings } from "../trials/settings.ts";
 import { askingSettings, prepareAsking } from "./asking.ts";
@@ -24,7 +26,7 @@ export const checkJob: Job<CheckSettings, ProbeSummary> = {
   kind: "check",
   async prepare(settings, resources) {
     const askingFor = await prepareAsking(settings, resources);
-    return (run) => runCheck(run, askingFor(run).examine);
+    return (run) => runCheck(run, askingFor(run).examine, undefined, new FirstReplies(run));
   },
   summarise: summariseProbe,
 };
@@ -80,8 +82,11 @@ async function start(given: CheckOptions): Promise<ProbeSummary | GateSummary | 
     const store = RunStore.open(files[0]!, "read");
     return checkRun(store, options).finally(() => store.close());
   }
-  const cases = chosen(await readCases(files, options), options);
-  return checkCases(cases, askingSettings(options, cases), options);
+  const all = await readCases(files, options);
+  const cases = chosen(all, options);
+  // One case alone would not show that its reference is a label.
+  const asking = { ...askingSettings(options, cases), ...(cases !== all && { labels: labelsOf(all) }) };
+  return checkCases(cases, asking, options);
 }
 
 /** Asks each case of a dataset once, or asks what an earlier run found of another target. */

@@ -1,6 +1,7 @@
 import type { Case } from "../cases/case.ts";
 import { randomStream } from "../numeric/random.ts";
 import type { CaseGenerator, Slot } from "../sources/generator.ts";
+import type { FirstReplies } from "../trials/first-replies.ts";
 import type { Asking } from "../trials/listed-trials.ts";
 import type { Phase, Plan, TrialEvent } from "../trials/trial.ts";
 import type { Strategy } from "./strategies/strategy.ts";
@@ -19,6 +20,7 @@ export interface PhaseSettings {
   budget: number;
   /** M: the phase stops when the whole run has this many failures. */
   maxFailures?: number;
+  firstReplies?: FirstReplies;
 }
 
 export type PhaseEnd = "budget" | "max-failures" | "exhausted";
@@ -28,7 +30,7 @@ export type PhaseEnd = "budget" | "max-failures" | "exhausted";
  * before it is applied. So a resumed phase replays its events, finishes the trials that were pending, and carries on.
  */
 export async function runPhase({ run, log, examine, seed }: ProbeContext, settings: PhaseSettings): Promise<PhaseEnd> {
-  const { phase, strategy, generator, study, budget, maxFailures = Infinity } = settings;
+  const { phase, strategy, generator, study, budget, maxFailures = Infinity, firstReplies } = settings;
   const pending = new Map<number, { plan: Plan; case?: Case }>();
   let started = 0;
   let asked = 0;
@@ -47,6 +49,7 @@ export async function runPhase({ run, log, examine, seed }: ProbeContext, settin
       if (trial) {
         asked++;
         log.addTrial(trial);
+        firstReplies?.add(trial);
       }
       strategy.ended(pending.get(number)!.plan, trial);
       pending.delete(number);
@@ -105,6 +108,7 @@ export async function runPhase({ run, log, examine, seed }: ProbeContext, settin
     if (resumed !== undefined) return () => perform(resumed);
     // Any pending trial may fail, so neither limit is ever overshot.
     if (asked + pending.size >= budget || log.failures + pending.size >= maxFailures) return undefined;
+    if (firstReplies?.areUngradable) return undefined;
     const number = started + 1;
     const plan = strategy.next(randomStream(seed, phase, "plan", number));
     if (!plan) return undefined;
@@ -112,6 +116,7 @@ export async function runPhase({ run, log, examine, seed }: ProbeContext, settin
     return () => perform(number);
   });
 
+  if (firstReplies?.areUngradable) throw firstReplies.stop();
   if (log.failures >= maxFailures) return "max-failures";
   return asked >= budget ? "budget" : "exhausted";
 }

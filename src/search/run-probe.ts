@@ -13,7 +13,9 @@ import { randomStream, shuffled } from "../numeric/random.ts";
 import type { ActiveRun } from "../runs/active-run.ts";
 import { RunStopped } from "../runs/run-stopped.ts";
 import { checkingFailures, checkingFirst } from "../trials/checked-examiner.ts";
+import { FirstReplies } from "../trials/first-replies.ts";
 import { type Asking, replayListed } from "../trials/listed-trials.ts";
+import { asShown } from "../trials/target-prompt.ts";
 import type { Trial } from "../trials/trial.ts";
 import { TrialLog } from "../trials/trial-log.ts";
 import { type OpenSource, openSource, type ProbeParts } from "./open-source.ts";
@@ -44,7 +46,7 @@ class Probe {
     private readonly settings: ProbeSettings,
     private readonly parts: ProbeParts,
   ) {
-    const rows = run.store.inputs<Case>();
+    const rows = run.store.inputs<Case>().map((row) => asShown(settings, row));
     this.rows = rows;
     this.log = new TrialLog(
       settings,
@@ -92,24 +94,29 @@ class Probe {
     const { run, log, settings, parts, source } = this;
     const { budget, seedBudget, maxFailures, seed } = settings;
     const context = { run, log, seed, examine: checkingFailures(parts.examine, parts.checking) };
+    const firstReplies = new FirstReplies(run);
     await runPhase(context, {
       phase: "seed",
+      firstReplies,
       strategy: randomStrategy(),
       generator: source.seeds,
       budget: seedBudget,
       maxFailures: Math.min(SEED_FAILURES, maxFailures ?? Infinity),
     });
-    const chosen = await searchFor(settings, this.gradedSeeds(), source, parts);
+    const chosen = await searchFor(settings, this.gradedSeeds(firstReplies), source, parts);
     const end = await runPhase(context, { phase: "search", ...chosen, budget, maxFailures });
     if (end === "exhausted") run.warn("The search ran out of new cases before its budget was spent.");
     return end;
   }
 
   /** In an order that does not depend on which reply came first. */
-  private gradedSeeds(): Trial[] {
+  private gradedSeeds(firstReplies: FirstReplies): Trial[] {
     const seeds = [...this.log.trials.values()].filter(isDecided).sort((a, b) => a.number - b.number);
     if (seeds.length === 0) {
-      throw new RunStopped("undecided", "No seed case could be graded, so there is nothing to search from.");
+      throw new RunStopped(
+        "undecided",
+        `No seed case could be graded, so there is nothing to search from. ${firstReplies.advice}`.trim(),
+      );
     }
     if (!seeds.some(isFailure)) {
       this.run.warn(`None of the ${seeds.length} graded seed cases failed, so the search starts from passing ones.`);

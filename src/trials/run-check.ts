@@ -1,5 +1,6 @@
 import { type GradedCase, isFailure } from "../grading/graded-case.ts";
 import type { ActiveRun } from "../runs/active-run.ts";
+import type { FirstReplies } from "./first-replies.ts";
 import type { TrialEnd } from "./trial.ts";
 
 /** Asks each of the run's cases once. Cases are read as they are needed, so memory does not grow with the dataset. Results that are `known` cost nothing to make again, so they are written in one go. */
@@ -7,6 +8,7 @@ export async function runCheck<Input>(
   run: ActiveRun,
   examine: (input: Input) => Promise<GradedCase>,
   known?: (input: Input) => GradedCase | undefined,
+  firstReplies?: FirstReplies,
 ): Promise<"done"> {
   const stage = run.store.header.kind;
   const total = run.store.inputCount();
@@ -16,12 +18,14 @@ export async function runCheck<Input>(
       trial: { phase: "check", number, move: "sample", parent: null, depth: 0, ...graded },
     });
     finished.add(number);
+    firstReplies?.add(graded);
     if (isFailure(graded)) failures++;
   };
   const finished = new Set<number>();
   let failures = 0;
   for (const { trial } of run.store.events<TrialEnd>("trial-end")) {
     finished.add(trial.number);
+    firstReplies?.add(trial);
     if (isFailure(trial)) failures++;
   }
 
@@ -38,12 +42,13 @@ export async function runCheck<Input>(
   run.progress({ stage, done: finished.size, total, failures });
   await run.pool(() => {
     while (finished.has(latest + 1)) latest++;
-    if (latest === total) return undefined;
+    if (latest === total || firstReplies?.areUngradable) return undefined;
     const number = ++latest;
     return async () => {
       record(number, await examine(run.store.input<Input>(number - 1)));
       run.progress({ stage, done: finished.size, total, failures });
     };
   });
+  if (finished.size < total && firstReplies?.areUngradable) throw firstReplies.stop();
   return "done";
 }
