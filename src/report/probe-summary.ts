@@ -1,6 +1,7 @@
-import { fullQuestion, readableReference } from "../cases/case.ts";
+import { readableReference } from "../cases/case.ts";
 import { evidenceOf } from "../cases/origin.ts";
-import { isDecided, isFailure } from "../grading/graded-case.ts";
+import { gistOf, seenText } from "../cases/seen.ts";
+import { isDecided, isFailure, replyText } from "../grading/graded-case.ts";
 import { armsOf } from "../modes/confirm/round.ts";
 import type { Sensitivity } from "../modes/discover/sensitivity.ts";
 import { isConfirmed, type Mode } from "../modes/mode.ts";
@@ -8,9 +9,10 @@ import { type Interval, standardDeviation, wilsonInterval } from "../numeric/sta
 import type { RunStore } from "../runs/run-store.ts";
 import type { ProbeSettings } from "../search/settings.ts";
 import { isDisputed } from "../sources/written/second-solve.ts";
-import type { CheckSettings } from "../trials/settings.ts";
+import type { CheckSettings, GradingSettings } from "../trials/settings.ts";
 import type { Trial } from "../trials/trial.ts";
 import { type Breakdown, BreakdownTally } from "./breakdown.ts";
+import { type Confusion, ConfusionTally } from "./confusion.ts";
 import { adviceFor, type Counts, errorRate, errorRateBounds, noCounts, type Undecided } from "./outcome-counts.ts";
 import { type PrintedMode, printedMode } from "./printed-rule.ts";
 import { type ReviewResults, reviewResults } from "./review/results.ts";
@@ -21,9 +23,14 @@ const UNGROUPED_EXAMPLES = 3;
 
 export interface Example {
   id: string;
+  /** With all else that the target saw: its tools, its conversation and the columns that the template used. */
   question: string;
+  /** When there is more than a question: the same, with what tells cases apart first. */
+  gist?: string;
   reference: string;
   response: string;
+  /** How it failed, when the grader could tell. */
+  error?: string;
 }
 
 export interface ModeSummary extends Omit<PrintedMode, "nearbyPass" | "shrunk"> {
@@ -60,6 +67,8 @@ export interface ProbeSummary extends RunOverview {
   unexplained?: { failures: number; of: number };
   /** For `check`: failure rates by the columns that tell the most. */
   breakdown?: Breakdown[];
+  /** For a label set: the decided cases by their right label and the label given. */
+  confusion?: Confusion;
   /** A few failures that belong to no mode. */
   otherFailures: Example[];
   /** The share of failures in no mode, and the standard deviation of the modes' sizes. */
@@ -75,12 +84,16 @@ export interface ProbeSummary extends RunOverview {
   review?: ReviewResults;
 }
 
-function exampleOf({ case: testCase, response }: Trial): Example {
+function exampleOf(trial: Trial): Example {
+  const { case: testCase, error } = trial;
+  const [question, gist] = [seenText(testCase), gistOf(testCase)];
   return {
     id: testCase.id,
-    question: fullQuestion(testCase),
+    question,
+    ...(gist !== question && { gist }),
     reference: readableReference(testCase),
-    response: response ?? "",
+    response: replyText(trial),
+    ...(error && { error }),
   };
 }
 
@@ -103,6 +116,7 @@ export function summariseProbe(store: RunStore): ProbeSummary {
   const references = { checked: 0, disputed: 0 };
   const command = store.header.kind as ProbeSummary["command"];
   const breakdown = command === "check" ? new BreakdownTally() : undefined;
+  const confusion = new ConfusionTally((store.header.settings as GradingSettings).labels);
   const explained = explainedCases(store, modes);
   const unexplained = { failures: 0, of: 0 };
 
@@ -122,6 +136,7 @@ export function summariseProbe(store: RunStore): ProbeSummary {
     for (const tool of new Set(tools?.length === 0 ? ["none"] : tools)) {
       byTool.set(tool, byTool.get(tool) ?? noCounts()).get(tool)![trial.outcome]++;
     }
+    if (trial.phase !== "shrink") confusion.add(trial);
     if (isDecided(trial)) breakdown?.add(trial);
     if (isFailure(trial) && trial.phase !== "shrink") {
       unexplained.of++;
@@ -166,6 +181,7 @@ export function summariseProbe(store: RunStore): ProbeSummary {
     })),
     ...(found.rowsRanOut && { rowsRanOut: true }),
     ...(command === "check" ? { breakdown: breakdown!.best() } : { unexplained }),
+    ...confusion.result(),
     otherFailures,
     ...(Object.keys(found.errors).length > 0 && {
       grouping: {

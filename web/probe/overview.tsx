@@ -6,13 +6,14 @@ import type { CaseFindings } from "../../src/report/page/findings.ts";
 import { dollars } from "../shell/cost.tsx";
 import { Banner, Card, count, percent, plural, Stat, viewHref } from "../ui/index.ts";
 import { Breakdowns } from "./breakdown.tsx";
+import { ConfusionCard } from "./confusion.tsx";
 import { ExampleBlock } from "./evidence.tsx";
 import { ModeLists } from "./mode-lists.tsx";
 
 const seeksModes = ({ command }: CaseFindings): boolean => command === "probe" || command === "analyze";
 
 export function Overview({ findings }: { findings: CaseFindings }): JSX.Element {
-  const { modes, otherFailures, counts, undecided, gate, breakdown } = findings;
+  const { modes, otherFailures, counts, undecided, gate, breakdown, confusion } = findings;
   return (
     <>
       <Figures findings={findings} />
@@ -25,6 +26,7 @@ export function Overview({ findings }: { findings: CaseFindings }): JSX.Element 
         <Banner tone="accent">{whyNoMode(findings)}</Banner>
       )}
       <ModeLists modes={modes} />
+      {confusion && <ConfusionCard confusion={confusion} />}
       {breakdown && counts.failed > 0 && <Breakdowns breakdown={breakdown} />}
       {otherFailures.length > 0 && (
         <Card title={modes.length > 0 ? "Some failures in no mode" : "First failures"}>

@@ -1,4 +1,5 @@
 import type { GradeSummary } from "../grade-summary.ts";
+import { confusionSection } from "./confusion-text.ts";
 import { costSection, countsText, heading } from "./overview.ts";
 import { count, lines, oneLine, percent, sections, table } from "./text.ts";
 
@@ -18,9 +19,15 @@ export function gradeReport(summary: GradeSummary): string {
   return sections(
     rows.length > 0 &&
       table(
-        rows.map((row) => [oneLine(row.id, 50), row.outcome, oneLine(row.reason ?? "", 40), note(row)]),
+        rows.map((row) => [
+          oneLine(row.id, 50),
+          row.outcome,
+          oneLine([row.reason, row.error].filter(Boolean).join(": "), 60),
+          note(row),
+        ]),
         4,
       ),
+    confusionSection(summary),
     lines(heading(countsText(counts), summary), agreementLine(summary), run && `Stored in ${oneLine(run, 300)}`),
     cost.calls > 0 && costSection(summary),
   );

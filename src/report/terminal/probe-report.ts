@@ -2,6 +2,7 @@ import { isConfirmed } from "../../modes/mode.ts";
 import { type Counts, errorRate, totalOf } from "../outcome-counts.ts";
 import type { ProbeSummary } from "../probe-summary.ts";
 import { breakdownSection } from "./breakdown-text.ts";
+import { confusionSection } from "./confusion-text.ts";
 import { exampleLines, modesSection } from "./modes-text.ts";
 import { costSection, countsText, heading, undecidedLines } from "./overview.ts";
 import { reviewSection } from "./review-text.ts";
@@ -22,6 +23,7 @@ export function probeReport(summary: ProbeSummary, details: boolean): string {
     command !== "check" && modesSection(summary, details),
     summary.modes.length === 0 && failuresSection(summary),
     outcomesSection(summary),
+    confusionSection(summary),
     details && searchSection(summary),
     summary.review && reviewSection(summary.review),
     (command !== "analyze" || summary.cost.calls > 0) && costSection(summary),
