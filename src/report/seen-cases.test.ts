@@ -6,6 +6,7 @@ import { check } from "../api/check.ts";
 import { RunStore, readRun } from "../runs/run-store.ts";
 import { compareRuns } from "./compare/index.ts";
 import { exportCsv } from "./export/csv.ts";
+import { gradedCases } from "./export/graded-cases.ts";
 import { exportInspect } from "./export/inspect.ts";
 import { nearCopyFinder } from "./export/near-copies.ts";
 import { exportPromptfoo } from "./export/promptfoo.ts";
@@ -110,5 +111,6 @@ test("an export leaves out what it cannot grade, and says so", () => {
   const lines = readRun(run, (store) => exportInspect(store, { onWarning: (each) => warnings.push(each) }));
   expect(lines.map((line) => JSON.parse(line).id)).toEqual(["sum"]);
   expect(warnings).toEqual([expect.stringContaining("1 tools, 1 answered in JSON")]);
+  expect(readRun(run, (store) => gradedCases(store, { readsJson: true }))).toHaveLength(2);
   expect(() => readRun(stored({}, [wrongCall]), exportPromptfoo)).toThrow(/cannot grade any.*jsonl/);
 });

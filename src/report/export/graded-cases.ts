@@ -53,7 +53,10 @@ function answersInJson({ case: { kind, reference }, response }: Trial, answerPat
 }
 
 /** The cases that may become tests or training data: those that passed or failed, and that the format can grade. */
-export function gradedCases(store: RunStore, { confirmed, onWarning }: ExportOptions): ExportedCase[] {
+export function gradedCases(
+  store: RunStore,
+  { confirmed, onWarning, readsJson }: ExportOptions & { readsJson?: boolean },
+): ExportedCase[] {
   if (!hasCases(store)) {
     throw new InputError(
       `${store.folder}: a ${store.header.kind} run has no reference answers to test or train against. Export it as jsonl or csv.`,
@@ -69,7 +72,7 @@ export function gradedCases(store: RunStore, { confirmed, onWarning }: ExportOpt
     const isOutside = trial.arm === "control" || (trial.phase === "shrink" && trial.outcome === "passed");
     const mode = isOutside ? undefined : modeOf(trial);
     if (confirmed && mode?.status !== "confirmed") continue;
-    const obstacle = unexportable(trial.case) ?? (answersInJson(trial, answerPath) && "answered in JSON");
+    const obstacle = unexportable(trial.case) ?? (!readsJson && answersInJson(trial, answerPath) && "answered in JSON");
     if (!isDecided(trial)) undecided++;
     else if (obstacle) leftOut.push(obstacle);
     else kept.push({ ...trial, modeId: mode?.id ?? null });

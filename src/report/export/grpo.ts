@@ -69,7 +69,8 @@ export async function exportGrpo(
   store: RunStore,
   { seed = 0, onWarning }: Pick<ExportOptions, "onWarning"> & { seed?: number } = {},
 ): Promise<Record<Split, string[]>> {
-  const graded = gradedCases(store, { onWarning });
+  // These lines are graded by Weakspot, which reads a JSON reply unless it must be told where to look.
+  const graded = gradedCases(store, { onWarning, readsJson: settingsOf(store).answerPath === undefined });
   const failures = graded.filter(isFailure).map((trial) => trial.case);
   const passes = graded.filter((trial) => !isFailure(trial)).map((trial) => trial.case);
   if (failures.length === 0) {
