@@ -4,13 +4,13 @@ import { join } from "node:path";
 import Database from "libsql";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { InputError } from "../../input/input-error.ts";
-import { openSqlGrader } from "./index.ts";
+import { openSqlGrader, type SqlGrader } from "./index.ts";
 
 const folder = mkdtempSync(join(tmpdir(), "weakspot-sql-"));
 const path = join(folder, "staff #1?.db");
 const ENDLESS = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n)";
 const RIGHT = "SELECT name FROM staff WHERE pay > 25";
-let grader;
+let grader: SqlGrader;
 
 beforeAll(async () => {
   const database = new Database(path);
