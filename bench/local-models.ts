@@ -1,7 +1,7 @@
 /** npm run bench:local [-- chat|embed NAME]. With no arguments, it measures the models that the tests use. */
 import { openLocalModel } from "../src/models/local/chat-model.ts";
 import { openLocalEmbedder } from "../src/models/local/embedder.ts";
-import type { Usage } from "../src/models/model.ts";
+import type { Usage } from "../src/models/usage.ts";
 
 const question = (index: number): string =>
   `A crate holds ${17 + index} jars, and ${3 + index} crates arrive. How many jars are there? Answer with a number.`;

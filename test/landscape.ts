@@ -1,4 +1,5 @@
-import type { Params, TaskFamily } from "../src/cases/families/family.ts";
+import type { TaskFamily } from "../src/cases/families/family.ts";
+import type { Params } from "../src/cases/origin.ts";
 import type { ModelFunction } from "../src/models/custom/module.ts";
 import { integer, pick, type Random, randomStream, shuffled } from "../src/numeric/random.ts";
 import type { Condition } from "../src/sources/tasks/region.ts";

@@ -1,4 +1,5 @@
-import type { Params, ParamValue, TaskFamily } from "../../src/cases/families/family.ts";
+import type { TaskFamily } from "../../src/cases/families/family.ts";
+import type { Params, ParamValue } from "../../src/cases/origin.ts";
 import { integer, pick, type Random, randomStream, shuffled } from "../../src/numeric/random.ts";
 import { TOPICS } from "./topics.ts";
 import { between, type Range, terms, type World } from "./world.ts";

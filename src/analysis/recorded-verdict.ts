@@ -5,10 +5,9 @@ import { gradeAtOnce } from "../grading/grade-reply.ts";
 import type { GradedCase } from "../grading/graded-case.ts";
 import type { RuleSettings } from "../grading/rules/grade-by-rule.ts";
 import type { Verdict } from "../grading/verdict.ts";
-import type { ToolCall } from "../models/model.ts";
 
 /** A row of a file, or a case of one of our runs with its verdict. */
-export type Result = ResultRow & { verdict?: Verdict; toolCalls?: ToolCall[] };
+export type Result = ResultRow & { verdict?: Verdict };
 
 /** What rules can tell of how a reply failed. */
 function mistakeIn(

@@ -17,6 +17,7 @@ import { askingSettings, prepareAsking } from "./asking.ts";
 import { type CheckOptions, checkSchema } from "./check-options.ts";
 import { askingDemands } from "./estimate.ts";
 import { handedOver, type Job, startRun } from "./execute.ts";
+import { inheritedAsking } from "./inherited.ts";
 import { parseRunOptions } from "./role-options.ts";
 import type { Runner } from "./run-options.ts";
 
@@ -55,7 +56,7 @@ async function checkRun(store: RunStore, options: Options): Promise<ProbeSummary
     const { settings, replayed } = planReplay(store, options);
     return startRun(replayJob, settings, replayed, options, () => replayDemands(settings, replayed));
   }
-  const { gateJob, inheritedAsking, planGate } = await import("./gate.ts");
+  const { gateJob, planGate } = await import("./gate.ts");
   if ((kind === "probe" || kind === "analyze") && options.case === undefined) {
     const { settings, cases } = await planGate(store, options);
     return startRun(gateJob, settings, cases, options, () => {

@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { jsonLines, weakspot } from "../../test/cli.ts";
 import { jsonlFile, runFolder } from "../../test/runs.ts";
-import { scratchFolder } from "../../test/scratch.ts";
+import { scratchFile, scratchFolder } from "../../test/scratch.ts";
 import type { ModelFunction } from "../models/custom/module.ts";
 import { check } from "./check.ts";
 import { grade } from "./grade.ts";
@@ -76,4 +76,24 @@ test("a broken judge is never the model's failure", async () => {
     outcome: "errored",
     reason: "judge-error",
   });
+});
+
+test("a run is graded again with its own --answer-path", async () => {
+  const target = () => JSON.stringify({ answer: 5, result: { sum: 4 } });
+  const files = jsonlFile([{ question: "2 + 2?", reference: ["4"] }]);
+  const { run } = await check({ files, target, answerPath: "result.sum", out: runFolder() });
+  expect((await grade({ files: run })).rows).toMatchObject([{ outcome: "passed" }]);
+});
+
+test("the judge sees the columns that the target was shown", async () => {
+  const seen: string[] = [];
+  const judge = ({ messages }) => {
+    seen.push(messages[1].content);
+    return '{"verdict": "correct"}';
+  };
+  const files = jsonlFile([{ ...WHY, passage: "Blue light scatters.", editor: "unseen" }]);
+  const prompt = scratchFile("prompt.txt", "{{passage}} {{question}}");
+  await check({ files, prompt, judge, target: () => VAGUE, out: runFolder() });
+  expect(seen.join()).toContain("Blue light scatters.");
+  expect(seen.join()).not.toContain("unseen");
 });

@@ -15,6 +15,7 @@ import type { TrialEnd } from "../trials/trial.ts";
 import { type Demand, judgeDemand } from "./estimate.ts";
 import { type Job, startRun } from "./execute.ts";
 import { type GradingOptions, gradingSchema, gradingSettings, prepareGrading, warnOfFreeText } from "./grading.ts";
+import { inheritedReading } from "./inherited.ts";
 import { parseRunOptions } from "./role-options.ts";
 import type { Runner } from "./run-options.ts";
 import { paths } from "./run-options.ts";
@@ -53,14 +54,14 @@ function repliesOf(run: string, { grader, onWarning }: GradeOptions): Recorded[]
 async function start(given: GradeOptions): Promise<GradeSummary | Estimate> {
   const options = parseRunOptions(schema, given);
   const { files, judge, out } = options;
-  const recorded =
-    files.length === 1 && holdsRun(files[0]!) ? repliesOf(files[0]!, options) : await readResponses(files, options);
+  const run = files.length === 1 && holdsRun(files[0]!) ? files[0] : undefined;
+  const recorded = run ? repliesOf(run, options) : await readResponses(files, options);
   warnOfFreeText(
     recorded.map((each) => each.case),
     options,
   );
   const settings = gradingSettings(
-    options,
+    { ...options, ...(run && readRun(run, (store) => inheritedReading(store, options))) },
     recorded.map((each) => each.case),
   );
   const demands = (): Demand[] => {

@@ -16,7 +16,7 @@ import { readPrompt } from "./asking.ts";
 import type { checkSchema } from "./check-options.ts";
 import type { Demand } from "./estimate.ts";
 import type { Job } from "./execute.ts";
-import { inherited, inheritedDeployments } from "./gate.ts";
+import { inherited, inheritedDeployments } from "./inherited.ts";
 import { prepareSimulator } from "./planning.ts";
 import { planningDemands } from "./planning-estimate.ts";
 

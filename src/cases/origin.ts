@@ -1,4 +1,5 @@
-import type { Params } from "./families/family.ts";
+export type ParamValue = string | number | boolean;
+export type Params = Record<string, ParamValue>;
 
 /** How a case differs from the row it came from. A later change replaces an earlier one, so they never pile up. */
 export interface Rewording {

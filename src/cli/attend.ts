@@ -3,9 +3,11 @@ import type { RunControls } from "../api/run-options.ts";
 import type { Estimate } from "../report/estimate.ts";
 import { junitReport, markdownReport } from "../report/gate/ci-formats.ts";
 import type { Summary } from "../report/summary.ts";
+import { confusionSection } from "../report/terminal/confusion-text.ts";
 import { estimateReport } from "../report/terminal/estimate-report.ts";
 import { agreementLine } from "../report/terminal/grade-report.ts";
 import { terminalReport } from "../report/terminal/report.ts";
+import { sections } from "../report/terminal/text.ts";
 import { isEarlyStop } from "../runs/run-stopped.ts";
 import { writeCiError } from "./ci-error.ts";
 import { EXIT, type Invocation } from "./command.ts";
@@ -20,7 +22,8 @@ export function printSummary(summary: Summary, json: boolean, details: boolean):
     process.stdout.write(
       summary.rows.map(({ id, outcome, reason }) => `${JSON.stringify({ id, outcome, reason })}\n`).join(""),
     );
-    if (summary.agreement) process.stderr.write(`${agreementLine(summary)}\n`);
+    const notes = sections(confusionSection(summary), agreementLine(summary));
+    if (notes) process.stderr.write(`${notes}\n`);
   } else {
     process.stdout.write(`${json ? JSON.stringify(summary, null, 2) : terminalReport(summary, details)}\n`);
   }

@@ -1,4 +1,5 @@
 import { type Case, fullQuestion, readableReference } from "../cases/case.ts";
+import { seenParts } from "../cases/seen.ts";
 import { jsonObjectIn } from "../models/json-reply.ts";
 import type { Message } from "../models/model.ts";
 import { ProviderError } from "../models/provider-error.ts";
@@ -27,9 +28,11 @@ export type Judge = (testCase: Case, response: string) => Promise<Verdict>;
 export function modelJudge(ask: Ask): Judge {
   return async (testCase, response) => {
     const { rubric } = testCase;
+    const { columns } = seenParts(testCase);
     // As JSON, the reply cannot close its own quotation and go on as the prompt.
     const data = JSON.stringify({
       conversation: testCase.messages,
+      ...(columns.length > 0 && { shownWithIt: columns }),
       question: fullQuestion(testCase),
       tools: testCase.tools,
       ...(rubric ? { criteria: rubric } : { references: referencesOf(testCase) }),

@@ -1,6 +1,7 @@
-import type { Embedder, Usage } from "./model.ts";
+import type { Embedder } from "./model.ts";
 import { ProviderError } from "./provider-error.ts";
 import { type RetryOptions, retrier } from "./retry.ts";
+import type { Usage } from "./usage.ts";
 import { addUsage, NO_USAGE } from "./usage.ts";
 
 /** Embeds one batch. Its vectors are checked and normalised by `embedderFrom`. */

@@ -1,4 +1,5 @@
 import type { ProviderError } from "./provider-error.ts";
+import type { Usage } from "./usage.ts";
 
 /** A function that a model may call. `parameters` is a JSON Schema. */
 export interface ToolDefinition {
@@ -64,14 +65,6 @@ export interface ModelRequest {
   webSearch?: boolean;
   signal?: AbortSignal;
   retrying?: Retrying;
-}
-
-export interface Usage {
-  inputTokens: number;
-  /** Includes reasoning tokens, since they are billed as output. */
-  outputTokens: number;
-  /** `null` when the price is unknown, which is not the same as free. */
-  usd: number | null;
 }
 
 export interface Reply {

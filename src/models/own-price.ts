@@ -1,7 +1,7 @@
 import { isSupplied } from "../runs/supplied.ts";
-import type { Embedder, Model, Usage } from "./model.ts";
+import type { Embedder, Model } from "./model.ts";
 import { estimateTokens, tokensIn } from "./recorded-calls.ts";
-import type { GuessedUsage } from "./usage.ts";
+import type { GuessedUsage, Usage } from "./usage.ts";
 
 /** Dollars for a million input tokens, and for a million output tokens. */
 export type Rates = [input: number, output: number];

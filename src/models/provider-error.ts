@@ -1,4 +1,4 @@
-import type { Usage } from "./model.ts";
+import type { Usage } from "./usage.ts";
 
 /** `fatal` kinds would fail every later call too, so they stop a run instead of filling it with errors. */
 const KINDS = {
@@ -46,4 +46,9 @@ export class ProviderError extends Error {
     this.retryable = details.shouldRetry ?? KINDS[kind].retryable;
     this.fatal = KINDS[kind].fatal;
   }
+}
+
+/** Whether the provider may bill a failed attempt for more than it has reported. */
+export function mayBeBilled({ kind, details }: ProviderError): boolean {
+  return kind === "timeout" || (details.mayBeBilled ?? (kind === "bad-reply" && details.usage === undefined));
 }

@@ -2,10 +2,11 @@ import type { ActiveRun } from "../runs/active-run.ts";
 import type { CallIntent } from "../runs/call-ledger.ts";
 import { RunStopped } from "../runs/run-stopped.ts";
 import type { Admitted } from "../runs/spending.ts";
-import type { Model, ModelRequest, Retrying, Usage } from "./model.ts";
+import type { Model, ModelRequest, Retrying } from "./model.ts";
 import { outageWatch } from "./outage.ts";
-import { ProviderError } from "./provider-error.ts";
-import { isUnreported, mayBeBilled, NO_USAGE } from "./usage.ts";
+import { mayBeBilled, ProviderError } from "./provider-error.ts";
+import type { Usage } from "./usage.ts";
+import { isUnreported, NO_USAGE } from "./usage.ts";
 
 /** Providers put instructions of their own before a request's tools. */
 const TOOL_PREAMBLE_TOKENS = 600;

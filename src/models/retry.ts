@@ -1,8 +1,9 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as delay } from "node:timers/promises";
-import type { Model, Retrying, Usage } from "./model.ts";
+import type { Model, Retrying } from "./model.ts";
 import { type Paces, paceOf } from "./pace.ts";
 import { ProviderError } from "./provider-error.ts";
+import type { Usage } from "./usage.ts";
 import { addUsage } from "./usage.ts";
 
 export interface Clock {

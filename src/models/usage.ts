@@ -1,5 +1,10 @@
-import type { Usage } from "./model.ts";
-import type { ProviderError } from "./provider-error.ts";
+export interface Usage {
+  inputTokens: number;
+  /** Includes reasoning tokens, since they are billed as output. */
+  outputTokens: number;
+  /** `null` when the price is unknown, which is not the same as free. */
+  usd: number | null;
+}
 
 export const NO_USAGE: Usage = Object.freeze({ inputTokens: 0, outputTokens: 0, usd: 0 });
 
@@ -18,11 +23,6 @@ export interface GuessedUsage extends Usage {
 
 export function isUnreported(usage: Usage): boolean {
   return usage.usd === null || "isGuess" in usage;
-}
-
-/** Whether the provider may bill a failed attempt for more than it has reported. */
-export function mayBeBilled({ kind, details }: ProviderError): boolean {
-  return kind === "timeout" || (details.mayBeBilled ?? (kind === "bad-reply" && details.usage === undefined));
 }
 
 /** A count or a cost as someone else reported it, or `undefined` when it is not one. */

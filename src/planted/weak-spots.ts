@@ -1,5 +1,5 @@
 import { type Case, fullQuestion } from "../cases/case.ts";
-import type { Params } from "../cases/families/family.ts";
+import type { Params } from "../cases/origin.ts";
 import { isRecord } from "../cases/values.ts";
 
 export interface WeakSpot {

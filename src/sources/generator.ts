@@ -1,5 +1,5 @@
 import type { Case, Draft } from "../cases/case.ts";
-import type { Params } from "../cases/families/family.ts";
+import type { Params } from "../cases/origin.ts";
 import type { GradedCase } from "../grading/graded-case.ts";
 import type { Random } from "../numeric/random.ts";
 

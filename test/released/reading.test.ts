@@ -24,7 +24,9 @@ const EXPORTERS = {
 async function linesOf(run: string, format: string) {
   const store = RunStore.open(run, "read");
   try {
-    return [...(await EXPORTERS[format](store))].join("").split("\n").length - 1;
+    const text = [...(await EXPORTERS[format](store))].join("");
+    // The release wrote a placeholder of one line where promptfoo now gets the run's target.
+    return text.replace(/^providers:\n( .*\n)+/m, "providers:\n  - echo\n").split("\n").length - 1;
   } finally {
     store.close();
   }

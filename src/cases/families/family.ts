@@ -1,10 +1,9 @@
 import type { Random } from "../../numeric/random.ts";
 import type { CaseKind } from "../case.ts";
+import type { Params, ParamValue } from "../origin.ts";
 
-export type ParamValue = string | number | boolean;
 /** A range of whole numbers with both ends included, or a list of values. */
 export type ParamSpace = { min: number; max: number } | readonly ParamValue[];
-export type Params = Record<string, ParamValue>;
 
 export interface RenderedTask {
   question: string;

@@ -1,9 +1,10 @@
 import { InputError, messageOf } from "../../input/input-error.ts";
 import { importDefault } from "../../input/user-module.ts";
 import { randomStream } from "../../numeric/random.ts";
+import type { Params } from "../origin.ts";
 import { isRecord } from "../values.ts";
 import { BUILT_IN_FAMILIES } from "./built-in/index.ts";
-import type { Params, TaskFamily } from "./family.ts";
+import type { TaskFamily } from "./family.ts";
 import { shown, unknownKeyFault } from "./fields.ts";
 import { isParamValue, renderCase } from "./render.ts";
 import { randomParams, valueAt, valuesCount } from "./space.ts";

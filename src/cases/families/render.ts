@@ -2,8 +2,9 @@ import { InputError, messageOf } from "../../input/input-error.ts";
 import { suggest } from "../../input/suggest.ts";
 import type { Random } from "../../numeric/random.ts";
 import { type Case, type CaseKind, indexOfLetter, letterOf } from "../case.ts";
+import type { Params, ParamValue } from "../origin.ts";
 import { isRecord } from "../values.ts";
-import type { Params, ParamValue, TaskFamily } from "./family.ts";
+import type { TaskFamily } from "./family.ts";
 import { shown, unknownKeyFault } from "./fields.ts";
 
 /** `code` is missing because a family has no way to give tests. */

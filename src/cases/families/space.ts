@@ -1,5 +1,6 @@
 import { integer, type Random } from "../../numeric/random.ts";
-import type { ParamSpace, Params, ParamValue, TaskFamily } from "./family.ts";
+import type { Params, ParamValue } from "../origin.ts";
+import type { ParamSpace, TaskFamily } from "./family.ts";
 
 // A range may be huge, so its values are reached by position and never listed.
 

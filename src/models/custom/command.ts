@@ -1,9 +1,10 @@
 import { type ChildProcess, spawn, spawnSync } from "node:child_process";
 import type { EmbeddingSource } from "../embedding.ts";
-import type { Model, ModelSettings, Usage } from "../model.ts";
+import type { Model, ModelSettings } from "../model.ts";
 import { ProviderError } from "../provider-error.ts";
 import { safeQuote } from "../redact.ts";
 import type { Spec } from "../spec.ts";
+import type { Usage } from "../usage.ts";
 import { ownRequest, replyFrom, replyObjectIn } from "./exchange.ts";
 
 const IS_WINDOWS = process.platform === "win32";

@@ -1,6 +1,7 @@
-import type { ModelRequest, ModelSettings, Reply, Usage } from "../model.ts";
+import type { ModelRequest, ModelSettings, Reply } from "../model.ts";
 import { ProviderError } from "../provider-error.ts";
 import { toolCallsIn } from "../tool-calls.ts";
+import type { Usage } from "../usage.ts";
 import { reportedAmount } from "../usage.ts";
 
 /** What the user's own function or program is asked. A field that is not set is left out. */

@@ -1,8 +1,8 @@
 import { createAnthropic } from "@ai-sdk/anthropic";
 import { getModelCapabilities } from "@ai-sdk/anthropic/internal";
-import type { Usage } from "../model.ts";
 import { ProviderError } from "../provider-error.ts";
 import type { Spec } from "../spec.ts";
+import type { Usage } from "../usage.ts";
 import { addUsage, NO_USAGE, reportedAmount } from "../usage.ts";
 import { messageFromEvents } from "./anthropic-stream.ts";
 import { EFFORT_TOKENS } from "./effort.ts";

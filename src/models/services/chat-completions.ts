@@ -1,6 +1,7 @@
-import type { Reply, Usage } from "../model.ts";
+import type { Reply } from "../model.ts";
 import { safeQuote } from "../redact.ts";
 import type { Spec } from "../spec.ts";
+import type { Usage } from "../usage.ts";
 import { reportedAmount } from "../usage.ts";
 import { effortOf } from "./effort.ts";
 import { notAReply } from "./failures.ts";

@@ -1,7 +1,7 @@
 import { messageOf } from "../../input/input-error.ts";
-import type { Usage } from "../model.ts";
 import { ProviderError, type ProviderErrorKind } from "../provider-error.ts";
 import { safeQuote } from "../redact.ts";
+import type { Usage } from "../usage.ts";
 import { parseObject } from "./json.ts";
 import type { Service } from "./service.ts";
 

@@ -1,6 +1,6 @@
-import type { Usage } from "../model.ts";
 import { ProviderError } from "../provider-error.ts";
 import type { Spec } from "../spec.ts";
+import type { Usage } from "../usage.ts";
 import { reportedAmount } from "../usage.ts";
 import { effortOf } from "./effort.ts";
 import { notAReply } from "./failures.ts";

@@ -1,7 +1,7 @@
 import type { ModelPrice } from "@pydantic/genai-prices";
 import { isLoopback } from "../loopback.ts";
-import type { Usage } from "../model.ts";
 import type { Spec } from "../spec.ts";
+import type { Usage } from "../usage.ts";
 import { reportedAmount } from "../usage.ts";
 import type { Service } from "./service.ts";
 

@@ -1,4 +1,5 @@
-import type { Reply, Usage } from "../model.ts";
+import type { Reply } from "../model.ts";
+import type { Usage } from "../usage.ts";
 import type { Price } from "./prices.ts";
 
 /** Searches that cannot be counted or priced make the whole cost unknown, not lower. */

@@ -1,5 +1,6 @@
-import { type Case, fullQuestion } from "../../cases/case.ts";
+import type { Case } from "../../cases/case.ts";
 import { rowIdOf } from "../../cases/origin.ts";
+import { gistOf } from "../../cases/seen.ts";
 import { listed, quoted } from "../../features/feature.ts";
 import { needsEmbeddings } from "../../features/rule.ts";
 import { rightAnswerOf } from "../../features/shape.ts";
@@ -39,10 +40,7 @@ function sharedWords(members: readonly GradedCase[], graded: readonly GradedCase
   if (rows.length === 1) return `rewordings of ${rows[0]![0]}`;
   const sharesIn = (cases: Case[]): Map<string, number> =>
     new Map(
-      tally(cases.flatMap((each) => topicWords(fullQuestion(each)))).map(([word, count]) => [
-        word,
-        count / cases.length,
-      ]),
+      tally(cases.flatMap((each) => topicWords(gistOf(each)))).map(([word, count]) => [word, count / cases.length]),
     );
   const own = new Set(members);
   const elsewhere = sharesIn(graded.slice(0, CASES_COMPARED).flatMap((each) => (own.has(each) ? [] : each.case)));

@@ -92,7 +92,10 @@ test("a benchmark's and a probe's failures are clustered on samples of one size"
     question: `A shopkeeper counts the stock kept elsewhere 9 + ${n}`,
     reference: [`${9 + n}`],
   }));
-  const { overlaps } = await compareRuns([await checked(jsonlFile(rows), target), await probed(target)]);
+  const { overlaps } = await compareRuns([
+    await checked(jsonlFile(rows), target),
+    await probed(target, { strategy: "random" }),
+  ]);
   expect(overlaps).toMatchObject([{ benchmark: 0, probe: 1, sampled: 5, clusters: { both: 0 } }]);
   expect(Math.min(overlaps[0]!.clusters.benchmarkOnly, overlaps[0]!.clusters.probeOnly)).toBeGreaterThan(0);
 });

@@ -1,5 +1,6 @@
-import type { Params, TaskFamily } from "../../cases/families/family.ts";
+import type { TaskFamily } from "../../cases/families/family.ts";
 import { randomParams, valueAt, valuesCount } from "../../cases/families/space.ts";
+import type { Params } from "../../cases/origin.ts";
 import { taskOf } from "../../cases/origin.ts";
 import { isDecided, isFailure } from "../../grading/graded-case.ts";
 import { pick, pickBest, type Random, randomStream, shuffled } from "../../numeric/random.ts";

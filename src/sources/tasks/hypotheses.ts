@@ -1,5 +1,6 @@
-import type { ParamSpace, Params, TaskFamily } from "../../cases/families/family.ts";
+import type { ParamSpace, TaskFamily } from "../../cases/families/family.ts";
 import { isRange, valuesCount } from "../../cases/families/space.ts";
+import type { Params } from "../../cases/origin.ts";
 import { randomStream } from "../../numeric/random.ts";
 import { FORMS, formOf } from "./forms.ts";
 import { type Condition, holds, shareOf } from "./region.ts";

@@ -1,6 +1,7 @@
 import type { Case } from "../../cases/case.ts";
-import type { Params, ParamValue, TaskFamily } from "../../cases/families/family.ts";
+import type { TaskFamily } from "../../cases/families/family.ts";
 import { isRange, randomParams, valuesCount } from "../../cases/families/space.ts";
+import type { Params, ParamValue } from "../../cases/origin.ts";
 import { taskOf } from "../../cases/origin.ts";
 import { integer, pick, type Random } from "../../numeric/random.ts";
 

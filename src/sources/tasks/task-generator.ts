@@ -1,7 +1,8 @@
 import type { Case } from "../../cases/case.ts";
-import type { Params, TaskFamily } from "../../cases/families/family.ts";
+import type { TaskFamily } from "../../cases/families/family.ts";
 import { renderCase } from "../../cases/families/render.ts";
 import { indexOfValue, isRange, randomParams, valueAt, valuesCount } from "../../cases/families/space.ts";
+import type { Params } from "../../cases/origin.ts";
 import { taskOf } from "../../cases/origin.ts";
 import { integer, pick, pickBest, type Random, shuffled } from "../../numeric/random.ts";
 import type { CaseGenerator, Slot } from "../generator.ts";

@@ -1,7 +1,8 @@
 import { type Case, type Draft, fullQuestion } from "../../cases/case.ts";
-import type { Params, TaskFamily } from "../../cases/families/family.ts";
+import type { TaskFamily } from "../../cases/families/family.ts";
 import { renderCase } from "../../cases/families/render.ts";
 import { randomParams } from "../../cases/families/space.ts";
+import type { Params } from "../../cases/origin.ts";
 import { taskOf } from "../../cases/origin.ts";
 import { matcherOf } from "../../features/rule.ts";
 import { SHAPE_FEATURES } from "../../features/shape.ts";
