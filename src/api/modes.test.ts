@@ -133,7 +133,7 @@ describe.each([
   test("one label for another is a habit, and other failures are counted as unexplained", async () => {
     const rows = world(400, (n, random) => {
       const right = LABELS[n % 5];
-      const reply = right === "returns" ? "shipping" : n % 23 === 0 ? `x${n}` : right;
+      const reply = right === "returns" ? "shipping" : n % 23 === 0 ? `x${"abcdefghijklmnopqr"[n / 23]}` : right;
       return { question: `${nouns(random)}?`, kind: "exact", reference: [right], reply };
     });
     const summary = await find(rows);

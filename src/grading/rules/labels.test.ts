@@ -69,3 +69,9 @@ it.each([
   const verdict = gradeByRule({ ...ticket, kind: "choice", choices, reference: ["A", "C"], selectAll: true }, response);
   expect([verdict.outcome, verdict.error]).toEqual([outcome, error]);
 });
+
+it("a word outside the labels fails, in whatever language the question is", () => {
+  const question = "Bonjour, ma facture est fausse et je veux être remboursé";
+  const testCase = { id: "", kind: "exact", question, reference: ["billing"] };
+  expect(gradeByRule(testCase, "Answer: other", { labels: ["billing", "login"] }).outcome).toBe("failed");
+});

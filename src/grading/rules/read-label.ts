@@ -52,7 +52,8 @@ export function readLabel(reply: Reply, asked: Question, labels: readonly string
     },
     unmarked: (sentences) => unanimous(sentences.map(alone)) ?? inProse(sentences, set),
   });
-  if (statesAnother) return undefined;
+  const namesNone = (): boolean => reply.text.length <= LONGEST_PROSE && mentionsIn(reply.text, set).length === 0;
+  if (statesAnother || (reading === UNCLEAR && namesNone())) return undefined;
   return typeof reading === "object" || reading === UNCLEAR ? reading : undefined;
 }
 

@@ -23,7 +23,7 @@ const HOSTILE = ["{{ 7*7 }}", "{% endraw %}{{% x %}", "{# x #} \\{{{", "file://n
 async function hostileRun() {
   const rows = HOSTILE.map((text) => ({ id: text, kind: "exact", question: text, reference: [text] }));
   const files = jsonlFile([...rows, { id: "undecided", question: "Say nothing.", reference: ["1"] }]);
-  const target = ({ messages }) => (messages.at(-1).content.startsWith("Say") ? "" : "Answer: wrong");
+  const target = ({ messages }) => (messages.at(-1).content.startsWith("Say") ? "" : "I cannot help with that.");
   const system = scratchFile("system.txt", "Be {{ brief }}.");
   const prompt = scratchFile("prompt.txt", "{{question}}");
   return (
