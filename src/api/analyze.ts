@@ -119,10 +119,10 @@ async function start(given: AnalyzeOptions): Promise<ProbeSummary | Estimate> {
 
   const generator = storedAs(options.generator);
   const settings: AnalysisSettings = {
-    ...gradingSettings(
+    ...(await gradingSettings(
       options,
       results.map((each) => each.case),
-    ),
+    )),
     files,
     target,
     generator,

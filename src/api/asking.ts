@@ -49,10 +49,10 @@ export function readPrompt(file: string): string {
 }
 
 /** `cases` are those that the template must fit. */
-export function askingSettings(
+export async function askingSettings(
   options: z.output<typeof askingSchema> & Deployed,
   cases: readonly Omit<Case, "id">[],
-): AskingSettings {
+): Promise<AskingSettings> {
   const { target, system, prompt, temperature = 0, maxTokens } = options;
   const template = prompt === undefined ? undefined : readTemplate(readPrompt(prompt), prompt, cases);
   warnOfFreeText(cases, options);
@@ -62,7 +62,7 @@ export function askingSettings(
     ...template,
     temperature,
     maxTokens,
-    ...gradingSettings(options, cases),
+    ...(await gradingSettings(options, cases)),
   };
 }
 

@@ -73,7 +73,7 @@ async function checkRun(store: RunStore, options: Options): Promise<ProbeSummary
   if (asked.length === 0)
     throw new InputError(`${store.folder}: this ${kind} run has no cases. Name a run of probe, check or stress.`);
   const cases = chosen(asked, options);
-  return checkCases(cases, inheritedAsking(store, options, cases), options);
+  return checkCases(cases, await inheritedAsking(store, options, cases), options);
 }
 
 async function start(given: CheckOptions): Promise<ProbeSummary | GateSummary | Estimate> {
@@ -86,7 +86,7 @@ async function start(given: CheckOptions): Promise<ProbeSummary | GateSummary | 
   const all = await readCases(files, options);
   const cases = chosen(all, options);
   // One case alone would not show that its reference is a label.
-  const asking = { ...askingSettings(options, cases), ...(cases !== all && { labels: labelsOf(all) }) };
+  const asking = { ...(await askingSettings(options, cases)), ...(cases !== all && { labels: labelsOf(all) }) };
   return checkCases(cases, asking, options);
 }
 

@@ -88,11 +88,11 @@ export async function planGate(
     );
   }
   const settings: GateSettings = {
-    ...inheritedAsking(
+    ...(await inheritedAsking(
       store,
       options,
       cases.map((each) => each.case),
-    ),
+    )),
     ...{ modes, threshold, casesPerMode, generator },
     source: { run: store.folder, target: earlier.target ?? "" },
     casesFrom: generator || cases !== confirming ? "new" : "confirmation",

@@ -60,7 +60,7 @@ async function start(given: GradeOptions): Promise<GradeSummary | Estimate> {
     recorded.map((each) => each.case),
     options,
   );
-  const settings = gradingSettings(
+  const settings = await gradingSettings(
     { ...options, ...(run && readRun(run, (store) => inheritedReading(store, options))) },
     recorded.map((each) => each.case),
   );

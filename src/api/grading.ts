@@ -17,6 +17,7 @@ import { storedAs } from "../runs/supplied.ts";
 import type { PythonRunner } from "../tools/python.ts";
 import { openSandbox } from "../tools/sandbox/index.ts";
 import type { GradingSettings } from "../trials/settings.ts";
+import { checkDatabase } from "./database.ts";
 import type { Resources } from "./resources.ts";
 import type { ModelOption } from "./role-options.ts";
 import { model, type NewRunOptions, newRunSchema, path, pathOrFunction } from "./run-options.ts";
@@ -48,14 +49,17 @@ export const gradingSchema = newRunSchema.extend({
   sandboxQueue: text("a Redis URL, such as redis://HOST:6379").transform(checkRedisUrl).optional(),
 });
 
-export function gradingSettings(
-  { judge, grader, seed, sandboxQueue, deployments, answerPath, database }: z.output<typeof gradingSchema> & Deployed,
+export async function gradingSettings(
+  options: z.output<typeof gradingSchema> & Deployed,
   cases: readonly Omit<Case, "id">[],
-): Settings {
+): Promise<Settings> {
+  const { judge, grader, seed, sandboxQueue, deployments, answerPath, database, onWarning } = options;
   return {
     labels: labelsOf(cases),
     answerPath,
     database,
+    // Stored, so that the page and the exports can show the prompt without the file. A user's grader runs no reference.
+    databaseSchema: database && (await checkDatabase(database, grader ? [] : cases, onWarning)),
     judge: storedAs(judge),
     grader: storedAs(grader),
     seed,
@@ -99,8 +103,6 @@ export async function prepareGrading(settings: Settings, resources: Resources): 
       ? undefined
       : await (await import("../grading/sql/index.ts")).openSqlGrader(resources.userFile(database));
   if (sql) resources.closeLater(sql);
-  // The settings are stored after this, so the page and the exports can show the prompt without the file.
-  settings.databaseSchema = sql?.schema;
   return (run) => {
     const askJudge = judge && recordedModel(judge, run, "judge", settings.seed);
     const gradeWith = (ask?: Ask): Grade =>

@@ -47,11 +47,15 @@ export function inheritedReading(store: RunStore, options: Reading): Reading {
 }
 
 /** The run's own prompt and grading, but for what the options set. */
-export function inheritedAsking(store: RunStore, options: Options, cases: readonly Draft[]): AskingSettings {
+export async function inheritedAsking(
+  store: RunStore,
+  options: Options,
+  cases: readonly Draft[],
+): Promise<AskingSettings> {
   const earlier = store.header.settings as AskingSettings;
   const grader = earlier.grader && (isSupplied(earlier.grader) ? earlier.grader : inherited(store, earlier.grader));
   const judge = options.judge ?? inheritedModel(store, earlier.judge);
-  const own = askingSettings(
+  const own = await askingSettings(
     { ...options, ...inheritedReading(store, options), judge, grader: options.grader ?? grader },
     cases,
   );
@@ -60,7 +64,6 @@ export function inheritedAsking(store: RunStore, options: Options, cases: readon
     deployments: inheritedDeployments(store, options),
     // A mode's cases may hold only a few of the labels.
     labels: earlier.labels,
-    databaseSchema: earlier.databaseSchema,
     system: own.system ?? earlier.system,
     template: own.template ?? earlier.template,
     parsedTemplate: (own.template === undefined ? earlier : own).parsedTemplate,

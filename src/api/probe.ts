@@ -145,7 +145,7 @@ async function start(given: ProbeOptions): Promise<ProbeSummary | Estimate> {
   const random = randomStream("template");
   const examples = seeds ? rows : families.map((family) => renderCase(family, randomParams(family, random), random));
   const settings: ProbeSettings = {
-    ...askingSettings(options, examples),
+    ...(await askingSettings(options, examples)),
     seeds,
     tasks: storedAs(tasks),
     families: options.families,

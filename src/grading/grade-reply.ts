@@ -4,6 +4,7 @@ import { messageOf } from "../input/input-error.ts";
 import type { Reply } from "../models/model.ts";
 import type { PythonRunner } from "../tools/python.ts";
 import { gradeCode } from "./code/grade-code.ts";
+import { gradeFormula } from "./formula/index.ts";
 import { replyText } from "./graded-case.ts";
 import type { Judge } from "./judge.ts";
 import { gradeByRule, type RuleSettings } from "./rules/grade-by-rule.ts";
@@ -59,7 +60,8 @@ export function replyGrader({ grader, judge, python, sql, signal, ...settings }:
       return { outcome: "failed", reason: "declined" };
     if (kind === "code") return gradeCode(testCase, text, python, signal);
     if (kind === "sql") return sql?.grade(testCase, text, signal) ?? { outcome: "unverifiable", reason: "no-database" };
-    const { isInferred, ...verdict } = gradeAtOnce(testCase, reply, settings);
+    const { isInferred, ...verdict } =
+      (await gradeFormula(testCase, text, settings)) ?? gradeAtOnce(testCase, reply, settings);
     // Rules cannot know every other name for a thing, so a judge also hears their failures on free text, and those
     // that were not read from a clear answer.
     const isOpen =

@@ -1,7 +1,10 @@
 import { runInNewContext } from "node:vm";
+import type { Case } from "../../cases/case.ts";
+import type { Tree } from "./expression.ts";
+import type { FinalAnswer } from "./final-answer.ts";
 import { type Formula, readFormula } from "./formula.ts";
 import { asLatex, OTHER_READINGS } from "./latex.ts";
-import type { Match } from "./match.ts";
+import { anyOf, type Match } from "./match.ts";
 import { sameFormula } from "./same-formula.ts";
 
 /** The parser backtracks, so deep brackets could keep it busy for hours. */
@@ -10,13 +13,25 @@ const ASKS_FOR_FORM = /\b(?:factor|expand|simplif|rationali[sz]|evaluate|compute
 const ASKS_FOR_SHAPE = /\b(?:factor(?:i[sz]e)?|expand)\b/i;
 const ONE_LETTER_UNIT = /(?<=[\d})]) ([mgsLNJWV])(?:\/[a-z])?(?:\^\d|[²³])?\.?$/;
 
-/** Whether an answer equals a reference. What cannot be read, or takes too long, is not known. */
-export function compareFormulas(answer: string, reference: string, question: string): Match {
+/** Whether a reply's answer equals a reference. What cannot be read, or takes too long, is not known. */
+export function compareAnswer(final: FinalAnswer, testCase: Case): Match {
   try {
-    return runInNewContext("run()", { run: () => compare(answer, reference, question) }, { timeout: TIMEOUT_MS });
+    // The context is there only for its timeout, which can stop code that never yields.
+    return runInNewContext("run()", { run: () => weigh(final, testCase) }, { timeout: TIMEOUT_MS });
   } catch {
     return undefined;
   }
+}
+
+/** The reply's other answers can only put its final one in doubt. */
+function weigh({ text, earlier, later }: FinalAnswer, { reference, question }: Case): Match {
+  const matches = (answer: string): Match => anyOf(reference.map((entry) => compare(answer, entry, question)));
+  const match = matches(text);
+  if (match === undefined) return undefined;
+  if (match) return later.some((answer) => matches(answer) === false) ? undefined : true;
+  // The parts of one answer may each have a box of their own.
+  const together = [...new Set([...earlier.filter((answer) => !answer.includes("\\boxed")), text])].join(", ");
+  return [...earlier, ...later, together].some(matches) ? undefined : false;
 }
 
 function compare(answer: string, reference: string, question: string): Match {
@@ -44,7 +59,11 @@ function compare(answer: string, reference: string, question: string): Match {
 /** Asked to factor or simplify, a reply that hands the question back is equal to the reference, and not right. */
 function leavesWorkUndone(latex: string, answer: Formula, reference: Formula, question: string): boolean {
   if (answer.type !== "expression" || reference.type !== "expression" || !ASKS_FOR_FORM.test(question)) return false;
-  const isSum = ({ tree }: typeof answer): boolean => Array.isArray(tree) && tree[0] === "Add";
-  if (ASKS_FOR_SHAPE.test(question) && isSum(answer) !== isSum(reference)) return true;
-  return JSON.stringify(answer.tree).length > JSON.stringify(reference.tree).length && asLatex(question).latex.includes(latex);
+  if (ASKS_FOR_SHAPE.test(question) && isSum(answer.tree) !== isSum(reference.tree)) return true;
+  return !/^-?[\d.]+$/.test(latex) && asLatex(question).latex.includes(latex);
+}
+
+function isSum(tree: Tree): boolean {
+  if (!Array.isArray(tree)) return false;
+  return tree[0] === "Delimiter" ? isSum(tree[1]!) : tree[0] === "Add" || tree[0] === "Subtract";
 }

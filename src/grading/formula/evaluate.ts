@@ -77,7 +77,8 @@ function evaluate(tree: Tree, point: Point): Complex {
   });
   const values = factors.map((operand) => evaluate(operand, point));
   const apply = OPERATORS[operator === "InvisibleOperator" ? "Multiply" : operator];
-  const usable = values.length >= Math.max(1, apply?.length ?? 0) && values.every((value) => Number.isFinite(value.re + value.im));
+  const usable =
+    values.length >= Math.max(1, apply?.length ?? 0) && values.every((value) => Number.isFinite(value.re + value.im));
   return apply && usable ? apply(...values) : UNKNOWN;
 }
 

@@ -60,7 +60,8 @@ function forEngine(latex: string): string {
 function treeOf(json: unknown): Tree | undefined {
   if (typeof json === "number") return { num: String(json) };
   if (typeof json === "string") return json.startsWith("'") ? undefined : json;
-  if (!Array.isArray(json)) return typeof json === "object" && json && "num" in json ? { num: String(json.num) } : undefined;
+  if (!Array.isArray(json))
+    return typeof json === "object" && json && "num" in json ? { num: String(json.num) } : undefined;
   const [operator, ...rest] = json;
   const operands = rest.map(treeOf).filter((operand) => operand !== undefined);
   return typeof operator === "string" && operands.length === rest.length ? [operator, ...operands] : undefined;

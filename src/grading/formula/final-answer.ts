@@ -1,7 +1,10 @@
+import { type AnswerPlace, jsonAnswer, objectsIn } from "../rules/json-answer.ts";
+import { spokenPart } from "../rules/reply.ts";
+
 /** What a reply gives as its answer, with its notation untouched. */
 export interface FinalAnswer {
   text: string;
-  /** `prose` is the formula that closes a reply which marks no answer. It can pass, but never fail. */
+  /** `prose` is a formula that is not clearly marked as the whole answer. It can pass, but never fail. */
   source: "box" | "statement" | "prose";
   /** Other answers that the reply marks, before and after this one. */
   earlier: string[];
@@ -14,13 +17,14 @@ interface Span {
   end: number;
 }
 
-const THINKING_END = /<\/(?:think|thinking|reasoning|scratchpad)>/i;
-const THINKING_START = /<(?:think|thinking|reasoning|scratchpad)>/i;
 const BOX = /\\(?:boxed|fbox) ?\{/g;
 const TAG = /<(?:final_)?answer>([^<]{0,600}(?:<[^/][^<]{0,600}){0,4})<\/(?:final_)?answer>/gi;
 const MARKER = /\banswers?[* ]{0,3}(?:(?:is|are)\b[* ]{0,3}:?|[:=]|$)|^#### (?![A-Z][a-z])|答案[是为]?[:：]?/gim;
 const SUPPOSED = /\b(?:if|whether|suppose|assume|unless|wrong|incorrect)\b[^.,\n]*$/i;
-const JSON_FIELD = /"(\w{1,60})"\s?:\s?"((?:[^"\\]|\\.){0,600})"/g;
+const JSON_OBJECT = /\{\s*["'][^"'\n]{1,80}["'] ?:/;
+const NEXT_QUESTION = /\n(?:question|problem|q) ?\d{0,3}:/i;
+/** A statement that goes on in the next line, as `x = 1` does with `y = 2`. */
+const GOES_ON = /^[ ,.]*\n(?:and |or )?(?![A-Za-z*#]{2}|I )\S/;
 const MATH_SPAN = /\$\$[^$]{1,600}\$\$|\$[^$\n]{1,600}\$|\\\([\s\S]{1,600}?\\\)|\\\[[\s\S]{1,600}?\\\]/g;
 const DISPLAY = /^(?:\$\$[^$]*\$\$|\\\[[\s\S]*?\\\]|\\begin[\s\S]*?\\end\{\w+\})/;
 const SENTENCE_END = /(?<!\\right)\.(?:\s|$)|。|\n|,? (?:because|since|which)\b/;
@@ -32,9 +36,14 @@ const LONGEST_ANSWER = 600;
 /** Bounds the work on a reply that loops. */
 const MOST_ANSWERS = 12;
 
-export function finalAnswer(response: string, answerField?: string): FinalAnswer | undefined {
-  const spoken = response.split(THINKING_END).at(-1)!.split(THINKING_START)[0]!.replace(/\r\n?/g, "\n");
-  const reply = (jsonAnswer(spoken, answerField) ?? spoken).replace(TAG, "\nAnswer: $1\n").trim();
+export function finalAnswer(response: string, place: AnswerPlace): FinalAnswer | undefined {
+  const spoken = spokenPart(response).replace(/\r\n?/g, "\n");
+  const objects = JSON_OBJECT.test(spoken) ? objectsIn(spoken) : [];
+  const field = jsonAnswer(objects, place);
+  if (field === undefined && objects.length > 0 && !spoken.includes("boxed")) return undefined;
+  const reply = beforeNextQuestion(field === undefined ? spoken : `Answer: ${field}`)
+    .replace(TAG, "\nAnswer: $1\n")
+    .trim();
   const boxes = boxesIn(reply);
   const statements = statementsIn(reply);
   const last = boxes.at(-1) ?? statements.at(-1);
@@ -45,7 +54,7 @@ export function finalAnswer(response: string, answerField?: string): FinalAnswer
     const revised = REVISION.test(rest) ? closingFormula(rest) : undefined;
     return {
       text: last.text,
-      source: boxes.length > 0 ? "box" : "statement",
+      source: boxes.length > 0 ? "box" : GOES_ON.test(rest) ? "prose" : "statement",
       earlier: others.filter(({ end }) => end <= last.start).map(({ text }) => text),
       later: revised ? [...later, revised] : later,
     };
@@ -59,10 +68,11 @@ export function finalAnswer(response: string, answerField?: string): FinalAnswer
   return text === undefined ? undefined : { text, source: "prose", ...alone };
 }
 
-/** Read by pattern, since a parser takes the `\f` of an unescaped `\frac` for a form feed. */
-function jsonAnswer(text: string, answerField?: string): string | undefined {
-  const field = [...text.matchAll(JSON_FIELD)].findLast(([, name]) => name === answerField || /^(?:final_?)?answer$/i.test(name!));
-  return field && `Answer: ${field[2]!.replace(/\\([\\"])/g, "$1")}`;
+/** Base models run on into a question of their own, and answer that too. */
+function beforeNextQuestion(reply: string): string {
+  const answered = reply.search(/\\boxed|\banswer(?: is\b|:)/i);
+  const next = answered < 0 ? -1 : reply.slice(answered).search(NEXT_QUESTION);
+  return next < 0 ? reply : reply.slice(0, answered + next);
 }
 
 function boxesIn(reply: string): Span[] {
@@ -99,14 +109,22 @@ function statementsIn(reply: string): Span[] {
       const rest = reply.slice(from, from + LONGEST_ANSWER).replace(/^[\s*:]+/, "");
       const list = /^(?:[-*] .+\n){1,20}[-*] .+/.exec(rest)?.[0];
       const text = list ?? DISPLAY.exec(rest)?.[0] ?? rest.split(SENTENCE_END)[0]!;
-      return { text: list?.slice(2).replace(/\n[-*] /g, ", ") ?? text, start, end: reply.indexOf(text, from) + text.length };
+      return {
+        text: list?.slice(2).replace(/\n[-*] /g, ", ") ?? text,
+        start,
+        end: reply.indexOf(text, from) + text.length,
+      };
     })
     .filter(({ text }) => text !== "");
 }
 
 /** The only formula of the last sentence, when it ends that sentence and nothing casts doubt on it. */
 function closingFormula(reply: string): string | undefined {
-  const sentence = reply.slice(-LONGEST_ANSWER).trim().split(/[.!]\s+(?=\p{Lu})|\n\n(?=\p{Lu})/u).at(-1)!;
+  const sentence = reply
+    .slice(-LONGEST_ANSWER)
+    .trim()
+    .split(/[.!]\s+(?=\p{Lu})|\n\n(?=\p{Lu})/u)
+    .at(-1)!;
   if (DOUBT.test(sentence)) return undefined;
   const claim = sentence.split(/\b(?:is|are|equals|get|to)\b:?/).at(-1)!;
   const spans = [...claim.matchAll(MATH_SPAN)];

@@ -32,7 +32,10 @@ test.each(
   2\tanx   \frac{2\sin x}{\cos x}
   a_1+a_2   a_2 + a_1
   \pi r^2   r^2\pi
-  2e+1   1+2e
+  2e+\pi   \pi+2e
+  \frac{625}4   156.25
+  \frac{12}{5,525}   \frac{24}{11050}
+  40320   8!
   -1-5i   -5i - 1   \frac{5-i}{i}
   2^{2005}   2 \cdot 2^{2004}
   \frac{n(n+1)}{2}   \binom{n+1}{2}
@@ -72,6 +75,9 @@ test.each(
   x^2+y^2=25   x^2+y^2=5
   x>3   x \ge 3   x<3   x>4
   385_9   358_9
+  8   8!
+  3   3i
+  \begin{pmatrix}1\\2\end{pmatrix}   \begin{pmatrix}1&2\end{pmatrix}
 `),
 )("%s is not %s", async (reference, answer) => {
   expect(await graded(reference, `So \\boxed{${answer}}.`)).toBe("failed");
@@ -90,6 +96,7 @@ test.each(
   xy=1   y=\frac{1}{x}
   x^2<4   |x|<2   -2<x<2
   45,135   135, 45
+  1,1,2   1,2,2
 `),
 )("%s against %s is left to a judge", async (reference, answer) => {
   expect(await graded(reference, `So \\boxed{${answer}}.`)).toBe("unverifiable");
@@ -104,10 +111,13 @@ test.each([
   ["<think>\\boxed{x}</think><answer>1+2x</answer>", "passed"],
   ["So the derivative is $2x+1$.", "passed"],
   ["So the derivative is $2x+2$.", "unverifiable"],
-  ["The derivative is not $2x+1$.", "unverifiable"],
+  ["The derivative is not $2x+1$.", undefined],
   ["\\boxed{2x+1}. Wait, the answer is 2x.", "unverifiable"],
   ["\\boxed{2x+1}. At one, that gives \\boxed{3}.", "unverifiable"],
-  ["I do not know.", "unverifiable"],
+  ["I do not know.", undefined],
+  ['{"answer": "2x", "alternatives": [{"answer": "2x+1"}]}', "failed"],
+  ['{"steps": "2x+1"}', undefined],
+  ["\\boxed{1+2x}\nQuestion: And the next?\n\\boxed{2}", "passed"],
 ])("reads the reply %j", async (response, outcome) => {
   expect(await graded("2x+1", response)).toBe(outcome);
 });
@@ -116,18 +126,50 @@ test("joins the boxes of one answer", async () => {
   expect(await graded("1,2", "$x = \\boxed{2}$ or $x = \\boxed{1}$")).toBe("passed");
 });
 
+test("does not fail an answer that is given in parts", async () => {
+  expect(await graded("1,2", "One root is \\boxed{2}, while the other is \\boxed{1}.")).toBe("unverifiable");
+  expect(await graded("(1,2)", "Answer: x = 1\ny = 2")).toBe("unverifiable");
+});
+
+test("reads a factorial only in mathematical markup", async () => {
+  expect(await graded("8", "The answer is 8!")).toBeUndefined();
+  expect(await graded("8", "The answer is $8!$.")).toBe("failed");
+  expect(await graded("8", "The number of ways is $8!$.")).toBe("unverifiable");
+});
+
+test("reads the field that the answer path names", async () => {
+  const testCase = { id: "1", kind: "exact", question: "", reference: ["2x+1"] };
+  const reply = '{"answer": "2x", "out": {"value": "1+2x"}}';
+  expect(await gradeFormula(testCase, reply, { answerPath: "out.value" })).toMatchObject({ outcome: "passed" });
+});
+
 test("does not pass an equal answer in a form or an order that the question rules out", async () => {
   expect(await graded("(x-1)(x+1)", "x^2-1", "Factor $x^2-1$.")).toBe("unverifiable");
   expect(await graded("2\\sqrt{2}", "\\sqrt{8}", "Simplify $\\sqrt{8}$.")).toBe("unverifiable");
   expect(await graded("1,2,3", "\\boxed{3,2,1}", "List them in increasing order.")).toBe("unverifiable");
 });
 
-test.each(["Paris", "B-52", "N/A", "C++", "2020-01-02", "3/4/2020", "555-1234", "1.2.3", "10:30", "1930s", "5k", "14,400", "3/8", "[1, 2, 3]", "A+", "e2e4", "C:\\times"])(
-  "leaves %s to the usual rules",
-  async (reference) => {
-    expect(await graded(reference, "Answer: 7")).toBeUndefined();
-  },
-);
+test.each([
+  "Paris",
+  "B-52",
+  "N/A",
+  "C++",
+  "2020-01-02",
+  "3/4/2020",
+  "555-1234",
+  "1.2.3",
+  "10:30",
+  "1930s",
+  "5k",
+  "14,400",
+  "3/8",
+  "[1, 2, 3]",
+  "A+",
+  "e2e4",
+  "C:\\times",
+])("leaves %s to the usual rules", async (reference) => {
+  expect(await graded(reference, "Answer: 7")).toBeUndefined();
+});
 
 test("ends on brackets that the parser would search for hours", async () => {
   expect(await graded("x+1", `\\boxed{${"(|".repeat(120)}x}`)).toBe("unverifiable");

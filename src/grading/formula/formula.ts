@@ -7,6 +7,8 @@ export interface Tuple {
   /** Such as `[)`. It is empty for `x = 1, y = 2`. */
   brackets: string;
   items: Formula[];
+  /** Set for a vector that is written as a matrix. */
+  shape?: "row" | "column";
 }
 export interface Relation {
   type: "relation";
@@ -41,7 +43,11 @@ export function readFormula(written: string): Formula | undefined {
   if (member.length === 2 && NAME.test(member[0]!)) return readFormula(member[1]!);
   const related = split(latex, /[=<>≤≥≠≈]/y);
   if (related.parts.length > 1) return readRelation(related.parts, related.signs);
-  for (const [type, sign] of [["union", /\\cup /y], ["difference", /∖|-(?=\\\{)/y], ["ratio", /:/y]] as const) {
+  for (const [type, sign] of [
+    ["union", /\\cup /y],
+    ["difference", /∖|-(?=\\\{)/y],
+    ["ratio", /:/y],
+  ] as const) {
     const { parts } = split(latex, sign);
     if (parts.length > 1) return group(type, parts);
   }
@@ -73,14 +79,21 @@ function readList(parts: string[]): Formula | undefined {
 function readRelation(parts: string[], signs: string[]): Formula | undefined {
   // What follows `≈` only rounds the value before it.
   const rounded = signs.indexOf("≈", NAME.test(parts[0]!) ? 1 : 0);
-  if (rounded >= 0 && parts[0] !== "") return readFormula(parts.slice(0, rounded + 1).map((part, at) => (signs[at - 1] ?? "") + part).join(""));
+  if (rounded >= 0 && parts[0] !== "")
+    return readFormula(
+      parts
+        .slice(0, rounded + 1)
+        .map((part, at) => (signs[at - 1] ?? "") + part)
+        .join(""),
+    );
   if (parts[0] === "" && parts.length === 2 && "=≈".includes(signs[0]!)) return readFormula(parts[1]!);
   const sides = parts.map((part) => readExpression(part.trim())).filter((side) => side !== undefined);
   const relation: Relation | undefined = sides.length === parts.length ? { type: "relation", sides, signs } : undefined;
   if (!NAME.test(parts[0]!) || !signs.every((sign) => "=≈".includes(sign))) return relation;
   const value = readFormula(parts.at(-1)!);
   const name = parts[0]!;
-  if (value?.type === "list") return { type: "list", items: value.items.map((item) => ({ type: "named", name, value: item })) };
+  if (value?.type === "list")
+    return { type: "list", items: value.items.map((item) => ({ type: "named", name, value: item })) };
   return value && { type: "named", name, value, equation: parts.length === 2 ? relation : undefined };
 }
 
@@ -98,8 +111,9 @@ function readBracketed(latex: string): Formula | undefined {
   const items = readAll(parts);
   if (!items) return undefined;
   // A matrix of one row or one column is a vector.
-  if (items.length === 1) return items[0];
-  return { type: "tuple", brackets: open! + close!, items };
+  const isMatrix = latex.startsWith("⟨⟨");
+  if (items.length === 1) return isMatrix && items[0]!.type === "tuple" ? { ...items[0]!, shape: "row" } : items[0];
+  return { type: "tuple", brackets: open! + close!, items, shape: isMatrix ? "column" : undefined };
 }
 
 /** Two signs in one formula may be independent, so only a single `\pm` is read. */

@@ -1,6 +1,9 @@
 export const FUNCTIONS = "arcsin|arccos|arctan|sinh|cosh|tanh|sin|cos|tan|cot|sec|csc|ln|log|exp";
 export const GREEK = "alpha|beta|gamma|delta|epsilon|theta|lambda|mu|rho|sigma|tau|phi|omega";
-const COMMAND = new RegExp(String.raw`\\(?:${FUNCTIONS}|${GREEK}|pi|infty|in|cdot|times|div|pm|mp|cup|lfloor|rfloor|lceil|rceil)`, "g");
+const COMMAND = new RegExp(
+  String.raw`\\(?:${FUNCTIONS}|${GREEK}|pi|infty|in|cdot|times|div|pm|mp|cup|lfloor|rfloor|lceil|rceil)`,
+  "g",
+);
 const BARE_COMMAND = new RegExp(String.raw`(?<![\\a-zA-Z])(${FUNCTIONS}|${GREEK}|pi)(?![a-zA-Z])`, "g");
 
 const TEXT = String.raw`\\(?:text(?:bf|it|rm|normal)?|mbox|mathrm)`;
@@ -10,7 +13,8 @@ const UNIT = new RegExp(
   String.raw`(?<=[\w})\]] ?)(?:${TEXT} ?\{ ?[a-zA-Z][a-zA-Z ./]{0,30}${POWER} ?\}${POWER}[ /]?){1,3}$|(?<=[\d}])\{[a-z]{2,}\}${POWER}$|(?<=[\d})\]]|pi)(?: ${UNIT_WORD}\.?(?:/[a-z]+)?${POWER}){1,3}$`,
 );
 /** After a value, these change it, so they are no unit. */
-const NOT_A_UNIT = /\b(?:hundred|thousand|[a-z]+illion|dozen|or|not|less|more|least|most|over|plus|minus|squared|cubed|root|factorial|[ei])s?\b/;
+const NOT_A_UNIT =
+  /\b(?:hundred|thousand|[a-z]+illion|dozen|or|not|less|more|least|most|over|plus|minus|squared|cubed|root|factorial|[ei])s?\b/;
 
 const SIGNS: [RegExp, string][] = [
   [/[−–]/g, "-"],
@@ -49,7 +53,9 @@ export interface Written {
 /** Without what only wraps or styles a formula. */
 export function unwrapped(text: string): string {
   return text
-    .replace(/\\begin\{([pb]?matrix|array)\}(?:(?<=array\})\{[lcr| ]+\})?([\s\S]*?)\\end\{\1\}/g, (_, __, body) => matrix(body))
+    .replace(/\\begin\{([pb]?matrix|array)\}(?:(?<=array\})\{[lcr| ]+\})?([\s\S]*?)\\end\{\1\}/g, (_, __, body) =>
+      matrix(body),
+    )
     .replace(/\\(?:left|right|[bB]igg?[lr]?)(?![a-z])\.?|\\displaystyle|\\?\$|\\[()[\]]|`/g, "")
     .replace(/[([] ?(⟨⟨[^;]*⟩⟩) ?[)\]]/g, "$1")
     .replace(/\{,\}|,\\! ?|(?<=\d)\\,(?=\d{3})/g, ",")
@@ -92,6 +98,8 @@ export function asLatex(text: string): Written {
     .replace(BARE_COMMAND, "\\$1 ")
     .replace(/(?<![\d.^/])(\d+) (\d+)\/(\d+)/g, "$1\\frac{$2}{$3}")
     .replace(/\\frac ?(\d) ?(\d)/g, "\\frac{$1}{$2}")
+    .replace(/(\\frac ?\{(?:[^{}]|\{[^{}]*\})*\}) ?(\w)/g, "$1{$2}")
+    .replace(/(?<=\\frac\{|\}\{)\d{1,3}(?:,\d{3})+(?=\})/g, (digits) => digits.replaceAll(",", ""))
     .replace(/\^ ?(-?\d+(?:\.\d+)?|-[a-z])/g, "^{$1}")
     .replace(/(\\sqrt|_) ?(\d+)/g, "$1{$2}")
     // Two numbers side by side are not one number, and `?` keeps the parser from joining them.

@@ -24,7 +24,8 @@ export function sameRealSet(answer: Formula, reference: Formula): Match {
   if (!a || !b) return undefined;
   const ends = [...a.ends, ...b.ends];
   if (probes(ends).every((value) => a.has(value) === b.has(value))) return true;
-  const isRounded = (x: number): boolean => !b.ends.includes(x) && b.ends.some((y) => Math.abs(x - y) < ROUNDING * Math.abs(y) && Number.isFinite(y));
+  const isRounded = (x: number): boolean =>
+    !b.ends.includes(x) && b.ends.some((y) => Math.abs(x - y) < ROUNDING * Math.abs(y) && Number.isFinite(y));
   return a.ends.some(isRounded) ? undefined : false;
 }
 
@@ -52,7 +53,8 @@ function realSet(formula: Formula): RealSet | undefined {
       return solutions(formula);
     case "tuple": {
       const [low, high] = formula.items.map(endOf);
-      if (formula.items.length !== 2 || low === undefined || high === undefined || !/^[([]/.test(formula.brackets)) return undefined;
+      if (formula.items.length !== 2 || low === undefined || high === undefined || !/^[([]/.test(formula.brackets))
+        return undefined;
       const above = HOLDS[formula.brackets[0] === "[" ? "≥" : ">"]!;
       const below = HOLDS[formula.brackets[1] === "]" ? "≤" : "<"]!;
       return { ends: [low, high], has: (value) => above(value, low) && below(value, high) };
@@ -64,7 +66,8 @@ function realSet(formula: Formula): RealSet | undefined {
       const parts = formula.items.map(realSet).filter((part) => part !== undefined);
       if (parts.length < formula.items.length) return undefined;
       const ends = parts.flatMap((part) => part.ends);
-      if (formula.type === "difference") return { ends, has: (value) => parts.every((part, at) => part.has(value) === (at === 0)) };
+      if (formula.type === "difference")
+        return { ends, has: (value) => parts.every((part, at) => part.has(value) === (at === 0)) };
       const inAny = (value: number): boolean => parts.some((part) => part.has(value));
       // Conditions that together allow every number, as `x > 1, x < 3` do, are meant to hold at once.
       const atOnce = formula.type === "list" && probes(ends).every(inAny);
@@ -79,7 +82,8 @@ function realSet(formula: Formula): RealSet | undefined {
 function solutions({ sides, signs }: Relation): RealSet | undefined {
   const values = sides.map(endOf);
   const unknown = sides.filter((_, at) => values[at] === undefined);
-  if (unknown.length !== 1 || typeof unknown[0]!.tree !== "string" || !signs.every((sign) => sign in HOLDS)) return undefined;
+  if (unknown.length !== 1 || typeof unknown[0]!.tree !== "string" || !signs.every((sign) => sign in HOLDS))
+    return undefined;
   return {
     ends: values.filter((value) => value !== undefined),
     has: (value) => signs.every((sign, at) => HOLDS[sign]!(values[at] ?? value, values[at + 1] ?? value)),

@@ -14,7 +14,9 @@ const FEWEST_POINTS = 3;
 /** Fixed points: fractions, whole numbers for counts such as n!, and negative numbers. */
 export function samplePoints(variables: string[]): Point[] {
   const values: ((place: number) => number)[] = [
-    ...[0.37, 0.81, 1.73, 4.19].map((start) => (place: number) => start + ((place * place * 0.173 + place * start) % 0.9)),
+    ...[0.37, 0.81, 1.73, 4.19].map(
+      (start) => (place: number) => start + ((place * place * 0.173 + place * start) % 0.9),
+    ),
     ...[3, 6, 7, 12].map((start) => (place: number) => start + ((place * (start + place)) % 11)),
     ...[0.59, 2.31, 7.43].map((start) => (place: number) => (start + place * 0.41) * (place % 2 === 0 ? -1 : 1)),
   ];
@@ -69,7 +71,8 @@ function sameConstant(answer: Expression, reference: Expression): Match {
   const bothDecimals = answer.lastDigit !== undefined && answer.lastDigit === reference.lastDigit;
   const gap = a.sub(b).abs();
   if (exact === undefined && areClose(a, b)) return true;
-  if (!bothDecimals && gap < lastDigit * (1 - 1e-6)) return (lastDigit < FINE_DIGIT && gap <= 1e-5 * b.abs()) || undefined;
+  if (!bothDecimals && gap < lastDigit * (1 - 1e-6))
+    return (lastDigit < FINE_DIGIT && gap <= 1e-5 * b.abs()) || undefined;
   // Such as 3.1416 × 25 worked out with a rounded π.
   if (exact === undefined && gap <= (lastDigit > 0 ? 1e-3 : 1e-8) * b.abs()) return undefined;
   return false;

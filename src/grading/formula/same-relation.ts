@@ -38,7 +38,9 @@ export function sameRelation(answer: Relation, reference: Relation): Match {
 function conditionOf({ sides, signs }: Relation): Condition {
   const [left, right] = [sides[0]!.tree, sides[1]!.tree];
   const flipped = { "<": ">", "≤": "≥" }[signs[0]!];
-  return flipped ? { gap: ["Subtract", right, left], sign: flipped } : { gap: ["Subtract", left, right], sign: signs[0]! };
+  return flipped
+    ? { gap: ["Subtract", right, left], sign: flipped }
+    : { gap: ["Subtract", left, right], sign: signs[0]! };
 }
 
 /** Whether, as one variable moves, `one` crosses zero at a place where `other` does not. */
@@ -56,6 +58,8 @@ function partsAlong(one: Tree, other: Tree, point: Point, name: string, slack: n
     const reach = slack * (1 + Math.abs(low));
     const [before, here, after] = [at(other, low - reach), at(other, low), at(other, low + reach)];
     const isRoot = Math.abs(at(one, low)) < 1e-7;
-    return isRoot && before * after > 0 && Math.abs(here) > Math.abs(before + after - 2 * here) && Math.abs(here) > 1e-6;
+    return (
+      isRoot && before * after > 0 && Math.abs(here) > Math.abs(before + after - 2 * here) && Math.abs(here) > 1e-6
+    );
   });
 }

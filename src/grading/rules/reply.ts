@@ -27,8 +27,13 @@ const UNLABELLED_QUESTION =
 const INLINE_QUESTION = / (?=(?:Question|Q) ?\d{0,3}: )/g;
 const ANSWER_LINE = /\banswer(?: is\b|:)/i;
 
+/** A response without its reasoning blocks, and without whatever follows the end of its turn. */
+export function spokenPart(response: string): string {
+  return response.split(THINKING_END).at(-1)!.split(THINKING_START)[0]!.split(END_OF_TURN)[0]!;
+}
+
 export function readReply(testCase: Case, response: string, answerPath?: string): Reply {
-  const spoken = response.split(THINKING_END).at(-1)!.split(THINKING_START)[0]!.split(END_OF_TURN)[0]!;
+  const spoken = spokenPart(response);
   const objects = objectsIn(spoken);
   const field =
     jsonAnswer(objects, { answerField: testCase.answerField, answerPath }) ??
