@@ -3,7 +3,7 @@ import type { Case } from "../../cases/case.ts";
 import type { Tree } from "./expression.ts";
 import type { FinalAnswer } from "./final-answer.ts";
 import { type Formula, readFormula } from "./formula.ts";
-import { asLatex, OTHER_READINGS } from "./latex.ts";
+import { asLatex, OTHER_READINGS, type Written } from "./latex.ts";
 import { anyOf, type Match } from "./match.ts";
 import { sameFormula } from "./same-formula.ts";
 
@@ -31,14 +31,33 @@ function weigh({ text, earlier, later }: FinalAnswer, { reference, question }: C
   if (match) return later.some((answer) => matches(answer) === false) ? undefined : true;
   // The parts of one answer may each have a box of their own.
   const together = [...new Set([...earlier.filter((answer) => !answer.includes("\\boxed")), text])].join(", ");
-  return [...earlier, ...later, together].some(matches) ? undefined : false;
+  const mayBeInParts = together !== text && reference.some((entry) => /,|\\pm|\\cup/.test(entry));
+  if (mayBeInParts && matches(together) !== false) return undefined;
+  return [...earlier, ...later].some(matches) ? undefined : false;
 }
 
+/** A letter after a space may be a unit or a variable. It is a variable if both sides agree on that reading. */
 function compare(answer: string, reference: string, question: string): Match {
-  const letter = ONE_LETTER_UNIT.exec(answer);
-  const isUnit = letter && !reference.replace(/\\[a-z]+/g, "").includes(letter[1]!);
-  const given = asLatex(isUnit ? `${answer.slice(0, letter.index)}\\text{${letter[0]}}` : answer);
-  const wanted = asLatex(reference);
+  const letter = ONE_LETTER_UNIT.exec(answer)?.[1];
+  const isUnit = letter !== undefined && !reference.replace(/\\[a-z]+/g, "").includes(letter);
+  const match = compareWritten(isUnit ? withUnitMarked(answer) : asLatex(answer), asLatex(reference), question);
+  if (match || !ONE_LETTER_UNIT.test(reference)) return match;
+  return compareWritten(withUnitMarked(answer), withUnitMarked(reference), question);
+}
+
+function withUnitMarked(text: string): Written {
+  const found = ONE_LETTER_UNIT.exec(text);
+  if (!found) return asLatex(text);
+  return { ...asLatex(text.slice(0, found.index)), unit: found[0].normalize("NFKC").replace(/[ .^]/g, "") };
+}
+
+/** A word that neither the reference nor the question has may change the value, as in "2 thirds". */
+function hasUnknownUnit(given: Written, wanted: Written, question: string): boolean {
+  if (given.unit === undefined || given.unit === wanted.unit || /^(?:square|cubic)?unit/.test(given.unit)) return false;
+  return !question.replace(/s\b| /g, "").includes(given.unit.replace(/\^.*/, ""));
+}
+
+function compareWritten(given: Written, wanted: Written, question: string): Match {
   if (given.unit !== undefined && wanted.unit !== undefined && given.unit !== wanted.unit) return undefined;
   const spelling = (latex: string): string => latex.replaceAll(";", ",");
   if (given.latex !== "" && spelling(given.latex) === spelling(wanted.latex)) return true;
@@ -47,6 +66,7 @@ function compare(answer: string, reference: string, question: string): Match {
   if (!a || !b) return undefined;
   const match = sameFormula(a, b, question);
   if (match) return leavesWorkUndone(given.latex, a, b, question) ? undefined : true;
+  if (hasUnknownUnit(given, wanted, question)) return undefined;
   const couldBeRight = OTHER_READINGS.some((reread) => {
     const [otherAnswer, otherReference] = [reread(given.latex), reread(wanted.latex)];
     if (otherAnswer === given.latex && otherReference === wanted.latex) return false;

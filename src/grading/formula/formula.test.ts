@@ -36,6 +36,10 @@ test.each(
   \frac{625}4   156.25
   \frac{12}{5,525}   \frac{24}{11050}
   40320   8!
+  10\%   10   0.1
+  \$32,\!348   32348
+  9.8 m/s^2   9.8   9.80 m/s²
+  2 m^2   2m^2
   -1-5i   -5i - 1   \frac{5-i}{i}
   2^{2005}   2 \cdot 2^{2004}
   \frac{n(n+1)}{2}   \binom{n+1}{2}
@@ -55,7 +59,7 @@ test.each(
   385_9   385_{9}   385
 `),
 )("%s is %s", async (reference, answer) => {
-  expect(await graded(reference, `So \\boxed{${answer}}.`)).toBe("passed");
+  expect(await graded(reference, `So \\boxed{${answer}}.`, "Find $z$.")).toBe("passed");
 });
 
 test.each(
@@ -80,7 +84,7 @@ test.each(
   \begin{pmatrix}1\\2\end{pmatrix}   \begin{pmatrix}1&2\end{pmatrix}
 `),
 )("%s is not %s", async (reference, answer) => {
-  expect(await graded(reference, `So \\boxed{${answer}}.`)).toBe("failed");
+  expect(await graded(reference, `So \\boxed{${answer}}.`, "Find $z$.")).toBe("failed");
 });
 
 test.each(
@@ -97,9 +101,11 @@ test.each(
   x^2<4   |x|<2   -2<x<2
   45,135   135, 45
   1,1,2   1,2,2
+  \frac{2}{3}   2 thirds
+  9.8 m/s^2   9.81 m/s²   32 ft/s²
 `),
 )("%s against %s is left to a judge", async (reference, answer) => {
-  expect(await graded(reference, `So \\boxed{${answer}}.`)).toBe("unverifiable");
+  expect(await graded(reference, `So \\boxed{${answer}}.`, "Find $z$.")).toBe("unverifiable");
 });
 
 test.each([
@@ -123,12 +129,21 @@ test.each([
 });
 
 test("joins the boxes of one answer", async () => {
-  expect(await graded("1,2", "$x = \\boxed{2}$ or $x = \\boxed{1}$")).toBe("passed");
+  expect(await graded("1,2", "$x = \\boxed{2}$ or $x = \\boxed{1}$", "Solve it.")).toBe("passed");
 });
 
 test("does not fail an answer that is given in parts", async () => {
   expect(await graded("1,2", "One root is \\boxed{2}, while the other is \\boxed{1}.")).toBe("unverifiable");
   expect(await graded("(1,2)", "Answer: x = 1\ny = 2")).toBe("unverifiable");
+});
+
+test("fails a value with a unit only when the question has that unit", async () => {
+  expect(await graded("\\frac12", "Answer: 50 cm", "How many metres?")).toBe("unverifiable");
+  expect(await graded("\\frac12", "Answer: 50 metres", "How many metres?")).toBe("failed");
+});
+
+test("does not reorder a list outside mathematics", async () => {
+  expect(await graded("3, 1, 2", "\\boxed{1, 2, 3}", "What is printed?")).toBe("unverifiable");
 });
 
 test("reads a factorial only in mathematical markup", async () => {

@@ -28,12 +28,14 @@ export async function gradeFormula(
   return { outcome: "unverifiable", reason: "needs-judge", answer };
 }
 
-function callsForFormulas({ question, reference }: Case, { text, source }: FinalAnswer): boolean {
+function callsForFormulas({ kind, question, reference }: Case, { text, source }: FinalAnswer): boolean {
   const notations = reference.map(notationOf);
   if (notations.includes("formula")) return true;
   // Outside mathematical markup, "8!" is an exclamation.
   if ((source === "box" || DELIMITED.test(text.trim())) && hasValueSign(text)) return true;
   if (source === "prose") return false;
+  // The usual rules compare a number in LaTeX, such as `10\%`, only as text.
+  if (kind !== "number" && notations.includes("number") && /[\\{]/.test(reference.join())) return true;
   // `45,135` may be two solutions.
   const mayBeList = reference.some((entry) => entry.includes(",")) && /, | (?:or|and) /.test(text);
   const inMaths = source === "box" || isAboutMaths(question);

@@ -1,6 +1,7 @@
 import type { Expression } from "./expression.ts";
 import type { Formula, Tuple } from "./formula.ts";
 import { allOf, anyOf, type Match } from "./match.ts";
+import { isAboutMaths } from "./notation.ts";
 import { sameRealSet } from "./real-sets.ts";
 import { sameExpression } from "./same-expression.ts";
 import { sameRelation } from "./same-relation.ts";
@@ -45,7 +46,8 @@ export function sameFormula(answer: Formula, reference: Formula, question: strin
     const [a, b] = [itemsOf(answer), itemsOf(reference)];
     const match = inAnyOrder(a, b, same);
     const hasRepeats = a.length !== b.length || new Set(b.map((item) => JSON.stringify(item))).size < b.length;
-    const mayBeOrdered = reference.type === "list" && (ASKS_FOR_ORDER.test(question) || hasRepeats);
+    const mayBeOrdered =
+      reference.type === "list" && (ASKS_FOR_ORDER.test(question) || !isAboutMaths(question) || hasRepeats);
     return match && mayBeOrdered ? inOrder(a, b, same) || undefined : match;
   }
   // One value against a point or a matrix, unless it has letters that may stand for one.

@@ -20,5 +20,5 @@ it("gives no wrong verdict on replies in other languages and notations, and deci
     if (outcome !== "unverifiable") decided.push({ id: row.id, isRight: outcome === expected });
   }
   expect(decided.filter(({ isRight }) => !isRight)).toEqual([]);
-  expect(decided.length).toBeGreaterThanOrEqual(19);
+  expect(decided.length).toBeGreaterThanOrEqual(25);
 });
