@@ -5,6 +5,7 @@ import type { FinalAnswer } from "./final-answer.ts";
 import { type Formula, readFormula } from "./formula.ts";
 import { asLatex, OTHER_READINGS, type Written } from "./latex.ts";
 import { anyOf, type Match } from "./match.ts";
+import { notationOf } from "./notation.ts";
 import { sameFormula } from "./same-formula.ts";
 
 /** The parser backtracks, so deep brackets could keep it busy for hours. */
@@ -30,7 +31,9 @@ function weigh({ text, earlier, later }: FinalAnswer, { reference, question }: C
   if (match === undefined) return undefined;
   if (match) return later.some((answer) => matches(answer) === false) ? undefined : true;
   // The parts of one answer may each have a box of their own.
-  const together = [...new Set([...earlier.filter((answer) => !answer.includes("\\boxed")), text])].join(", ");
+  const together = [
+    ...new Set([...earlier.filter((answer) => !answer.includes("\\boxed") && notationOf(answer) !== "other"), text]),
+  ].join(", ");
   const mayBeInParts = together !== text && reference.some((entry) => /,|\\pm|\\cup/.test(entry));
   if (mayBeInParts && matches(together) !== false) return undefined;
   return [...earlier, ...later].some(matches) ? undefined : false;
