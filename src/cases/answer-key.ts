@@ -27,7 +27,8 @@ function isIndex(notation: Notation): boolean {
 
 /** "B", "(b)", "Option B", or "B. Rome" if that is what B says. */
 export function choiceOfLetter(answer: string, choices: string[]): number | undefined {
-  const [, letter, text] = LETTER.exec(answer.trim()) ?? [];
+  const [, letter, text] =
+    LETTER.exec(answer.trim().replace(/^[^:.)：．）]*[:.)：．）]?/, (label) => label.normalize("NFKC"))) ?? [];
   if (letter === undefined) return undefined;
   const index = indexOfLetter(letter);
   return index < choices.length && (!text || text === choices[index]!.trim()) ? index : undefined;

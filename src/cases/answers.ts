@@ -1,18 +1,41 @@
 import { InputError } from "../input/input-error.ts";
 import { isAnswerColumn, plainName } from "./columns.ts";
+import { structured } from "./python-literal.ts";
 import { isBlank, isRecord, isTextList, textOf, unpacked } from "./values.ts";
 
 /** Names that a system's own JSON is as likely to have as a wrapper is. */
 const OWN_FIELDS = ["label", "target", "correct", "solution", "a"];
+const MOST_BOXES = 20;
 
 /** GSM8K's answers are worked solutions that end in "#### 1,080". */
 function withoutWorking(answer: string): string {
   return /(?:^|\s)#### *(-?[\d,]*\.?\d+)\s*$/.exec(answer)?.[1]?.replaceAll(",", "") ?? answer;
 }
 
+/** MATH's solutions put the answer in \boxed{…}. Boxes that differ are parts of one answer, and the text is kept. */
+function boxedIn(solution: string): string | undefined {
+  const boxes = [...solution.matchAll(/\\(?:boxed|fbox)\s*\{/g)].slice(0, MOST_BOXES).map(({ 0: opening, index }) => {
+    const rest = solution.slice(index + opening.length);
+    let depth = 1;
+    for (const { 0: mark, index: end } of rest.matchAll(/\\.|[{}]/g)) {
+      depth += Number(mark === "{") - Number(mark === "}");
+      if (depth === 0) return rest.slice(0, end).trim();
+    }
+    return "";
+  });
+  return (new Set(boxes).size === 1 && boxes[0]) || undefined;
+}
+
+/** SQuAD 2 and its like give an empty list where the passage holds no answer. */
+export function isUnanswerable(field: unknown, column: string): boolean {
+  const value = structured(field);
+  const list = isRecord(value) ? unwrapped(value) : plainName(column) === "answers" && value;
+  return Array.isArray(list) && list.length === 0;
+}
+
 /** What an object that only wraps the answer holds. Any other value is returned as it is. */
 function unwrapped(field: unknown): unknown {
-  const value = unpacked(field);
+  const value = structured(field);
   if (!isRecord(value)) return field;
   const names = Object.keys(value);
   // SQuAD's spans, and TriviaQA's names.
@@ -32,7 +55,8 @@ function unwrapped(field: unknown): unknown {
  */
 export function answersIn(field: unknown, column: string, isJson = false): string[] {
   const mayListSeveral = /^reference$|s$/.test(plainName(column));
-  const list = unpacked(field);
+  const isNative = plainName(column) === "reference";
+  const list = isNative ? unpacked(field) : structured(field);
   const isListed = mayListSeveral && Array.isArray(list) && (isTextList(list) || list.every(isRecord));
   const value = isListed ? list : field;
   const open = (entry: unknown): unknown =>
@@ -46,5 +70,9 @@ export function answersIn(field: unknown, column: string, isJson = false): strin
   }
   return entries
     .filter((entry) => !isBlank(entry))
-    .map((entry) => (isRecord(entry) ? JSON.stringify(entry) : withoutWorking(textOf(entry, "the answer"))));
+    .map((entry) => {
+      if (isRecord(entry)) return JSON.stringify(entry);
+      const text = textOf(entry, "the answer");
+      return (isNative ? undefined : boxedIn(text)) ?? withoutWorking(text);
+    });
 }

@@ -1,33 +1,20 @@
 import { InputError } from "../input/input-error.ts";
 import { letterOf } from "./case.ts";
 import { optionColumns } from "./columns.ts";
-import { isBlank, isRecord, textOf, unpacked, valueAt } from "./values.ts";
+import { structured } from "./python-literal.ts";
+import { isBlank, isRecord, textOf, valueAt } from "./values.ts";
 
 export const MOST_CHOICES = 26;
-const LABEL = /^\(?([A-Z])[.):]\s+(?=\S)/i;
-const PYTHON_STRING = /'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)"/gs;
-const PYTHON_ESCAPE = /\\(x[\da-f]{2}|u[\da-f]{4}|.)/gs;
-const CONTROL_CHARACTERS: Record<string, string> = { n: "\n", r: "\r", t: "\t" };
+/** A full stop with no space after it may be part of the option, as in "a.length" or "B.C.". */
+const LABEL = /^[(（[]?([A-ZＡ-Ｚ])(?:[.:](?:\s+|(?![\p{sc=Latin}\\/_]))|[)\]）．：、]\s*)(?=\S)/iu;
+const FILLER = /^(nan|null|none|n\/a|<na>|)$/i;
 const ADVICE = 'Write them as a JSON list, such as ["Paris", "Rome"], or put | between them.';
-
-function unescaped(code: string): string {
-  return code.length > 1 ? String.fromCharCode(Number.parseInt(code.slice(1), 16)) : (CONTROL_CHARACTERS[code] ?? code);
-}
-
-/** pandas saves a list as ['a', 'b'], and a NumPy array as ['a' 'b']. */
-function pythonList(cell: string): string[] | undefined {
-  if (!/^\[[\s,]*\]$/.test(cell.replace(PYTHON_STRING, ""))) return undefined;
-  return [...cell.matchAll(PYTHON_STRING)].map(([, single, double]) =>
-    (single ?? double!).replace(PYTHON_ESCAPE, (_, code: string) => unescaped(code)),
-  );
-}
 
 /** A list of texts, or a cell that holds one as JSON or as Python writes it. */
 export function listIn(field: unknown): string[] {
   if (isBlank(field)) return [];
-  const value = unpacked(field);
-  const list = typeof value === "string" ? pythonList(value) : value;
-  if (Array.isArray(list)) return list.map((entry) => textOf(entry, "an entry of a list"));
+  const value = structured(field);
+  if (Array.isArray(value)) return value.map((entry) => textOf(entry, "an entry of a list"));
   throw new InputError(`${JSON.stringify(value).slice(0, 60)} is not a list. Write it as ["one", "two"].`);
 }
 
@@ -35,7 +22,7 @@ function splitCell(cell: string, warn: (message: string) => void): string[] {
   const separator = ["\n", "|", ";", ", ", ","].find((candidate) => cell.includes(candidate));
   if (separator === undefined) return [cell];
   if (separator.startsWith(",")) {
-    if (cell.startsWith("[")) throw new InputError(`the list of choices cannot be read. ${ADVICE}`);
+    if (/^(\[|\{')/.test(cell)) throw new InputError(`the list of choices cannot be read. ${ADVICE}`);
     warn(`the choices were split at commas, which is wrong if a choice contains one. ${ADVICE}`);
   }
   const parts = cell.split(separator).map((part) => part.trim());
@@ -60,9 +47,12 @@ export function choicesInColumns(fields: Record<string, unknown>, columns: strin
 
 export function choicesInField(field: unknown, warn: (message: string) => void): string[] | undefined {
   if (isBlank(field)) return undefined;
-  const value = unpacked(field);
-  if (Array.isArray(value)) return checked(value.map((choice) => textOf(choice, "a choice")));
-  if (typeof value === "string") return checked(pythonList(value) ?? splitCell(value, warn));
+  const value = structured(field);
+  if (Array.isArray(value)) {
+    const used = value.slice(0, value.findLastIndex((choice) => choice !== null) + 1);
+    return checked(used.map((choice) => textOf(choice, "a choice")));
+  }
+  if (typeof value === "string") return checked(splitCell(value, warn));
   if (isRecord(value)) {
     // The Hugging Face form of ARC and its like.
     if (Array.isArray(value.text)) return checked(listIn(value.text));
@@ -73,8 +63,20 @@ export function choicesInField(field: unknown, warn: (message: string) => void):
   throw new InputError(`the choices are not a list. ${ADVICE}`);
 }
 
+/** A table pads short rows with "nan" or the like. One such word may be a real option, as "nan" is among numbers. */
+export function withoutFillers(choices: string[], answers: string[]): string[] {
+  const last = choices.at(-1)!;
+  const kept = choices.slice(0, choices.findLastIndex((choice) => choice !== last) + 1);
+  const isRepeated = choices.length - kept.length > 1;
+  const isStray = last === "nan" && !kept.some((choice) => /^-?(\d|inf$|None$)|Error/.test(choice));
+  const isMeant = [last, letterOf(kept.length)].some((name) => answers.includes(name));
+  return FILLER.test(last) && (isRepeated || isStray) && !isMeant && kept.length > 1 ? kept : choices;
+}
+
 /** Choices written as "A) Paris", "B) Rome" would be lettered twice, and wrongly once they are shuffled. */
 export function withoutLabels(choices: string[]): string[] {
-  const areLabelled = choices.every((choice, index) => LABEL.exec(choice)?.[1]?.toUpperCase() === letterOf(index));
+  const areLabelled = choices.every(
+    (choice, index) => LABEL.exec(choice)?.[1]?.normalize("NFKC").toUpperCase() === letterOf(index),
+  );
   return areLabelled ? choices.map((choice) => choice.replace(LABEL, "")) : choices;
 }

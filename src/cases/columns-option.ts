@@ -9,14 +9,14 @@ export type Notation = (typeof NOTATIONS)[number];
 const ROLES = [
   ...["question", "answer", "choices", "wrong", "context", "id", "kind", "tests", "messages"],
   ...["tools", "calls", "rubric"],
-  ...["response", "correct", "labels", "sheet", "rows"],
+  ...["response", "correct", "labels", "select", "sheet", "rows"],
 ] as const;
 const SYNONYMS = new Map([
   ["reference", "answer"],
   ["options", "choices"],
 ]);
 
-/** Role to column. `labels`, `sheet` and `rows` name no column: they settle a file that could be read two ways. */
+/** Role to column. `labels`, `select`, `sheet` and `rows` name no column: they settle a file that could be read two ways. */
 export type ColumnMap = { [Role in (typeof ROLES)[number]]?: string } & {
   /** Set by the readers from their option `sql`, and never by `--columns`. */
   sql?: true;
@@ -52,6 +52,9 @@ export const columnsOption: z.ZodType<ColumnMap, string | ColumnMap> = z
     }
     if (map.labels !== undefined && !NOTATIONS.some((notation) => notation === map.labels)) {
       return refuse(`cannot have labels=${map.labels}. ${suggest(map.labels, NOTATIONS)}`);
+    }
+    if (map.select !== undefined && map.select !== "all" && map.select !== "any") {
+      return refuse(`cannot have select=${map.select}. Write select=all or select=any.`);
     }
     return map;
   });

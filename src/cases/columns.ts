@@ -5,7 +5,12 @@ import { letterOf } from "./case.ts";
 const NAMES = {
   id: ["id", "caseid questionid qid uid"],
   kind: ["kind"],
-  question: ["question", "questions questiontext prompt input query problem instruction", "text q"],
+  question: [
+    "question",
+    "questions questiontext prompt input query problem instruction",
+    "text q",
+    "userinput userquery userquestion usermessage userprompt inputtext inputs stem",
+  ],
   answer: [
     "reference",
     "answer answers",
@@ -13,6 +18,7 @@ const NAMES = {
       "bestanswer finalanswer expected expectedanswer expectedoutput ideal target gold goldanswer groundtruth",
     "answerindex answeridx correctindex",
     "label output correct solution",
+    "groundtruths groundtruthanswer goldanswers goldenanswer goldenanswers expectedresponse goldlabel truelabel",
   ],
   choices: ["choices options answerchoices answeroptions"],
   tests: ["tests"],
@@ -26,6 +32,8 @@ const RANKS = new Map(
     ranks.flatMap((names, rank) => names.split(" ").map((name) => [name, { part, rank }] as const)),
   ),
 );
+const SURE_ANSWER =
+  /^((reference|expected|ideal|gold(en)?|groundtruth)(answer|output|response)?|(correct|right)answer)s?$/;
 const OPTION_PREFIXES = ["", "option", "choice", "opt", "answer"];
 const CONTEXT_NAMES = ["context", "passage", "paragraph", "article", "document", "premise"];
 
@@ -34,6 +42,8 @@ export type Columns = { [Name in Part | "tools" | "calls" | "rubric"]?: string }
   options: string[];
   context: string[];
   wrong: string[];
+  /** Rivals of the answer, which would give it away as metadata. */
+  dropped?: string[];
 };
 
 /** "Correct Answer", "correct_answer" and "correctAnswer" are one name. */
@@ -49,6 +59,11 @@ export function isQuestionColumn(name: string): boolean {
 export function isAnswerColumn(name: string, names: string[]): boolean {
   if (plainName(name) === "a") return !names.some((other) => plainName(other) === "b");
   return RANKS.get(plainName(name))?.part === "answer";
+}
+
+/** A name that, unlike "answer", is never given to a system's own reply. */
+export function isSureAnswerColumn(name: string): boolean {
+  return SURE_ANSWER.test(plainName(name));
 }
 
 /** A column that a question is likely to need, to be answerable. */

@@ -2,7 +2,8 @@ import { InputError } from "../input/input-error.ts";
 import { suggest } from "../input/suggest.ts";
 import { CASE_KINDS, type Case, type CaseKind } from "./case.ts";
 import { isBooleanAnswer, objectIn } from "./kind.ts";
-import { isBlank, isTextList, textOf, unpacked } from "./values.ts";
+import { structured } from "./python-literal.ts";
+import { isBlank, isTextList, textOf } from "./values.ts";
 
 export function statedKind(field: unknown): CaseKind | undefined {
   if (isBlank(field)) return undefined;
@@ -16,7 +17,7 @@ export function statedKind(field: unknown): CaseKind | undefined {
 
 export function testsIn(field: unknown): string[] | undefined {
   if (isBlank(field)) return undefined;
-  const tests = unpacked(field);
+  const tests = structured(field);
   if (isTextList(tests)) return tests.length > 0 ? tests : undefined;
   throw new InputError('"tests" is not a list of Python statements. Write it as ["assert add(1, 2) == 3"].');
 }

@@ -1,12 +1,13 @@
 import { InputError } from "../input/input-error.ts";
 import { answerKey, type ChoiceAnswer, choiceOfLetter, namesAChoice } from "./answer-key.ts";
-import { answersIn } from "./answers.ts";
+import { answersIn, isUnanswerable } from "./answers.ts";
 import { inShuffledOrder, Ungradable, unlessRefused } from "./benchmarks/benchmark.ts";
 import { benchmarkReader } from "./benchmarks/recognise.ts";
 import { type Case, hasKey } from "./case.ts";
-import { choicesInColumns, choicesInField, listIn, withoutLabels } from "./choices.ts";
+import { choicesInColumns, choicesInField, listIn, withoutFillers, withoutLabels } from "./choices.ts";
 import { type Columns, columnsOf, flagValue, isAnswerColumn, isContextColumn, plainName } from "./columns.ts";
 import { type ColumnMap, NOTATIONS, type Notation } from "./columns-option.ts";
+import { doubtsAbout } from "./doubts.ts";
 import { callsIn, checkAlternatives, rubricIn, toolsIn } from "./expectations.ts";
 import { falseReferences } from "./false-references.ts";
 import { checkedKind, statedKind, testsIn } from "./fields.ts";
@@ -15,6 +16,9 @@ import { inferJson, inferKind, matchNamesExactly, objectIn } from "./kind.ts";
 import { layoutOf } from "./layout.ts";
 import { messagesIn, questionIn } from "./messages.ts";
 import { isMmluExport } from "./mmlu.ts";
+import { structured } from "./python-literal.ts";
+import { lettersJoinedIn, saysSelectAll, selectAllColumn } from "./select-all.ts";
+import { unfolded } from "./unfold.ts";
 import { isBlank, isRecord, textOf, unpacked, valueAt } from "./values.ts";
 import { isVerdictName } from "./verdicts.ts";
 
@@ -45,6 +49,8 @@ export interface RowRules {
   /** By the row's index. */
   referenceNeed?(row: number): ReferenceNeed;
   isFalseReference?(path: string): boolean;
+  /** The responses that were taken out of the rows. */
+  replies?: unknown[];
 }
 
 const DECIMAL_COMMA = /^[-−]?[\d.]+,\d+$/;
@@ -105,12 +111,19 @@ function answerFieldOf(fields: Fields, column = ""): string | undefined {
   return /^(answer|reference|\d*)$/.test(plainName(name)) ? undefined : name;
 }
 
+/** One cell may name several options: as a list, or by their letters joined. */
+function picksIn(answers: string[], choices: string[]): { answers: string[]; isJoined: boolean } {
+  const list = answers.length === 1 && !choices.includes(answers[0]!) && structured(answers[0]);
+  const joined = lettersJoinedIn(answers, choices);
+  return { answers: Array.isArray(list) ? list.map(String) : (joined ?? answers), isJoined: joined !== undefined };
+}
+
 function draftOf(
   { place, fields }: Row,
   columns: Columns,
   warn: Warn,
   need: ReferenceNeed = "required",
-  sql = false,
+  { sql, select }: ColumnMap = {},
 ): Draft {
   const field = (column: string | undefined): unknown => (column === undefined ? undefined : valueAt(fields, column));
   const asked = field(columns.question ?? columns.messages);
@@ -124,12 +137,13 @@ function draftOf(
   const calls = named === "tools" || !named ? ifReadable(() => callsIn(field(columns.calls))) : undefined;
   const needsRubric = named === "rubric" || (!named && !calls && answers.length === 0);
   const rubric = needsRubric ? ifReadable(() => rubricIn(field(columns.rubric))) : undefined;
-  const reference = calls || rubric ? [] : answers;
   const tools = toolsIn(field(columns.tools));
   const written = ifReadable(
     () => choicesInField(field(columns.choices), warn) ?? choicesInColumns(fields, columns.options),
   );
-  const choices = written && columns.answer !== "reference" ? withoutLabels(written) : written;
+  const choices = written && columns.answer !== "reference" ? withoutLabels(withoutFillers(written, answers)) : written;
+  const picks = choices && picksIn(answers, choices);
+  const reference = calls || rubric ? [] : (picks?.answers ?? answers);
   const tests = ifReadable(() => testsIn(field(columns.tests)));
   const key = { reference, choices, tests, calls, rubric };
   const isKeyed = hasKey({ kind: "text", question, ...key });
@@ -145,6 +159,11 @@ function draftOf(
     warn("an answer with a comma between digits is compared as text. If it is a decimal, write 3.5 for 3,5.");
   }
 
+  const wantsAll = select ? select === "all" : picks?.isJoined || saysSelectAll(fields, bare);
+  if (kind === "choice" && wantsAll === undefined && reference.length > 1 && columns.answer !== "reference") {
+    warn("several options are right, and any one of them passes. If all are needed, add --columns select=all.");
+  }
+
   const messages = earlier ?? (columns.question === undefined ? undefined : messagesIn(field(columns.messages)));
   const answerField = reference.length > 0 ? answerFieldOf(fields, columns.answer) : undefined;
   // What the row holds but its kind does not use is kept like any other column.
@@ -152,6 +171,7 @@ function draftOf(
   if (reference.length < answers.length) used.answer = undefined;
   if (!calls && !isBlank(field(columns.calls))) used.calls = undefined;
   if (!rubric && !isBlank(field(columns.rubric))) used.rubric = undefined;
+  if (kind === "choice") used.dropped = [used.dropped ?? [], selectAllColumn(fields) ?? []].flat();
   const metadata = metadataOf(fields, used, warn);
   const wrong = columns.wrong.map(field).flatMap((cell) => (Array.isArray(unpacked(cell)) ? listIn(cell) : [cell]));
   const distractors = wrong.filter((each) => !isBlank(each)).map((each) => textOf(each, "a wrong answer"));
@@ -172,7 +192,7 @@ function draftOf(
       ...(choices && { choices }),
       reference,
       ...mixed,
-      ...(kind === "choice" && fields.selectAll === true && { selectAll: true }),
+      ...(kind === "choice" && wantsAll && { selectAll: true }),
       ...(answerField && { answerField }),
       ...(tools && { tools }),
       ...(calls && { calls }),
@@ -216,7 +236,8 @@ function seemsToLackChoices({ content: { kind, question, reference } }: Draft): 
 }
 
 /** A row's cases: one, or as many as a benchmark's row holds. Skipped rows are counted by their reason. */
-function draftsOf(rows: Row[], map: ColumnMap, onWarning: Warn, rules: RowRules): Draft[] {
+function draftsOf(written: Row[], map: ColumnMap, onWarning: Warn, rules: RowRules): Draft[] {
+  const rows = written.map((row) => ({ ...row, fields: atPlace(row.place, () => unfolded(row.fields, map)) }));
   const { referenceNeed = () => "required" as const, isFalseReference = falseReferences(rows, map) } = rules;
   const warned = new Set<string>();
   let place = "";
@@ -225,6 +246,7 @@ function draftsOf(rows: Row[], map: ColumnMap, onWarning: Warn, rules: RowRules)
     warned.add(message);
   };
   const readBenchmark = benchmarkReader(rows, { map, warn });
+  const file = { rows, replies: rules.replies, isFalseReference, warn };
   const layouts = new Map<string, Columns>();
   const readRow = (row: Row, need: ReferenceNeed): Draft[] => {
     const posed = need === "optional" ? unlessRefused(() => readBenchmark(row.fields)) : readBenchmark(row.fields);
@@ -234,8 +256,13 @@ function draftsOf(rows: Row[], map: ColumnMap, onWarning: Warn, rules: RowRules)
       return posed.map((content) => ({ place, id, content, notations: [] }));
     }
     const signature = JSON.stringify(Object.keys(row.fields));
-    if (!layouts.has(signature)) layouts.set(signature, layoutOf(row.fields, map, rows, isFalseReference));
-    return [draftOf(row, layouts.get(signature)!, warn, need, map.sql)];
+    if (!layouts.has(signature)) layouts.set(signature, layoutOf(row.fields, map, file));
+    const columns = layouts.get(signature)!;
+    const { answer = "", tests, calls, rubric } = columns;
+    if (need === "required" && !(tests || calls || rubric) && isUnanswerable(valueAt(row.fields, answer), answer)) {
+      throw new Ungradable("its list of answers is empty");
+    }
+    return [draftOf(row, columns, warn, need, map)];
   };
 
   const skipped = new Map<string, { first: string; count: number }>();
@@ -284,6 +311,7 @@ export function casesFromRows(rows: Row[], map: ColumnMap, onWarning: Warn, rule
       `${rows[0]!.place}: every answer is a letter, but no choices were found. Add --columns choices=NAME+NAME.`,
     );
   }
+  for (const doubt of doubtsAbout(drafts)) onWarning(doubt);
   return drafts;
 }
 

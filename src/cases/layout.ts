@@ -4,6 +4,7 @@ import { type Columns, columnsOf, isAnswerColumn, plainName } from "./columns.ts
 import type { ColumnMap } from "./columns-option.ts";
 import { NoCasesError, type Row } from "./formats/row.ts";
 import { expectationColumns, sqlColumn } from "./key-columns.ts";
+import { type FileEvidence, withTrueAnswer } from "./rival-answers.ts";
 import { isRecord, valueAt } from "./values.ts";
 
 type Fields = Row["fields"];
@@ -52,12 +53,8 @@ function nestedAnswer(fields: Fields, isFalseReference: (path: string) => boolea
 }
 
 /** Which of a row's fields holds each part: as `--columns` says, and otherwise by the usual names. */
-export function layoutOf(
-  fields: Fields,
-  map: ColumnMap,
-  rows: Row[],
-  isFalseReference: (path: string) => boolean,
-): Columns {
+export function layoutOf(fields: Fields, map: ColumnMap, file: FileEvidence): Columns {
+  const { rows, isFalseReference } = file;
   const column = (written: string): string => columnIn(rows, written, fields);
   const several = (written: string | undefined): string[] => {
     if (written === undefined) return [];
@@ -75,7 +72,8 @@ export function layoutOf(
   given.context = several(map.context);
   given.wrong = several(map.wrong);
 
-  const columns = columnsOf(Object.keys(fields), given, isFalseReference);
+  const named = columnsOf(Object.keys(fields), given, isFalseReference);
+  const columns = given.answer === undefined ? withTrueAnswer(named, Object.keys(fields), file) : named;
   if (columns.tests === undefined) columns.answer ??= nestedAnswer(fields, isFalseReference);
   if (columns.wrong.length === 0 && columns.choices === undefined && columns.options.length === 0) {
     columns.wrong = Object.keys(fields).filter((name) => WRONG_ANSWER.test(plainName(name)));

@@ -1,6 +1,7 @@
 import { InputError } from "../input/input-error.ts";
 import type { Message, ToolCall } from "../models/model.ts";
 import { toolCallsIn } from "../models/tool-calls.ts";
+import { structured } from "./python-literal.ts";
 import { isBlank, isRecord, textOf, unpacked } from "./values.ts";
 
 const ROLES = new Map<unknown, Message["role"]>([
@@ -62,7 +63,7 @@ function messageOf(entry: unknown): Message {
 
 export function messagesIn(field: unknown): Message[] | undefined {
   if (isBlank(field)) return undefined;
-  const list = unpacked(field);
+  const list = structured(field);
   if (!Array.isArray(list)) throw notMessages();
   const messages = list.map(messageOf);
   const firstResult = messages.findIndex(({ role }) => role === "tool");
@@ -80,7 +81,7 @@ export function isChat(value: unknown): value is Record<string, unknown>[] {
 
 /** A question may be a chat. Its last message from the user is the question, or else its last from the system. */
 export function questionIn(field: unknown): { question: string; earlier?: Message[] } {
-  const chat = unpacked(field);
+  const chat = structured(field);
   if (!isChat(chat)) return { question: textOf(field, "the question") };
   const messages = messagesIn(
     chat.map((entry) => ({ ...entry, role: EXAMPLE_ROLES[String(entry.name)] ?? entry.role })),

@@ -1,6 +1,7 @@
 import { InputError } from "../input/input-error.ts";
 import type { Case } from "./case.ts";
 import { falseReferences, quizColumn } from "./false-references.ts";
+import { takeAnswersFromChats } from "./finished-chats.ts";
 import { shuffleIfAlwaysFirst } from "./first-option.ts";
 import { atPlace, NoCasesError } from "./formats/row.ts";
 import { casesFromRows } from "./from-row.ts";
@@ -17,6 +18,7 @@ export interface ResponseRow extends Reply {
 /** The cases of all the files and folders, in order, each with an id of its own. */
 export async function readCases(paths: string[], options: ReadOptions = {}): Promise<Case[]> {
   const files = await readFiles(paths, options, (rows, map, onWarning) => {
+    takeAnswersFromChats(rows, map, onWarning);
     const answer = quizColumn(rows, map);
     if (answer)
       onWarning(
@@ -45,7 +47,10 @@ export async function readResponses(paths: string[], options: ReadOptions = {}):
         throw index > 0 && error instanceof NoCasesError ? new InputError(error.message) : error;
       }
     });
-    const cases = casesFromRows(rows, map, onWarning, { isFalseReference });
+    const cases = casesFromRows(rows, map, onWarning, {
+      isFalseReference,
+      replies: replies.map(({ response }) => response),
+    });
     return { rows: cases, replies: cases.map(({ row }) => replies[row!]!) };
   });
   const replies = files.flatMap((file) => file.replies);

@@ -1,6 +1,6 @@
 import { InputError } from "../input/input-error.ts";
 import type { ToolCall } from "../models/model.ts";
-import { isAnswerColumn, plainName } from "./columns.ts";
+import { isAnswerColumn, isSureAnswerColumn, plainName } from "./columns.ts";
 import type { ColumnMap } from "./columns-option.ts";
 import { NoCasesError, type Row } from "./formats/row.ts";
 import { isCallsOrRubricColumn } from "./key-columns.ts";
@@ -28,7 +28,7 @@ function isFree(name: string, names: string[], map: ColumnMap): boolean {
   return names.some(
     (other) =>
       other !== name &&
-      (isAnswerColumn(other, names) || isCallsOrRubricColumn(other) || /^test(s|list)$/.test(plainName(other))),
+      (isAnswerColumn(other, names) || isCallsOrRubricColumn(other) || /^test(s|list)?$/.test(plainName(other))),
   );
 }
 
@@ -37,6 +37,8 @@ function responseColumn(fields: Fields, map: ColumnMap): string {
   const names = Object.keys(fields);
   const column = soleResponse(responseCandidates(names.filter((name) => isFree(name, names, map))));
   if (column !== undefined) return column;
+  const own = names.find((name) => plainName(name) === "answer" && name !== map.answer);
+  if (own !== undefined && names.some(isSureAnswerColumn)) return own;
   throw new NoCasesError(
     `there is no response among the fields (${names.join(", ")}). Add a field named "response", or --columns response=NAME.`,
   );

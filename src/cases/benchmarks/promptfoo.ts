@@ -1,6 +1,6 @@
 import { InputError } from "../../input/input-error.ts";
 import { isQuestionColumn, plainName } from "../columns.ts";
-import { inferKind } from "../kind.ts";
+import { inferKind, objectIn } from "../kind.ts";
 import { isBlank, isRecord, textOf } from "../values.ts";
 import { type Fields, type Posed, type Reading, Ungradable } from "./benchmark.ts";
 
@@ -58,6 +58,7 @@ export function referenceOf(assertions: Assertion[], vars: Fields): { type: stri
   const usable =
     assertions.length === 1 ? /^(equals|factuality|similar|i?contains(-any)?)$/ : /^(equals|factuality|similar)$/;
   for (const { type, value, transform } of assertions) {
+    if (type === "equals" && !transform && isRecord(value)) return { type, reference: [JSON.stringify(value)] };
     const values = type.endsWith("-any") ? [value].flat() : [value];
     if (!usable.test(type) || transform || values.some((each) => isBlank(each) || typeof each === "object")) continue;
     const reference = values.map((each) => filled(String(each).trim(), vars));
@@ -108,6 +109,7 @@ export function promptfooCase(fields: Fields, file: Reading): Posed[] {
   );
   const question = `${fields.__prefix ?? ""}${questionOf(fields, vars, file)}${fields.__suffix ?? ""}`;
   const metadata = { ...vars, ...Object.fromEntries(tags), ...(isRecord(fields.metadata) && fields.metadata) };
-  const kind = inferKind(reference);
+  const isObject = type === "equals" && assertions.some((each) => each.type === type && isRecord(each.value));
+  const kind = isObject && reference.every(objectIn) ? "json" : inferKind(reference);
   return [{ kind: type !== "equals" && kind === "exact" ? "text" : kind, question, reference, metadata }];
 }

@@ -5,12 +5,13 @@ import type { Row } from "../formats/row.ts";
 import { BIG_BENCH_HARD } from "./bbh.ts";
 import type { Benchmark, Fields, Posed, Reading } from "./benchmark.ts";
 import { HELLASWAG } from "./hellaswag.ts";
+import { HUMANEVAL } from "./humaneval.ts";
 import { MBPP } from "./mbpp.ts";
 import { isPromptfooTest, promptfooCase } from "./promptfoo.ts";
 import { SUPERGLUE } from "./superglue.ts";
 import { TRUTHFULQA } from "./truthfulqa.ts";
 
-const BENCHMARKS: Benchmark[] = [...SUPERGLUE, ...MBPP, ...TRUTHFULQA, HELLASWAG, ...BIG_BENCH_HARD];
+const BENCHMARKS: Benchmark[] = [...SUPERGLUE, ...MBPP, HUMANEVAL, ...TRUTHFULQA, HELLASWAG, ...BIG_BENCH_HARD];
 
 function candidatesFor(names: string[]): Benchmark[] {
   const plain = names.map(plainName);

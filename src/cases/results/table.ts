@@ -1,6 +1,6 @@
 import { unlessRefused } from "../benchmarks/benchmark.ts";
 import { hasKey } from "../case.ts";
-import { isAnswerColumn, isQuestionColumn, plainName } from "../columns.ts";
+import { isAnswerColumn, isQuestionColumn, isSureAnswerColumn, plainName } from "../columns.ts";
 import type { ColumnMap } from "../columns-option.ts";
 import { namesIn } from "../false-references.ts";
 import { atPlace, NoCasesError, type Row } from "../formats/row.ts";
@@ -17,7 +17,6 @@ import { agreedVerdicts, namedVerdicts, parseVerdictSource, scoresError, verdict
 type Warn = (message: string) => void;
 
 const ERROR_NAME = /^(error(message)?|exception)$/;
-const SURE_REFERENCE = /^(reference|correctanswer|expected|ideal|gold|groundtruth)(answer|output)?$/;
 
 /** "output" and "answer" also name the right answer, so they are the reply only when another column settles it. */
 function replyColumns(rows: Row[], map: ColumnMap): string[] {
@@ -27,7 +26,7 @@ function replyColumns(rows: Row[], map: ColumnMap): string[] {
   const names = all.filter((name) => !named.includes(plainName(name)));
   const found = responseCandidates(names);
   if (found.length > 0) return found;
-  const hasReference = all.some((name) => SURE_REFERENCE.test(plainName(name)));
+  const hasReference = all.some(isSureAnswerColumn);
   return hasReference ? names.filter((name) => plainName(name) === "answer") : [];
 }
 
@@ -118,6 +117,7 @@ export function resultsOfTable(rows: Row[], map: ColumnMap, onWarning: Warn): Fi
   const isToBeGraded = ({ response, correct, error }: Result): boolean =>
     response !== null && correct === undefined && error === undefined;
   const cases = casesFromRows(rows, map, onWarning, {
+    replies: results.map(({ response }) => response),
     referenceNeed: (row) => (isToBeGraded(results[row]!) ? "readable" : "optional"),
   });
 

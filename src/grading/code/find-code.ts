@@ -1,11 +1,29 @@
+import { isRecord, unpacked } from "../../cases/values.ts";
+
 const FENCE = /^(?<before>[^`]*?)(?<marks>`{3,}|~{3,})[ \t]*(?<after>.*)$/;
 const PYTHON_LABEL = /^(?:i?py(?:thon)?[\d.]*|pycon|code|text|plaintext|)$/i;
 const CODE_LINE =
   /^[ \t]*(?:>>> )?(?:(?:async )?def \w+ ?\(|class \w+ ?[(:]|import [\w.]+(?:$|[,;]| as )|from [\w.]+ import |[a-z_]\w* ?= ?\S|[a-z_][\w.]*\(.*\)$)/im;
+/** A function's body may be one such line. */
+const RETURN = /^[ \t]*(?:return|yield)\b/m;
+
+/** A reply that is a JSON object holds its code in a field. */
+function withoutJson(response: string): string {
+  const value = unpacked(response.trim().replace(/^```(?:json)?\s*(\{.*\})\s*```$/s, "$1"));
+  if (!isRecord(value)) return response;
+  const code = Object.values(value).filter((field) => typeof field === "string" && CODE_LINE.test(field)) as string[];
+  return code.map((field) => (field.includes("```") ? field : `\`\`\`\n${field}\n\`\`\``)).join("\n");
+}
+
+function endsInDocstring(lines: string[]): boolean {
+  return /"{3}|'{3}/.test(lines.join("\n").replace(/("{3}|'{3}).*?\1/gs, ""));
+}
 
 /** The parts of a reply that may hold Python, in order. Without fences, that is the reply, prose and all. */
 export function findCode(response: string): string[] {
-  const text = response.replace(/\r\n?/g, "\n").replace(/<\/?code>|\[\/?PYTHON\]/g, "\n```\n");
+  const text = withoutJson(response)
+    .replace(/\r\n?/g, "\n")
+    .replace(/<\/?code>|\[\/?PYTHON\]/g, "\n```\n");
   const fenced: string[] = [];
   const outside: string[] = [];
   let open: { marks: string; python: boolean; lines: string[] } | undefined;
@@ -17,7 +35,7 @@ export function findCode(response: string): string[] {
   for (const line of text.split("\n")) {
     if (open) {
       const end = line.trimEnd();
-      if (!end.endsWith(open.marks)) open.lines.push(line);
+      if (!end.endsWith(open.marks) || (/^\s+[`~]+$/.test(end) && endsInDocstring(open.lines))) open.lines.push(line);
       else {
         open.lines.push(end.slice(0, end.indexOf(open.marks)));
         close();
@@ -33,10 +51,11 @@ export function findCode(response: string): string[] {
   close();
 
   const prose = outside.join("\n");
-  const blocks = fenced.filter((block) => CODE_LINE.test(block));
+  const blocks = fenced.filter((block) => CODE_LINE.test(block) || RETURN.test(block));
   const defines = (code: string): boolean => /^[ \t]*(?:def \w+ ?\(|class \w+ ?[(:])/m.test(code);
   if (blocks.length > 0) return defines(prose) && !blocks.some(defines) ? [prose, ...blocks] : blocks;
-  if (CODE_LINE.test(prose)) return [prose];
+  if (CODE_LINE.test(prose) || (/^(?:\s*\n)?(?:[ \t]|(?:return|if|for|while) )/.test(prose) && RETURN.test(prose)))
+    return [prose];
   return [...prose.matchAll(/`([^`\n]+)`/g)]
     .map((span) => span[1]!)
     .filter((span) => /^def .*: *\S|= ?lambda\b/.test(span));

@@ -1,5 +1,8 @@
+import { readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
 import fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
+import { readCases } from "../../cases/read.ts";
 import { openSandbox } from "../../tools/sandbox/index.ts";
 import { findCode } from "./find-code.ts";
 import { gradeCode } from "./grade-code.ts";
@@ -68,4 +71,42 @@ test("a task that is slow for its reference too gets more time", async () => {
   const slow = { run: async ({ timeoutMs }) => ({ status: timeoutMs ? "ok" : "timeout", output: "" }) };
   expect(await gradeCode(sum, RIGHT, slow)).toMatchObject({ outcome: "passed" });
   expect(await gradeCode({ ...sum, reference: [] }, RIGHT, slow)).toMatchObject({ reason: "code-timeout" });
+});
+
+const reported = (name) => fileURLToPath(new URL(`../../../test/${name}.jsonl`, import.meta.url));
+const replies = readFileSync(reported("reported-replies"), "utf8")
+  .trim()
+  .split("\n")
+  .map((line) => JSON.parse(line));
+
+test.each(replies.filter(({ kind }) => kind === "code"))("$id", async (row) => {
+  expect(await gradeCode(row, row.response, python)).toMatchObject({ outcome: row.expected });
+});
+
+test.each([
+  ["    return 2*x\n", "passed"],
+  ["return 2*x", "passed"],
+  ["if x:\n        return 2*x\n    return 0", "passed"],
+  ["    y = x + x\n    return y\n\nprint(double(1))", "passed"],
+  [fence("y = 2*x\nreturn y"), "passed"],
+  [fence("def double(x):\n    return 2*x"), "passed"],
+  ["    return 3*x\n", "failed"],
+])("in HumanEval's layout, %j has %s", async (response, outcome) => {
+  const [task] = await readCases([reported("reported/check-function-tests-refused")]);
+  expect(await gradeCode(task, response, python)).toMatchObject({ outcome });
+});
+
+test("the question's helpers are loaded, but its own solution is never graded", async () => {
+  const question = `Use this:\n${fence("STEP = 1\ndef up(a):\n    return a + STEP")}Write add(a, b).`;
+  const reply = "def add(a, b):\n    return up(a) + b - 1";
+  expect(await gradeCode({ ...sum, question }, reply, python)).toMatchObject({ outcome: "passed" });
+  const tidy = { ...sum, question: `Tidy this:\n${RIGHT}` };
+  expect(await gradeCode(tidy, "def plus(a, b):\n    return 0", python)).toMatchObject({ outcome: "failed" });
+});
+
+test.each([
+  ["Actually, this is the fix:", "failed"],
+  ["Otra forma:", "unverifiable"],
+])("a wrong second version after %j has %s", async (leadIn, outcome) => {
+  expect(await gradeCode(sum, `${fence(RIGHT)}${leadIn}\n${fence(WRONG)}`, python)).toMatchObject({ outcome });
 });

@@ -3,6 +3,7 @@ import { messageOf } from "../../input/input-error.ts";
 import type { PythonResult, PythonRunner } from "../../tools/python.ts";
 import { isRefusal } from "../rules/find-answer.ts";
 import type { Verdict } from "../verdict.ts";
+import { earlierVersion } from "./earlier-version.ts";
 import { findCode } from "./find-code.ts";
 import { programFor } from "./loader.ts";
 
@@ -25,7 +26,7 @@ export async function gradeCode(
   python: PythonRunner,
   signal?: AbortSignal,
 ): Promise<Verdict> {
-  const { tests = [], reference } = testCase;
+  const { tests = [], reference, question } = testCase;
   const blocks = findCode(response);
   if (blocks.length === 0) {
     const declined = isRefusal(response.replaceAll("’", "'").replace(/\b(?:write|create|generate)\b/g, "provide"));
@@ -34,9 +35,9 @@ export async function gradeCode(
   if (tests.length === 0) return { outcome: "unverifiable", reason: "needs-judge", detail: "The case has no tests." };
 
   try {
-    const job = { code: programFor(blocks, tests), tests };
+    const job = { code: programFor(blocks, tests, question), tests };
     const solve = (timeoutMs?: number): Promise<PythonResult> | undefined =>
-      runReference(reference[0] ?? "", { tests, timeoutMs }, python, signal);
+      runReference(reference[0] ?? "", { tests, question, timeoutMs }, python, signal);
     let timeoutMs: number | undefined;
     let result = await python.run(job, signal);
     if (result.status === "timeout" && (await solve())?.status === "timeout") {
@@ -46,6 +47,13 @@ export async function gradeCode(
     if (result.status === "ok") return { outcome: "passed", reason: null };
     const detail = describe(result, tests);
     if (result.status === "unsupported") return { outcome: "unverifiable", reason: "unsupported-code", detail };
+
+    const earlier = earlierVersion(response, blocks);
+    const retried = earlier && { code: programFor(earlier.blocks, tests, question), tests, timeoutMs };
+    if (retried && (await python.run(retried, signal)).status === "ok") {
+      if (earlier.isMeant) return { outcome: "passed", reason: null };
+      return { outcome: "unverifiable", reason: "no-answer", detail: "Of two versions, only the earlier one passes." };
+    }
 
     const own = await solve(timeoutMs);
     if (own && own.status !== "ok") {
@@ -63,7 +71,7 @@ export async function gradeCode(
 
 function runReference(
   solution: string,
-  { tests, timeoutMs }: { tests: string[]; timeoutMs?: number },
+  { tests, question, timeoutMs }: { tests: string[]; question: string; timeoutMs?: number },
   python: PythonRunner,
   signal?: AbortSignal,
 ): Promise<PythonResult> | undefined {
@@ -71,9 +79,9 @@ function runReference(
   if (blocks.length === 0) return undefined;
   const runs = referenceRuns.get(python) ?? new Map<string, Promise<PythonResult>>();
   referenceRuns.set(python, runs);
-  const key = JSON.stringify([solution, tests, timeoutMs]);
+  const key = JSON.stringify([solution, tests, question, timeoutMs]);
   if (!runs.has(key)) {
-    const run = python.run({ code: programFor(blocks, tests), tests, timeoutMs }, signal);
+    const run = python.run({ code: programFor(blocks, tests, question), tests, timeoutMs }, signal);
     runs.set(key, run);
     run.catch(() => runs.delete(key));
   }

@@ -1,6 +1,6 @@
 /** Python, since telling a solution from its examples takes Python's own parser. */
 const LOADER = String.raw`
-import ast, builtins, re, textwrap
+import ast, builtins, copy, re, textwrap
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 IMPORTS = (ast.Import, ast.ImportFrom)
@@ -85,7 +85,69 @@ def is_main_guard(node):
     return isinstance(node, ast.If) and "__name__" in used(node.test)
 
 
-def load(blocks, tests, namespace):
+def compiles(text):
+    try:
+        return bool(compile(text, "reply.py", "exec"))
+    except (SyntaxError, ValueError):
+        return False
+
+
+def is_stub(node):
+    """A function that has only a docstring or a placeholder."""
+    return isinstance(node, DEFINITIONS[:2]) and all(
+        isinstance(part, (ast.Pass, ast.Raise)) or isinstance(part, ast.Expr) and isinstance(part.value, ast.Constant)
+        for part in node.body
+    )
+
+
+def code_in(question):
+    """The question's statements. A signature with nothing under it counts as a stub."""
+    text = re.sub(r"(?m)^\x60{3}.*$", "", question)
+    text = re.sub(r"(?m)^(def .*:)[ \t]*$(?!\s*\n[ \t]+\S)", r"\1 pass", text)
+    return [node for node in parse(text) if isinstance(node, ast.AST)]
+
+
+def completed(stub, block):
+    """The whole function, if the block is only its body. A body may have lost its indentation, or its first line's."""
+    is_indented = block.lstrip("\n").startswith((" ", "\t")) and not OPENING.match(block.lstrip())
+    if re.search(rf"\bdef +{stub.name}\b", block) or compiles(textwrap.dedent(block)) and not is_indented:
+        return block
+    head = copy.copy(stub)
+    head.body = [ast.Pass()]
+    signature = ast.unparse(head).removesuffix("    pass")
+    bodies = (block, "    " + block.lstrip(), textwrap.indent(block, "    "))
+    return next((signature + body for body in bodies if compiles(signature + body)), block)
+
+
+def provide(given, statements, tested, namespace):
+    """Runs the question's imports, helpers and constants that the reply or the tests use, and the reply lacks."""
+    own = {name for node in statements if isinstance(node, (*DEFINITIONS, SyntaxError)) for name in bound(node)}
+    # Otherwise the question's own code would be graded.
+    if not own & tested:
+        return
+    given = [node for node in given if isinstance(node, (*IMPORTS, *DEFINITIONS, ast.Assign, ast.AnnAssign))]
+    given = [node for node in given if isinstance(node, IMPORTS) or not (is_stub(node) or bound(node) & own)]
+    given = [node for node in given if not bound(node) & set(vars(builtins)) or isinstance(node, IMPORTS)]
+    needed, size = {"*", *tested, *(name for node in statements for name in free(node))} - own, 0
+    while size < len(needed):
+        size = len(needed)
+        needed |= {name for node in given if bound(node) & needed for name in free(node)}
+    for node in given:
+        if bound(node) & needed:
+            try:
+                exec(compile(ast.Module([node], []), "question.py", "exec"), namespace)
+            except ImportError:
+                raise
+            except Exception:
+                pass
+
+
+def load(blocks, tests, question, namespace):
+    given = code_in(question)
+    tested = {name for test in tests for node in parse(test) for name in used(node)}
+    stubs = [node for node in given if is_stub(node) and node.name in tested]
+    if stubs and not any(stubs[-1].name in bound(node) for block in blocks for node in parse(block)):
+        blocks = [completed(stubs[-1], block) for block in blocks]
     statements = []
     for node in (node for block in blocks for node in parse(block)):
         if is_main_guard(node):
@@ -93,7 +155,7 @@ def load(blocks, tests, namespace):
         else:
             statements.append(node)
     defined = {node.name for node in statements if isinstance(node, DEFINITIONS)}
-    tested = {name for test in tests for node in parse(test) for name in used(node)}
+    provide(given, statements, tested, namespace)
     needed, size = {"*", *tested}, 0
     while size < len(needed):
         size = len(needed)
@@ -136,10 +198,10 @@ def load(blocks, tests, namespace):
 
 /**
  * A program that runs the blocks in order, so a later definition replaces an earlier one. It leaves out examples, and
- * an error counts only in a statement that the tests depend on.
+ * an error counts only in a statement that the tests depend on. The question's own code fills in what the blocks lack.
  */
-export function programFor(blocks: string[], tests: string[]): string {
+export function programFor(blocks: string[], tests: string[], question = ""): string {
   // A JSON string is also a Python string.
-  const call = `load(*__import__("json").loads(${JSON.stringify(JSON.stringify([blocks, tests]))}), namespace)`;
+  const call = `load(*__import__("json").loads(${JSON.stringify(JSON.stringify([blocks, tests, question]))}), namespace)`;
   return `exec(${JSON.stringify(`${LOADER}\n${call}`)}, {"namespace": globals()})`;
 }
