@@ -33,7 +33,7 @@ const RANKS = new Map(
   ),
 );
 const SURE_ANSWER =
-  /^((reference|expected|ideal|gold(en)?|groundtruth)(answer|output|response)?|(correct|right)answer)s?$/;
+  /^(?!references$)((reference|expected|ideal|gold(en)?|groundtruth)(answer|output|response)?|(correct|right)answer)s?$/;
 const OPTION_PREFIXES = ["", "option", "choice", "opt", "answer"];
 const CONTEXT_NAMES = ["context", "passage", "paragraph", "article", "document", "premise"];
 

@@ -3,7 +3,8 @@ import type { ToolDefinition } from "../models/model.ts";
 import { toolCallsIn } from "../models/tool-calls.ts";
 import type { ExpectedCall } from "./case.ts";
 import { listIn } from "./choices.ts";
-import { isBlank, isRecord, unpacked } from "./values.ts";
+import { structured } from "./python-literal.ts";
+import { isBlank, isRecord } from "./values.ts";
 
 const TOOL_FORM = '[{"name": "refund", "description": "…", "parameters": {"type": "object"}}]';
 const CALL_FORM = '[{"name": "refund", "arguments": {"amount": 5}}]';
@@ -27,13 +28,13 @@ export function checkAlternatives(value: unknown, path: string): void {
 
 /** Whether a value is meant as a list of objects with one of these keys, even if its JSON is broken. */
 function listsObjectsWith(field: unknown, keys: string[]): boolean {
-  const value = unpacked(field);
+  const value = structured(field);
   if (typeof value === "string") return /^\[\s*\{/.test(value) && keys.some((key) => value.includes(key));
   return [value].flat().some((entry) => isRecord(entry) && keys.some((key) => key in entry));
 }
 
 export function seemsTools(field: unknown): boolean {
-  const value = unpacked(field);
+  const value = structured(field);
   const isBare = (tool: unknown): boolean => isRecord(tool) && Object.keys(tool).join() === "name";
   if (Array.isArray(value) && value.some(isBare)) return true;
   return listsObjectsWith(value, ["function", "description", "parameters", "input_schema", "inputSchema"]);
@@ -45,7 +46,7 @@ export function seemsCalls(field: unknown): boolean {
 
 /** A list, or a phrase. A count or a word only names or scores a rubric. */
 export function seemsRubric(field: unknown): boolean {
-  const value = unpacked(field);
+  const value = structured(field);
   if (typeof value !== "string") return Array.isArray(value);
   return [...new Intl.Segmenter("en", { granularity: "word" }).segment(value)].filter((s) => s.isWordLike).length > 2;
 }
@@ -56,7 +57,7 @@ function toolOf(entry: unknown, index: number): ToolDefinition {
     new InputError(`tool ${index + 1} ${fault}. Write the tools as ${TOOL_FORM}.`);
   if (!isRecord(tool) || typeof tool.name !== "string" || isBlank(tool.name)) throw refuse('has no "name"');
   const { name, description } = tool;
-  const parameters = unpacked(tool.parameters ?? tool.input_schema ?? tool.inputSchema);
+  const parameters = structured(tool.parameters ?? tool.input_schema ?? tool.inputSchema);
   if (!isBlank(parameters) && !isRecord(parameters)) throw refuse('has "parameters" that are no JSON Schema');
   if (!isBlank(description) && typeof description !== "string") throw refuse('has a "description" that is no text');
   return { name, ...(typeof description === "string" && { description }), ...(isRecord(parameters) && { parameters }) };
@@ -64,14 +65,14 @@ function toolOf(entry: unknown, index: number): ToolDefinition {
 
 export function toolsIn(field: unknown): ToolDefinition[] | undefined {
   if (isBlank(field)) return undefined;
-  const list = unpacked(field);
+  const list = structured(field);
   if (!Array.isArray(list)) throw new InputError(`"tools" is not a JSON list. Write it as ${TOOL_FORM}.`);
   return list.length > 0 ? list.map(toolOf) : undefined;
 }
 
 export function callsIn(field: unknown): ExpectedCall[] | undefined {
   if (isBlank(field)) return undefined;
-  const list = unpacked(field);
+  const list = structured(field);
   const calls = toolCallsIn(list);
   if (!calls || calls.some(({ name }) => isBlank(name))) {
     throw new InputError(
@@ -93,7 +94,7 @@ export function callsIn(field: unknown): ExpectedCall[] | undefined {
 /** A list of criteria, or text with one on each line. */
 export function rubricIn(field: unknown): string[] | undefined {
   if (isBlank(field)) return undefined;
-  const value = unpacked(field);
+  const value = structured(field);
   const isLines = typeof value === "string" && !/^\[\s*['"]/.test(value);
   if (!isLines && typeof value !== "string" && !(Array.isArray(value) && value.every((e) => typeof e === "string"))) {
     throw new InputError('"rubric" is not a list of criteria. Write it as ["says that the fee is waived"].');

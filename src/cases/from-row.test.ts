@@ -18,7 +18,7 @@ test.each([
     { answer: '["a", "b"]', choices: [] },
     { kind: "exact", reference: ['["a", "b"]'] },
   ],
-  [{ answers: '["a", "b"]' }, { kind: "exact", reference: ["a", "b"] }],
+  [{ answers: '["a", "b"]' }, { kind: "exact", reference: ["a", "b"], answerField: "answers" }],
   [{ tests: ["assert f()"] }, { kind: "code", reference: [], tests: ["assert f()"] }],
   [
     { choices: [2, 3, 4], answer: "3" },
@@ -47,7 +47,7 @@ test.each([
 test.each([
   [{}, /^there is no answer/],
   [{ answer: [] }, /^"answer" is empty/],
-  [{ answer: { value: 1 } }, /^the answer is \{"value":1\}/],
+  [{ answer: [{ value: 1 }, { value: 2 }] }, /^"answer" is a list of objects/],
   [{ answer: 2 ** 60 }, /Put it in quotes/],
   [{ answer: "4", kind: "numbr" }, /Did you mean "number"/],
   [{ answer: "maybe", kind: "boolean" }, /yes, no, true or false/],

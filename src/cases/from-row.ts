@@ -18,7 +18,6 @@ import { messagesIn, questionIn } from "./messages.ts";
 import { isMmluExport } from "./mmlu.ts";
 import { structured } from "./python-literal.ts";
 import { lettersJoinedIn, saysSelectAll, selectAllColumn } from "./select-all.ts";
-import { unfolded } from "./unfold.ts";
 import { isBlank, isRecord, textOf, unpacked, valueAt } from "./values.ts";
 import { isVerdictName } from "./verdicts.ts";
 
@@ -236,8 +235,7 @@ function seemsToLackChoices({ content: { kind, question, reference } }: Draft): 
 }
 
 /** A row's cases: one, or as many as a benchmark's row holds. Skipped rows are counted by their reason. */
-function draftsOf(written: Row[], map: ColumnMap, onWarning: Warn, rules: RowRules): Draft[] {
-  const rows = written.map((row) => ({ ...row, fields: atPlace(row.place, () => unfolded(row.fields, map)) }));
+function draftsOf(rows: Row[], map: ColumnMap, onWarning: Warn, rules: RowRules): Draft[] {
   const { referenceNeed = () => "required" as const, isFalseReference = falseReferences(rows, map) } = rules;
   const warned = new Set<string>();
   let place = "";

@@ -35,7 +35,7 @@ describe("tables", () => {
     'question,option_0,option_1,answer\n"Où, ici?",x,y,1',
     'question,answer,A,B,C,D\n"Où, ici?",B,x,y\nquestion,answer,A,B,C,D',
   ])("reads %j", async (text) => {
-    expect(await read(text)).toStrictEqual([
+    expect((await read(text)).map(({ answerField: _, ...rest }) => rest)).toStrictEqual([
       { id: "quiz-1", kind: "choice", question: "Où, ici?", choices: ["x", "y"], reference: ["B"] },
     ]);
   });
@@ -70,10 +70,10 @@ describe("tables", () => {
   });
 
   test.each([
-    ["question,passage,answer\nq,p,1\nq,p,2", /line 2: "passage" is not part of the question/],
-    ['question,choices,answer\nq,"x, y",A\nq,"x, y",B', /split at commas/],
+    ["question,passage,answer\nq,p,1\nr,p,2", /line 2: "passage" is not part of the question/],
+    ['question,choices,answer\nq,"x, y",A\nr,"x, y",B', /split at commas/],
     ["question;answer\nq;3,5", /write 3\.5/],
-    ["question,first,second,answer\nq,x,y,A\nq,x,y,B", /no choices were found/],
+    ["question,first,second,answer\nq,x,y,A\nr,x,y,B", /no choices were found/],
   ])("warns once about %j", async (text, warning) => {
     const { warnings } = await readWithWarnings([scratchFile("quiz.csv", text)]);
     expect(warnings).toEqual([expect.stringMatching(warning)]);
@@ -111,7 +111,7 @@ test.each([
 });
 
 test("ids are unique across files with the same stem or the same ids", async () => {
-  const text = "id,question,answer\n1,q,1\n,q,2";
+  const text = "id,question,answer\n1,q,1\n,r,2";
   const [one, two] = [scratchFile("one/train.csv", text), scratchFile("two/train.csv", text)];
   const { cases, warnings } = await readWithWarnings([one, two, one]);
   expect(cases.map(({ id }) => id)).toEqual([

@@ -8,6 +8,7 @@ import { casesFromRows } from "./from-row.ts";
 import { withIds } from "./ids.ts";
 import { type ReadOptions, readFiles } from "./read-files.ts";
 import { type Reply, takeReply } from "./responses.ts";
+import { unfolded } from "./unfold.ts";
 
 export type { ReadOptions };
 
@@ -17,7 +18,8 @@ export interface ResponseRow extends Reply {
 
 /** The cases of all the files and folders, in order, each with an id of its own. */
 export async function readCases(paths: string[], options: ReadOptions = {}): Promise<Case[]> {
-  const files = await readFiles(paths, options, (rows, map, onWarning) => {
+  const files = await readFiles(paths, options, (written, map, onWarning) => {
+    const rows = unfolded(written, map);
     takeAnswersFromChats(rows, map, onWarning);
     const answer = quizColumn(rows, map);
     if (answer)
@@ -34,7 +36,8 @@ export async function readCases(paths: string[], options: ReadOptions = {}): Pro
 
 /** Cases with the response that each was given. Options keep their order, since responses name them by letter. */
 export async function readResponses(paths: string[], options: ReadOptions = {}): Promise<ResponseRow[]> {
-  const files = await readFiles(paths, options, (rows, map, onWarning) => {
+  const files = await readFiles(paths, options, (written, map, onWarning) => {
+    const rows = unfolded(written, map);
     // Taking the replies out changes the rows, and it is the whole rows that show what a column holds.
     const isFalseReference = falseReferences(
       rows.map((row) => ({ ...row })),

@@ -29,6 +29,7 @@ test.each(names.filter((name) => name.endsWith(".expected.jsonl")))("reads as %s
 test.each([
   [{ answer: "Cusco", expected_answer: "Lima" }, { reference: ["Lima"] }],
   [{ answer: "Cusco", ground_truths: ["Lima"] }, { reference: ["Lima"] }],
+  [{ answer: "Lima", references: ["An atlas"] }, { reference: ["Lima"] }],
   [{ answer: "Lima", gold: true }, { reference: ["Lima"] }],
   [{ answer: "Lima", target: "es" }, { reference: ["Lima"] }],
   [{ answers: ["x", "y"], target: "y" }, { reference: ["x", "y"] }],
@@ -107,6 +108,16 @@ test("a chat's last turn may be the right call, but is never the answer beside a
     { kind: "tools", calls: [{ name: "f", arguments: { a: 1 } }] },
   ]);
   await expect(readCases([fileOf([{ messages: chat({ content: "5" }), passed: false }])])).rejects.toThrow(/chat/);
+});
+
+test("reads ShareGPT's turns, and tools as pandas saves them", async () => {
+  const conversations = [
+    { from: "human", value: "Q?" },
+    { from: "gpt", value: "4" },
+  ];
+  expect(await readCases([fileOf([{ conversations }])])).toMatchObject([{ question: "Q?", reference: ["4"] }]);
+  const saved = asked({ tools: "[{'name': 'f'}]", calls: "[{'name': 'f', 'arguments': {'a': True}}]" });
+  expect(await readCases([saved])).toMatchObject([{ tools: [{ name: "f" }], calls: [{ arguments: { a: true } }] }]);
 });
 
 test("warns of a spreadsheet's errors, and of one question with two answers", async () => {

@@ -54,7 +54,8 @@ function contradicts(truth: string, answer: string, rows: Row[]): boolean {
   const isLetter = (text: string): boolean => /^[A-J]$/.test(text);
   const isFlag =
     always(0, isBooleanAnswer) && !pairs.some(([, own]) => own!.some((text) => /^(yes|no|true|false)\b/i.test(text)));
-  if (isFlag || (always(1, isLetter) && !always(0, isLetter))) return false;
+  const isSource = always(0, (text) => text.startsWith("{")) && !pairs.some(([, own]) => own!.join().includes("{"));
+  if (isFlag || isSource || (always(1, isLetter) && !always(0, isLetter))) return false;
   return pairs.some(([truths, own]) => truths!.length > 0 && !truths!.some((each) => own!.includes(each)));
 }
 

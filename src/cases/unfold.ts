@@ -8,7 +8,7 @@ import {
   questionColumns,
 } from "./columns.ts";
 import type { ColumnMap } from "./columns-option.ts";
-import type { Row } from "./formats/row.ts";
+import { atPlace, type Row } from "./formats/row.ts";
 import { structured } from "./python-literal.ts";
 import { isBlank, isRecord } from "./values.ts";
 
@@ -18,6 +18,7 @@ const CHOICES = /^(answer)?(choices|options)$/;
 const OPTION_TEXT = /^(text|content|value|option|choice|answer)$/;
 const OPTION_LABEL = /^(label|key|letter|id)$/;
 const OPTION_IS_RIGHT = /^(is)?(correct|right)$/;
+const SPEAKERS = new Map<unknown, string>(Object.entries({ human: "user", gpt: "assistant" }));
 
 function nameLike(fields: Fields, usual: RegExp): string | undefined {
   return Object.keys(fields).find((name) => usual.test(plainName(name)));
@@ -32,7 +33,7 @@ function without(fields: Fields, column: string): Fields {
 }
 
 /** `inputs: { question }`, or `question: { stem, choices }`. The wrapper's fields become the row's. */
-function withQuestionLifted(fields: Fields): Fields {
+function withQuestionLifted(fields: Fields, map: ColumnMap): Fields {
   const [column] = questionColumns(Object.keys(fields));
   const inner = column && structured(fields[column]);
   if (!column || !isRecord(inner)) return fields;
@@ -45,7 +46,7 @@ function withQuestionLifted(fields: Fields): Fields {
   const outputs = nameLike(fields, /^(reference|expected)outputs$/) ?? nameLike(fields, /^outputs$/);
   const answer = outputs && structured(fields[outputs]);
   const hasAnswer = Object.keys(lifted).some((name) => isAnswerColumn(name, []));
-  if (!outputs || !isRecord(answer) || hasAnswer) return lifted;
+  if (!outputs || outputs === map.response || !isRecord(answer) || hasAnswer || map.answer) return lifted;
   const [only, other] = Object.keys(answer);
   if (only === undefined || other !== undefined) return lifted;
   return { ...without(lifted, outputs), [isAnswerColumn(only, []) ? only : "expected_output"]: answer[only] };
@@ -67,7 +68,8 @@ function withPlainOptions(fields: Fields, map: ColumnMap): Fields {
   const right = entries.flatMap((entry, index) =>
     /^(true|1)$/i.test(String(partLike(entry, OPTION_IS_RIGHT))) ? [letterOf(index)] : [],
   );
-  if (right.length > 0 && keys.length === 0) return { ...without(fields, column), choices: texts, answer: right };
+  if (right.length > 0 && keys.length === 0 && !map.answer)
+    return { ...without(fields, column), choices: texts, answer: right };
   if (!CHOICES.test(plainName(column))) return fields;
 
   const labels = entries.map((entry) => String(partLike(entry, OPTION_LABEL)));
@@ -89,11 +91,28 @@ function withoutEmptyAnswer(fields: Fields): Fields {
   return filled.some(standsIn) ? without(fields, column) : fields;
 }
 
+/** ShareGPT's `conversations`, whose turns are `{ from, value }`. */
+function withUsualChat(fields: Fields): Fields {
+  const column = nameLike(fields, /^conversations?$/);
+  const turns = column && structured(fields[column]);
+  const hasQuestion = "messages" in fields || Object.keys(fields).some(isQuestionColumn);
+  if (!column || hasQuestion || !Array.isArray(turns) || !turns.every(isRecord)) return fields;
+  const messages = turns.map((turn) =>
+    "from" in turn ? { role: SPEAKERS.get(turn.from) ?? turn.from, content: turn.value } : turn,
+  );
+  return { ...without(fields, column), messages };
+}
+
 /** The row with its parts side by side, under their usual names. What `--columns` names is left where it is. */
-export function unfolded(fields: Fields, map: ColumnMap): Fields {
-  const hasPaths = Object.values(map).some((column) => String(column).includes("."));
+function unfoldedFields(fields: Fields, map: ColumnMap): Fields {
+  const hasPaths = Object.values(map).some((column) => /\D\./.test(String(column)));
   if (hasPaths) return fields;
-  const lifted = map.question === undefined ? withQuestionLifted(fields) : fields;
+  const lifted =
+    map.question === undefined ? withQuestionLifted(map.messages ? fields : withUsualChat(fields), map) : fields;
   const plain = withPlainOptions(lifted, map);
   return map.answer === undefined ? withoutEmptyAnswer(plain) : plain;
+}
+
+export function unfolded(rows: Row[], map: ColumnMap): Row[] {
+  return rows.map((row) => ({ ...row, fields: atPlace(row.place, () => unfoldedFields(row.fields, map)) }));
 }

@@ -109,12 +109,12 @@ test("a row with a verdict outlives its reference", async () => {
   );
   expect(rows.map((row) => [row.case.kind, ...row.case.reference])).toEqual([
     ["text"],
-    ["text"],
-    ["text"],
+    ["json", '{"total":3}'],
+    ["tools"],
     ["text"],
     ["choice", "B"],
   ]);
-  expect(rows[2].response).toBe('{"text":"","toolCalls":[]}');
+  expect(rows[2].response).toBe("");
 });
 
 test("the response may end a chat, be nested, or be called the answer", async () => {

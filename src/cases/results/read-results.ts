@@ -4,6 +4,7 @@ import type { RowCase } from "../from-row.ts";
 import { withIds } from "../ids.ts";
 import { resultsOfLog } from "../logs/recognise.ts";
 import { type ReadOptions, readFiles } from "../read-files.ts";
+import { unfolded } from "../unfold.ts";
 import type { ResultRow } from "./result-row.ts";
 import { addSetupColumns } from "./setups.ts";
 import { promptsOfTable, resultsOfTable } from "./table.ts";
@@ -27,7 +28,7 @@ async function read(paths: string[], options: ReadOptions, ofTable: typeof resul
   const files = await readFiles(
     paths,
     options,
-    (rows, map, warn, path) => resultsOfLog(path, rows, map, warn) ?? ofTable(rows, map, warn),
+    (rows, map, warn, path) => resultsOfLog(path, rows, map, warn) ?? ofTable(unfolded(rows, map), map, warn),
     "question",
   );
   if (files.every(({ rows }) => rows.length === 0)) {

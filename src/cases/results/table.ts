@@ -7,8 +7,9 @@ import { atPlace, NoCasesError, type Row } from "../formats/row.ts";
 import { casesFromRows } from "../from-row.ts";
 import { columnIn } from "../layout.ts";
 import { callsBeside, replyIn } from "../messages.ts";
+import { structured } from "../python-literal.ts";
 import { responseCandidates, soleResponse } from "../response-column.ts";
-import { isBlank, isRecord, unpacked, valueAt } from "../values.ts";
+import { isBlank, isRecord, valueAt } from "../values.ts";
 import { isDecided, type Verdict, verdictOf } from "../verdicts.ts";
 import { withoutColumns } from "../without-columns.ts";
 import type { FileResults, Result } from "./result-row.ts";
@@ -37,7 +38,7 @@ function replyText(value: unknown): string {
 /** A logged conversation ends with the reply. Takes it out of the row. */
 function takeLastTurn({ fields }: Row, chatColumns: string[]): unknown {
   for (const column of chatColumns) {
-    const chat = unpacked(fields[column]);
+    const chat = structured(fields[column]);
     const last: unknown = Array.isArray(chat) && chat.length > 1 ? chat.at(-1) : undefined;
     if (!isRecord(last) || last.role !== "assistant") continue;
     fields[column] = (chat as unknown[]).slice(0, -1);
