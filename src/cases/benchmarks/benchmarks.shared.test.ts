@@ -138,7 +138,9 @@ test("the whole folder reads, but for the three files that cannot be graded", as
 
 test.each(readdirSync("../shared/data/grading"))("the responses of %s are read as they stand", async (name) => {
   const path = `../shared/data/grading/${name}`;
-  const rows = await readResponses([path], { onWarning: expect.unreachable });
+  // MathVista asks one question of several images, which the file leaves out.
+  const onWarning = (message) => expect(message).toMatch(/mathvista.*this question has the answer/);
+  const rows = await readResponses([path], { onWarning });
   expect(rows).toMatchObject(
     jsonLines(readFileSync(path, "utf8")).map(({ id, kind, question, reference, choices, response, correct }) => ({
       case: { id, kind, question, reference: reference.filter((entry) => entry.trim()), ...(choices && { choices }) },

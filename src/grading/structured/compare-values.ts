@@ -46,6 +46,8 @@ function sameScalar(expected: unknown, given: unknown): boolean | undefined {
   // A long run of digits is an id, which a number could not hold.
   if (a !== undefined && b !== undefined && Math.abs(a) <= Number.MAX_SAFE_INTEGER) return sameNumber(a, b);
   if (folded(wanted) === folded(written)) return true;
+  // Parsing has rounded the reply's last digits, so they can no longer be compared.
+  if (typeof given === "number" && a === given) return undefined;
   const date = parseDate(wanted);
   const isRewritten =
     (date !== undefined && date === parseDate(written)) ||

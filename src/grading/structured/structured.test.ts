@@ -102,3 +102,8 @@ test.each([
   expect(exported((await check({ files, target: adder(), judge, out: runFolder() })).run)).toMatchObject([verdict]);
   await expect(check({ files, target: adder(), out: runFolder() })).rejects.toThrow(/Add --judge/);
 });
+
+test("a number too long for a double is never failed for its rounding", () => {
+  expect(differences("18446744073709551616", 2 ** 64)).toMatchObject([{ kind: "doubtful" }]);
+  expect(differences("18446744073709551616", 2 ** 65)).toMatchObject([{ kind: "wrong" }]);
+});
