@@ -1,12 +1,14 @@
 import { InputError } from "../input/input-error.ts";
 import type { Case } from "./case.ts";
 import { falseReferences, quizColumn } from "./false-references.ts";
+import { takeAnswersFromChats } from "./finished-chats.ts";
 import { shuffleIfAlwaysFirst } from "./first-option.ts";
 import { atPlace, NoCasesError } from "./formats/row.ts";
 import { casesFromRows } from "./from-row.ts";
 import { withIds } from "./ids.ts";
 import { type ReadOptions, readFiles } from "./read-files.ts";
 import { type Reply, takeReply } from "./responses.ts";
+import { unfolded } from "./unfold.ts";
 
 export type { ReadOptions };
 
@@ -16,7 +18,9 @@ export interface ResponseRow extends Reply {
 
 /** The cases of all the files and folders, in order, each with an id of its own. */
 export async function readCases(paths: string[], options: ReadOptions = {}): Promise<Case[]> {
-  const files = await readFiles(paths, options, (rows, map, onWarning) => {
+  const files = await readFiles(paths, options, (written, map, onWarning) => {
+    const rows = unfolded(written, map);
+    takeAnswersFromChats(rows, map, onWarning);
     const answer = quizColumn(rows, map);
     if (answer)
       onWarning(
@@ -32,7 +36,8 @@ export async function readCases(paths: string[], options: ReadOptions = {}): Pro
 
 /** Cases with the response that each was given. Options keep their order, since responses name them by letter. */
 export async function readResponses(paths: string[], options: ReadOptions = {}): Promise<ResponseRow[]> {
-  const files = await readFiles(paths, options, (rows, map, onWarning) => {
+  const files = await readFiles(paths, options, (written, map, onWarning) => {
+    const rows = unfolded(written, map);
     // Taking the replies out changes the rows, and it is the whole rows that show what a column holds.
     const isFalseReference = falseReferences(
       rows.map((row) => ({ ...row })),
@@ -45,7 +50,10 @@ export async function readResponses(paths: string[], options: ReadOptions = {}):
         throw index > 0 && error instanceof NoCasesError ? new InputError(error.message) : error;
       }
     });
-    const cases = casesFromRows(rows, map, onWarning, { isFalseReference });
+    const cases = casesFromRows(rows, map, onWarning, {
+      isFalseReference,
+      replies: replies.map(({ response }) => response),
+    });
     return { rows: cases, replies: cases.map(({ row }) => replies[row!]!) };
   });
   const replies = files.flatMap((file) => file.replies);

@@ -1,14 +1,15 @@
 import { unlessRefused } from "../benchmarks/benchmark.ts";
 import { hasKey } from "../case.ts";
-import { isAnswerColumn, isQuestionColumn, plainName } from "../columns.ts";
+import { isAnswerColumn, isQuestionColumn, isSureAnswerColumn, plainName } from "../columns.ts";
 import type { ColumnMap } from "../columns-option.ts";
 import { namesIn } from "../false-references.ts";
 import { atPlace, NoCasesError, type Row } from "../formats/row.ts";
 import { casesFromRows } from "../from-row.ts";
 import { columnIn } from "../layout.ts";
 import { callsBeside, replyIn } from "../messages.ts";
+import { structured } from "../python-literal.ts";
 import { responseCandidates, soleResponse } from "../response-column.ts";
-import { isBlank, isRecord, unpacked, valueAt } from "../values.ts";
+import { isBlank, isRecord, valueAt } from "../values.ts";
 import { isDecided, type Verdict, verdictOf } from "../verdicts.ts";
 import { withoutColumns } from "../without-columns.ts";
 import type { FileResults, Result } from "./result-row.ts";
@@ -17,7 +18,6 @@ import { agreedVerdicts, namedVerdicts, parseVerdictSource, scoresError, verdict
 type Warn = (message: string) => void;
 
 const ERROR_NAME = /^(error(message)?|exception)$/;
-const SURE_REFERENCE = /^(reference|correctanswer|expected|ideal|gold|groundtruth)(answer|output)?$/;
 
 /** "output" and "answer" also name the right answer, so they are the reply only when another column settles it. */
 function replyColumns(rows: Row[], map: ColumnMap): string[] {
@@ -27,7 +27,7 @@ function replyColumns(rows: Row[], map: ColumnMap): string[] {
   const names = all.filter((name) => !named.includes(plainName(name)));
   const found = responseCandidates(names);
   if (found.length > 0) return found;
-  const hasReference = all.some((name) => SURE_REFERENCE.test(plainName(name)));
+  const hasReference = all.some(isSureAnswerColumn);
   return hasReference ? names.filter((name) => plainName(name) === "answer") : [];
 }
 
@@ -38,7 +38,7 @@ function replyText(value: unknown): string {
 /** A logged conversation ends with the reply. Takes it out of the row. */
 function takeLastTurn({ fields }: Row, chatColumns: string[]): unknown {
   for (const column of chatColumns) {
-    const chat = unpacked(fields[column]);
+    const chat = structured(fields[column]);
     const last: unknown = Array.isArray(chat) && chat.length > 1 ? chat.at(-1) : undefined;
     if (!isRecord(last) || last.role !== "assistant") continue;
     fields[column] = (chat as unknown[]).slice(0, -1);
@@ -118,6 +118,7 @@ export function resultsOfTable(rows: Row[], map: ColumnMap, onWarning: Warn): Fi
   const isToBeGraded = ({ response, correct, error }: Result): boolean =>
     response !== null && correct === undefined && error === undefined;
   const cases = casesFromRows(rows, map, onWarning, {
+    replies: results.map(({ response }) => response),
     referenceNeed: (row) => (isToBeGraded(results[row]!) ? "readable" : "optional"),
   });
 
