@@ -1,0 +1,3 @@
+target: module:app.mjs
+seeds: [cases.jsonl]
+budget: 500
