@@ -6,7 +6,7 @@ const numberIn = (text) => Number(/\d+(\.\d+)?/.exec(text)?.[0]);
 const SKILLS = [
   {
     name: "get_weather",
-    cue: /weather|rain|forecast/i,
+    cue: /\b(weather|rain|forecast)\b/i,
     read: (text) => ({ city: /(?:in|for) ([A-Z]\w+)/.exec(text)?.[1] ?? "London" }),
   },
   { name: "set_timer", cue: /timer|countdown/i, read: (text) => ({ minutes: numberIn(text) }) },
