@@ -46,13 +46,13 @@ export function bugOf(inside: readonly string[], truth: Truth): string | undefin
 /** Probes one application on the data that `makeData` wrote to `folder` with this seed. */
 export async function measure(name: string, folder: string, seed: number, embedder = "lexical"): Promise<Measured> {
   const seeds = join(folder, name, "cases.jsonl");
+  const database = name === "sql" ? join(folder, name, "shop.db") : undefined;
   const summary = await probe({
     target: `module:${example(`${name}/app.mjs`)}`,
     ...(name === "tickets" && { system: example("tickets/system.txt") }),
-    ...(name === "sql" && { database: join(folder, name, "shop.db") }),
-    ...{ seeds, seed, embedder, budget: 500, concurrency: 1, out: join(folder, name, "run") },
+    ...{ seeds, database, seed, embedder, budget: 500, concurrency: 1, out: join(folder, name, "run") },
   });
-  const [rows, truth] = await Promise.all([readCases([seeds]), truthOf(name, seed)]);
+  const [rows, truth] = await Promise.all([readCases([seeds], { database }), truthOf(name, seed)]);
   const modes = summary.modes.filter(isConfirmed).map(({ title, rule }) => {
     const inside = rows.filter(matcherOf(rule.all)).map(({ id }) => id);
     return { title, bug: bugOf(inside, truth) };

@@ -3,10 +3,14 @@ import { isRecord } from "../cases/values.ts";
 import { rememberingLast } from "../input/remember.ts";
 import { columnFeature, columnNames, readColumn, sizeFeature } from "./columns.ts";
 import { amountOf, type Feature, listed, quoted } from "./feature.ts";
+import { CONVERSATION } from "./text.ts";
 
 const PREFIX = "expected-";
 const SQL_CONSTRUCT =
   /\b(?:(?:not )?(?:in|like|exists|between)|is (?:not )?null|(?:left |cross )?join|(?:group|order|partition) by|having|distinct|limit|union|except|intersect|case|with|or)\b|\b(?!(?:in|and|or|where|from|as|on|exists)\b)\w+(?= ?\()/g;
+
+/** A word or number, or one character of a script that has no spaces. */
+const TERM = /\p{Ideographic}|(?:(?!\p{Ideographic})[\p{L}\p{M}\p{N}])+/gu;
 
 const parsed = rememberingLast((json): unknown => JSON.parse(json));
 const firstRight = (value: unknown): unknown => (isRecord(value) && Array.isArray(value.$any) ? value.$any[0] : value);
@@ -17,6 +21,22 @@ function asColumns(testCase: Draft): Draft {
   const objects = kind === "json" && reference[0] ? [parsed(reference[0])] : calls.map((call) => call.arguments);
   const fields = objects.flatMap((each) => (isRecord(each) ? Object.entries(each) : [])).reverse();
   return { ...testCase, metadata: Object.fromEntries(fields.map(([name, value]) => [name, firstRight(value)])) };
+}
+
+/** Whether a value of the right answer stands in an earlier turn, and not in the question. */
+function needsEarlierTurns(testCase: Draft): boolean {
+  const earlier = CONVERSATION.read(testCase);
+  if (earlier === undefined) return false;
+  const values = [
+    ...Object.values(asColumns(testCase).metadata!),
+    ...(testCase.kind === "choice" ? [] : testCase.reference),
+  ];
+  const spaced = (text: string): string => ` ${text.toLowerCase().match(TERM)?.join(" ") ?? ""} `;
+  const [before, asked] = [spaced(earlier), spaced(testCase.question)];
+  return values
+    .flat()
+    .flatMap((value) => (typeof value === "string" || typeof value === "number" ? spaced(String(value)) : []))
+    .some((value) => before.includes(value) && !asked.includes(value));
 }
 
 function ofExpected({ id, read, wording, ...feature }: Feature): Feature {
@@ -64,6 +84,13 @@ export const TASK_FEATURES: Feature[] = [
     read: (testCase) =>
       Object.entries(asColumns(testCase).metadata!).flatMap(([name, value]) => (value === null ? [] : name)),
     wording: ({ oneOf }) => `questions whose right answer sets ${listed(quoted(oneOf))}`,
+  },
+  {
+    id: "carried-over",
+    tier: "measure",
+    type: "set",
+    read: (testCase) => (needsEarlierTurns(testCase) ? ["value"] : []),
+    wording: () => "questions whose right answer takes a value from an earlier turn",
   },
   {
     id: "tools",

@@ -45,12 +45,24 @@ test.each([
   ["Add $15 to it", ["money"]],
   ["Solve $2x = 4$", []],
   ["At 09:30", ["time"]],
-  ["On 2024-03-09", ["date"]],
-  ["On 09/03/2024", ["date"]],
-  ["On 9.3.2024", ["date"]],
+  ["On 2024-03-09", ["date", "dashed-date"]],
+  ["On 09/03/2024", ["date", "slashed-date"]],
+  ["On 9.3.2024.", ["date", "dotted-date"]],
   ["Dial 0049", ["leading-zero"]],
 ])("the number formats of %s are %j", (text, formats) => {
   expect(notationsIn(text, NUMBER_FORMATS)).toEqual(formats);
+});
+
+test.each([
+  ["I live in São Paulo.", "Will it rain there?", "São Paulo", true],
+  ["I live in Oslo.", "Will it rain in Oslo?", "Oslo", false],
+  ["I like yorkshire pudding.", "Will it rain here?", "York", false],
+  ["我住在北京。", "那里会下雨吗？", "北京", true],
+  ["We are 4.", "Book a table.", 4, true],
+])("after %s, %s takes %s from the earlier turn: %s", (content, question, value, isCarried) => {
+  const calls = [{ name: "look_up", arguments: { value } }];
+  const asked = { kind: "tools", question, reference: [], calls, messages: [{ role: "user", content }] };
+  expect(matcherOf([{ feature: "carried-over", oneOf: ["value"] }])(asked)).toBe(isCarried);
 });
 
 const cell = fc.constantFrom(

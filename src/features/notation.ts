@@ -1,6 +1,9 @@
 /** Ways of writing that a text may show. The keys are stored in rules. */
 export type Notations = Record<string, { pattern: RegExp; wording: string }>;
 
+const dateWith = (separator: string): RegExp =>
+  new RegExp(String.raw`(?<!\d\.?)\d{1,4}${separator}\d{1,2}${separator}\d{1,4}(?!\.?\d)`);
+
 export const NUMBER_FORMATS: Notations = {
   decimal: { pattern: /(?<![\d.])\d*\.\d+(?!\.?\d|(?<=\d\.\d{3}),\d{1,2}(?![\d.]))/, wording: "a decimal point" },
   "decimal-comma": { pattern: /\d,(?:\d{1,2}|\d{4,})(?!,?\d)/, wording: "a decimal comma" },
@@ -15,6 +18,9 @@ export const NUMBER_FORMATS: Notations = {
   },
   time: { pattern: /(?<!\d)\d{1,2}:\d\d(?!\d)/, wording: "a time of day" },
   date: { pattern: /(?<!\d)\d{1,4}([-/.])\d{1,2}\1\d{1,4}(?!\d)/, wording: "a date in digits" },
+  "dotted-date": { pattern: dateWith("\\."), wording: "a date with dots" },
+  "slashed-date": { pattern: dateWith("/"), wording: "a date with slashes" },
+  "dashed-date": { pattern: dateWith("-"), wording: "a date with dashes" },
   "leading-zero": { pattern: /(?<![\d.,:/-])0\d(?![:/.-]\d\d)/, wording: "a number with a leading zero" },
   code: { pattern: /[A-Z#]-?\d{2}/, wording: "a code of letters and digits" },
 };
@@ -37,6 +43,7 @@ export const CHARACTER_CLASSES: Notations = {
   "all-capitals": { pattern: /^(?=.*\p{Lu}{2})\P{Ll}*$/su, wording: "only capitals" },
   "no-capitals": { pattern: /^(?=.*\p{Ll})\P{Lu}*$/su, wording: "no capitals" },
   quotes: { pattern: /["“”«»„「]/, wording: "quotation marks" },
+  apostrophe: { pattern: /\p{L}['’]\p{L}/u, wording: "an apostrophe" },
   brackets: { pattern: /[(（]/, wording: "parentheses" },
   exclamation: { pattern: /[!！]/, wording: "an exclamation mark" },
   latex: { pattern: /\\[a-zA-Z]{2}/, wording: "LaTeX commands" },

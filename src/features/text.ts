@@ -28,7 +28,8 @@ const NUMBER = /\p{Nd}+(?:[.,]\p{Nd}+)*/gu;
 const countOf = (pattern: RegExp) => (text: string) => text.match(pattern)?.length ?? 0;
 
 function longestNumber(text: string): number {
-  return (text.match(NUMBER) ?? []).reduce((most, each) => Math.max(most, each.replace(/[.,]/g, "").length), 0);
+  const numbers = (text.match(NUMBER) ?? []).filter((each) => !NUMBER_FORMATS["dotted-date"]!.pattern.test(each));
+  return numbers.reduce((most, each) => Math.max(most, each.replace(/[.,]/g, "").length), 0);
 }
 
 function lengthInWords(text: string): number {

@@ -41,6 +41,16 @@ export function mistakesOf(failures: readonly GradedCase[]): Mistake[] {
   });
 }
 
+/** Each case's errors. `wrong date, wrong total` is two, provided that each is also an error by itself. */
+export function errorParts(errors: readonly (string | undefined)[]): string[][] {
+  const known = new Set(errors);
+  return errors.map((error) => {
+    if (error === undefined) return [];
+    const parts = error.split(", ");
+    return parts.every((part) => known.has(part)) ? parts : [error];
+  });
+}
+
 /** What went wrong in each failure, by case id. */
 export function errorSentences(failures: readonly GradedCase[]): Record<string, string> {
   const sentences = mistakesOf(failures).map(({ error }, index) => {

@@ -1,9 +1,11 @@
+import type { Feature, Rule, Tier } from "../../features/feature.ts";
 import type { Slice } from "../../features/slices.ts";
 import { contrastGain, type Rate } from "../../numeric/significance.ts";
 import { tally } from "../../numeric/statistics.ts";
 import { likenessInGroups } from "../../numeric/stratified-test.ts";
-import { type Mistake, NOTHING_KNOWN } from "../errors.ts";
+import { errorParts, type Mistake, NOTHING_KNOWN } from "../errors.ts";
 import { intersection, type MayJoin, type Proposal, RuleFinder } from "./best-rule.ts";
+import { withoutOverlap } from "./overlap.ts";
 import { type Outcomes, RiskModel, type Rows } from "./risk-model.ts";
 
 export const MOST_RULES = 30;
@@ -22,6 +24,8 @@ const BROAD = { share: 0.8, rate: 0.7 };
 export const OWN_ERROR_SHARE = 0.6;
 /** Words go together when this share of one's rows have the others too. */
 const TOGETHER = 0.3;
+/** A word is a sign of a trait when this share of its rows have the trait, which fails at least this nearly as often. */
+const SIGN = 0.8;
 
 /** One graded case, as far as discovery needs to know it. */
 export interface Observed {
@@ -49,6 +53,9 @@ function weightsOf(observed: readonly Observed[]): Float64Array {
   return Float64Array.from(observed, ({ group }) => 1 / (1 + (sizes.get(group)! - 1) * likeness));
 }
 
+/** Its values are unlike things, such as a decimal comma and a minus sign. One error does not make them one cause. */
+const namesTraits = ({ type, tier }: Feature): boolean => type === "set" && tier !== "word";
+
 class Discovery {
   chosen: Chosen[] = [];
   private readonly finder: RuleFinder;
@@ -57,7 +64,7 @@ class Discovery {
 
   constructor(
     private readonly observed: readonly Observed[],
-    slices: readonly Slice[],
+    private readonly slices: readonly Slice[],
     private readonly given: readonly Rows[],
   ) {
     this.finder = new RuleFinder(slices, observed.length);
@@ -71,24 +78,26 @@ class Discovery {
   /** Each error that many failures share is searched against the passes alone, so that one bug does not hide another. */
   searchErrorsApart(): void {
     const { observed } = this;
-    const errors = tally(observed.flatMap(({ mistake }) => mistake?.error ?? []));
+    const errorsOf = errorParts(observed.map(({ mistake }) => mistake?.error));
+    const errors = tally(errorsOf.flat());
     for (const [error, count] of errors.slice(0, ERRORS_SEARCHED)) {
       const { isNamed } = observed.find(({ mistake }) => mistake?.error === error)!.mistake!;
       // A broad pattern that most failures have tells none of them apart.
       if (count < FEWEST_FAILURES || error === NOTHING_KNOWN || (!isNamed && count > this.failures / 2)) continue;
-      const hasError = (row: number): boolean => observed[row]!.mistake?.error === error;
+      const hasError = (row: number): boolean => errorsOf[row]!.includes(error);
       const own: Outcomes = {
         failed: this.outcomes.failed.map((_, row) => Number(hasError(row))),
         weights: this.outcomes.weights.map((weight, row) => (observed[row]!.mistake && !hasError(row) ? 0 : weight)),
       };
       const isOwn = (rows: Rows): boolean =>
         rows.filter(hasError).length >= OWN_ERROR_SHARE * rows.filter((row) => observed[row]!.mistake).length;
+      const mayJoin = this.joiningBy(isOwn);
       while (this.chosen.length < MOST_RULES) {
         const overall = this.model();
         // An error can be tied to a feature, as a wrong letter is to the right one. So the cases must also fail more.
         const leastGain = ({ cost }: Proposal): number => 1 + cost / 2;
         const best = this.finder
-          .rulesFor(this.model(own), (slice) => isOwn(slice.rows))
+          .rulesFor(this.model(own), mayJoin)
           .find(
             (each) =>
               each.gain >= each.cost - ALLOWANCE &&
@@ -106,6 +115,50 @@ class Discovery {
       }
     }
     this.dropNeedless();
+  }
+
+  /**
+   * One cause may lead to many errors, as when the wrong label depends on the text. Searched apart, they give a rule of
+   * words each. So columns and measures get a turn without those rules, which then stay only if they still add enough.
+   */
+  gatherFragments(): void {
+    const worded = this.chosen.filter(({ rule }) => !this.isPlain(rule));
+    if (worded.length < 2) return;
+    const plain = this.chosen.filter((each) => !worded.includes(each));
+    const found: Chosen[] = [];
+    while (this.chosen.length + found.length < MOST_RULES) {
+      const best = this.bestBeside([...plain, ...found]);
+      if (!best) break;
+      found.push(best);
+    }
+    const hasManyErrors = ({ rows }: Chosen): boolean => {
+      const errors = [...rows].flatMap((row) => this.observed[row]!.mistake?.error ?? []);
+      return tally(errors)[0]![1] < OWN_ERROR_SHARE * errors.length;
+    };
+    const gathering = found.filter((each) => this.isPlain(each.rule) && hasManyErrors(each));
+    if (gathering.length === 0) return;
+    this.chosen = [...plain, ...gathering];
+    this.searchErrorsApart();
+  }
+
+  /** Values that lead to one error share a rule, unless one is a trait or a mere sign of one, as "without" is of IS NULL. */
+  private joiningBy(isOwn: (rows: Rows) => boolean): MayJoin {
+    const rateIn = (rows: Rows): number => rows.filter((row) => this.outcomes.failed[row]).length / rows.length;
+    const traits = this.slices.filter(
+      ({ feature, rows }) => namesTraits(feature) && isOwn(rows) && this.standsOut(rows),
+    );
+    const isSign = (rows: Rows): boolean =>
+      traits.some(
+        (trait) =>
+          intersection(rows, trait.rows).length >= SIGN * rows.length && rateIn(trait.rows) >= SIGN * rateIn(rows),
+      );
+    return ({ feature, rows: own }, rows) =>
+      isOwn(own) && !namesTraits(feature) && !(feature.tier === "word" && (isSign(own) || isSign(rows)));
+  }
+
+  private isPlain(rule: Rule): boolean {
+    const tierOf = (id: string): Tier => this.slices.find(({ feature }) => feature.id === id)!.feature.tier;
+    return rule.every(({ feature }) => ["column", "measure"].includes(tierOf(feature)));
   }
 
   /**
@@ -162,7 +215,7 @@ class Discovery {
     return new RiskModel(outcomes, [...this.given, ...chosen.map(({ rows }) => rows)]);
   }
 
-  private standsOut(all: Rows, leftOut: ReadonlySet<number> = new Set()): boolean {
+  standsOut(all: Rows, leftOut: ReadonlySet<number> = new Set()): boolean {
     const rows = all.filter((row) => !leftOut.has(row));
     const failuresIn = (some: Iterable<number>): number =>
       [...some].reduce((sum, row) => sum + this.outcomes.failed[row]!, 0);
@@ -199,6 +252,11 @@ export function discover(
 ): Discovered[] {
   const discovery = new Discovery(observed, slices, given);
   discovery.searchErrorsApart();
+  discovery.gatherFragments();
   discovery.searchAllFailures();
-  return discovery.chosen.map(({ rule, rows, error }) => ({ rule, rows, error }));
+  const found = discovery.chosen.map(({ rule, rows, error }) => ({ rule, rows, error }));
+  return found.map((each) => {
+    const narrowed = withoutOverlap(each, found, slices);
+    return narrowed && discovery.standsOut(narrowed.rows) ? { ...each, ...narrowed } : each;
+  });
 }
