@@ -52,7 +52,7 @@ export async function measure(name: string, folder: string, seed: number, embedd
     ...(name === "tickets" && { system: example("tickets/system.txt") }),
     ...{ seeds, database, seed, embedder, budget: 500, concurrency: 1, out: join(folder, name, "run") },
   });
-  const [rows, truth] = await Promise.all([readCases([seeds], { database }), truthOf(name, seed)]);
+  const [rows, truth] = await Promise.all([readCases([seeds], { sql: database !== undefined }), truthOf(name, seed)]);
   const modes = summary.modes.filter(isConfirmed).map(({ title, rule }) => {
     const inside = rows.filter(matcherOf(rule.all)).map(({ id }) => id);
     return { title, bug: bugOf(inside, truth) };
