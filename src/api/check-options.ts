@@ -13,6 +13,8 @@ export interface CheckOptions extends AskingOptions {
   casesPerMode?: number;
   /** Replaces the probe's own generator model. */
   generator?: ModelOption;
+  /** Replaces the probe's own helper model. */
+  helper?: ModelOption;
 }
 
 export const checkSchema = askingSchema.extend({
@@ -21,4 +23,5 @@ export const checkSchema = askingSchema.extend({
   case: text("a case's id").optional(),
   casesPerMode: wholeNumber(1).optional(),
   generator: model.optional(),
+  helper: model.optional(),
 });

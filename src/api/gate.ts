@@ -93,7 +93,8 @@ export async function planGate(
       options,
       cases.map((each) => each.case),
     ),
-    ...{ modes, threshold, casesPerMode, generator },
+    ...{ modes, threshold, casesPerMode, generator, about: earlier.about },
+    helper: generator && (storedAs(options.helper) ?? inheritedModel(store, earlier.helper)),
     source: { run: store.folder, target: earlier.target ?? "" },
     casesFrom: generator || cases !== confirming ? "new" : "confirmation",
   };

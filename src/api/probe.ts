@@ -3,8 +3,7 @@ import { checkFamilies, loadFamilies } from "../cases/families/load.ts";
 import { renderCase } from "../cases/families/render.ts";
 import { randomParams } from "../cases/families/space.ts";
 import { readCases } from "../cases/read.ts";
-import { isApplicationInput } from "../cases/seen.ts";
-import { isText, numberWithin, OptionError, oneOf, option, trueOrFalse, wholeNumber } from "../input/options.ts";
+import { isText, numberWithin, OptionError, oneOf, option, text, trueOrFalse, wholeNumber } from "../input/options.ts";
 import { suggest } from "../input/suggest.ts";
 import { recordedEmbedder } from "../models/recorded-embedder.ts";
 import { randomStream } from "../numeric/random.ts";
@@ -33,6 +32,10 @@ export interface ProbeOptions extends AskingOptions, ColumnOptions {
   families?: string[];
   /** A model that writes new cases and describes the modes. */
   generator?: ModelOption;
+  /** A cheaper model for the generator's simple work: labelling cases and describing errors. */
+  helper?: ModelOption;
+  /** A sentence on what the target is for, which keeps the generator on that job. */
+  about?: string;
   /** MCP servers whose tools the generator may call: commands, URLs or `mcpServers` files. */
   mcp?: string | string[];
   tools?: Tool[];
@@ -66,6 +69,8 @@ const schema = askingSchema.extend({
   tasks: tasksOption.optional(),
   families: names.optional(),
   generator: model.optional(),
+  helper: model.optional(),
+  about: text("a sentence on what the target is for").optional(),
   mcp: paths.optional(),
   tools: option<Tool[]>(
     "a list of { name, description, run }",
@@ -121,16 +126,9 @@ async function start(given: ProbeOptions): Promise<ProbeSummary | Estimate> {
   const toolOption = (["mcp", "tools"] as const).find((name) => options[name]);
   if (toolOption && !options.generator && !options.judge)
     throw new OptionError(toolOption, "needs a --generator or --judge to use the tools.");
+  if (options.about && !options.generator) throw new OptionError("about", "is told to a --generator. Name one too.");
 
   const rows = seeds ? await readCases(seeds, options) : [];
-  const unwritable = options.generator && rows.find((row) => row.selectAll || isApplicationInput(row));
-  if (unwritable) {
-    const sort = unwritable.selectAll ? "select-all" : unwritable.tools ? "tool-calling" : unwritable.kind;
-    throw new OptionError(
-      "generator",
-      `cannot write ${sort} cases, such as "${unwritable.id}". Leave it out, and the probe searches your own rows.`,
-    );
-  }
   const { group, ignore, keep } = options;
   const columnOption = (["group", "ignore", "keep"] as const).find((name) => options[name]);
   if (columnOption && (!seeds || options.generator))
@@ -150,6 +148,8 @@ async function start(given: ProbeOptions): Promise<ProbeSummary | Estimate> {
     tasks: storedAs(tasks),
     families: options.families,
     generator: storedAs(options.generator),
+    helper: storedAs(options.helper),
+    about: options.about,
     mcp: options.mcp,
     tools: storedAs(options.tools),
     webSearch: options.webSearch,

@@ -32,6 +32,7 @@ export interface ResumeOptions extends RunControls, Pick<SettingOptions, "header
   /** What a program passed to the run, which a run cannot store. */
   target?: Exclude<ModelOption, string>;
   generator?: Exclude<ModelOption, string>;
+  helper?: Exclude<ModelOption, string>;
   judge?: Exclude<ModelOption, string>;
   tools?: Tool[];
   grader?: Grader;
@@ -58,6 +59,7 @@ const resumeSchema = controlsSchema.extend({
   budget: wholeNumber(1).optional(),
   target: model.optional(),
   generator: model.optional(),
+  helper: model.optional(),
   judge: model.optional(),
   tools: suppliedAgain,
   grader: suppliedAgain,

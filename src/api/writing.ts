@@ -1,6 +1,6 @@
+import { labeller } from "../features/labeller.ts";
 import { InputError } from "../input/input-error.ts";
 import { OptionError } from "../input/options.ts";
-import { recordedModel } from "../models/recorded-model.ts";
 import type { ActiveRun } from "../runs/active-run.ts";
 import { secondSolver } from "../sources/written/second-solve.ts";
 import { BUILT_IN_TOOLS, perturbTool, pythonTool, webSearchTool } from "../sources/written/toolbox.ts";
@@ -9,6 +9,7 @@ import type { Tool } from "../tools/tool.ts";
 import type { ReferenceChecking } from "../trials/checked-examiner.ts";
 import type { AskingSettings, WritingOptions } from "../trials/settings.ts";
 import { columnsShown, targetMessages } from "../trials/target-prompt.ts";
+import { openGenerator } from "./generator-models.ts";
 import type { Grading } from "./grading.ts";
 import type { Resources } from "./resources.ts";
 
@@ -35,8 +36,7 @@ export async function prepareWriting(
   settings: AskingSettings & WritingOptions,
   resources: Resources,
 ): Promise<(run: ActiveRun, grading: Grading) => Writing> {
-  const generator =
-    settings.generator === undefined ? undefined : await resources.model("generator", settings.generator, settings);
+  const generator = await openGenerator(settings, resources);
   if (settings.webSearch && !generator?.canSearch) {
     throw new OptionError("webSearch", "needs a --generator from openai:, anthropic:, google: or openrouter:.");
   }
@@ -44,7 +44,7 @@ export async function prepareWriting(
   const hasOwnWords = settings.system !== undefined || settings.template !== undefined;
 
   return (run, { python, askJudge, gradeWith }) => {
-    const askGenerator = generator && recordedModel(generator, run, "generator", settings.seed);
+    const { ask: askGenerator, askSimple } = generator?.within(run) ?? {};
     const tools = [pythonTool(python), ...(settings.webSearch ? [webSearchTool(askGenerator!)] : []), ...own];
     // A generator repeats its own mistakes, so the judge solves when there is one.
     const askSolver = settings.trustReferences ? undefined : (askJudge ?? askGenerator);
@@ -52,6 +52,8 @@ export async function prepareWriting(
       writing: askGenerator && {
         workshop: { run, ask: askGenerator, tools: [...tools, perturbTool(!hasOwnWords)] },
         python,
+        askSimple: askSimple!,
+        label: labeller(run, askSimple!),
         columnsShown: (parent) => columnsShown(settings, parent),
       },
       checking: askSolver && {

@@ -50,6 +50,8 @@ export interface Case {
   origin?: Origin;
   /** The columns of `metadata` that the run's template showed to the target. */
   shown?: string[];
+  /** Whether it has each of the properties that a model has labelled, by their wording. */
+  labelled?: Record<string, boolean>;
 }
 
 /** A case before it joins a run. A dataset's row comes with its own id. */

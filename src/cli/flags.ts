@@ -52,6 +52,12 @@ export const FEATURE_FLAGS = [
 
 export const TARGET_FLAG = flag("--target <model>", "model", "the model to test, such as openai:NAME or local:NAME");
 
+export const HELPER_FLAG = flag(
+  "--helper <model>",
+  "model",
+  "a cheaper model that labels cases and describes errors for the generator",
+);
+
 export const EMBEDDER_FLAG = flag(
   "--embedder <spec>",
   "model",

@@ -3,6 +3,7 @@ import { columnFeature, columnText, sizeFeature } from "./columns.ts";
 import { expectedFeature, TASK_FEATURES } from "./expected.ts";
 import type { Condition, Feature, Rule } from "./feature.ts";
 import { FORMAT_1_TRAIT } from "./format-1-traits.ts";
+import { labelledFeature } from "./labelled.ts";
 import { parameterFeature, SHAPE_FEATURES } from "./shape.ts";
 import { CONVERSATION, QUESTION, textFeatures } from "./text.ts";
 import { topicFeature } from "./topics.ts";
@@ -16,6 +17,7 @@ const NAMED: Record<string, (name: string) => Feature> = {
   param: parameterFeature,
   column: columnFeature,
   size: sizeFeature,
+  label: labelledFeature,
 };
 
 function featureOf({ feature: id, terms, around }: Condition, nearness?: Nearness): Feature {
@@ -23,7 +25,7 @@ function featureOf({ feature: id, terms, around }: Condition, nearness?: Nearnes
     const read = nearness?.(around) ?? (() => undefined);
     return { id, tier: "topic", type: "number", read, wording: () => "questions like its failures" };
   }
-  const [, kind, name] = /^(param|column|size):(.*)$/s.exec(id) ?? [];
+  const [, kind, name] = /^(param|column|size|label):(.*)$/s.exec(id) ?? [];
   if (kind) return NAMED[kind]!(name!);
   const column = /@column:(.*)$/s.exec(id)?.[1];
   const field = column !== undefined ? columnText(column) : id.endsWith(CONVERSATION.suffix) ? CONVERSATION : QUESTION;

@@ -1,9 +1,9 @@
 import { type Case, fullQuestion, readableReference } from "../cases/case.ts";
 import { seenParts } from "../cases/seen.ts";
-import { jsonObjectIn } from "../models/json-reply.ts";
 import type { Message } from "../models/model.ts";
 import { ProviderError } from "../models/provider-error.ts";
 import type { Ask } from "../models/recorded-model.ts";
+import { writtenObjectIn } from "../models/written-json.ts";
 import { digest } from "../runs/digest.ts";
 import { RUBRIC_REASK, RUBRIC_SYSTEM, rubricVerdict } from "./rubric.ts";
 import { gradeByRule } from "./rules/grade-by-rule.ts";
@@ -84,7 +84,7 @@ function withoutQuotations(text: string, response: string): string {
 
 function verdictIn(own: string, testCase: Case): Verdict | undefined {
   const stated = /^\W*(?:verdict\W+)?(\w+)\W*$/i.exec(own.trim().split("\n").at(-1)!)?.[1];
-  const { verdict: name = stated, answer } = jsonObjectIn(own) ?? {};
+  const { verdict: name = stated, answer } = writtenObjectIn(own) ?? {};
   const key = String(name).toLowerCase();
   if (!Object.hasOwn(VERDICTS, key)) return undefined;
   const verdict = VERDICTS[key]!;

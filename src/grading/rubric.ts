@@ -1,4 +1,4 @@
-import { jsonObjectIn } from "../models/json-reply.ts";
+import { writtenObjectIn } from "../models/written-json.ts";
 import { failure } from "./structured/verdicts.ts";
 import type { Verdict } from "./verdict.ts";
 
@@ -13,7 +13,7 @@ const MET: Record<string, boolean | undefined> = { yes: true, true: true, no: fa
 
 /** `undefined` when the judge did not answer for every criterion. */
 export function rubricVerdict(text: string, rubric: readonly string[]): Verdict | undefined {
-  const { criteria } = jsonObjectIn(text) ?? {};
+  const { criteria } = writtenObjectIn(text) ?? {};
   if (!Array.isArray(criteria) || criteria.length !== rubric.length) return undefined;
   const answers = criteria.map((entry) => String(entry?.met ?? entry).toLowerCase());
   if (!answers.every((answer) => Object.hasOwn(MET, answer))) return undefined;

@@ -2,7 +2,7 @@ import { InputError } from "../input/input-error.ts";
 import type { ModelSettings } from "./model.ts";
 import { withoutSecrets } from "./redact.ts";
 
-export const ROLES = ["target", "generator", "judge"] as const;
+export const ROLES = ["target", "generator", "judge", "helper"] as const;
 export type Role = (typeof ROLES)[number];
 
 /** A role's settings as a run stores them. A header may name `${VARIABLES}`, and is `null` when its value was a secret. */

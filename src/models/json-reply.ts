@@ -1,6 +1,6 @@
-/** The last JSON object in a model's reply, which may stand in a code fence or among prose. */
-export function jsonObjectIn(text: string): Record<string, unknown> | undefined {
-  let found: Record<string, unknown> | undefined;
+/** Each outermost stretch of a text that runs from a brace to its partner. */
+export function objectTextsIn(text: string): string[] {
+  const found: string[] = [];
   let start = 0;
   let depth = 0;
   let inString = false;
@@ -14,14 +14,22 @@ export function jsonObjectIn(text: string): Record<string, unknown> | undefined 
     } else if (character === "{") {
       if (depth++ === 0) start = index;
     } else if (character === "}" && depth > 0 && --depth === 0) {
-      try {
-        found = JSON.parse(text.slice(start, index + 1));
-      } catch {
-        // Braces in prose or code, not JSON.
-      }
+      found.push(text.slice(start, index + 1));
     }
   }
   return found;
+}
+
+/** The last JSON object in a model's reply, which may stand in a code fence or among prose. */
+export function jsonObjectIn(text: string): Record<string, unknown> | undefined {
+  for (const json of objectTextsIn(text).reverse()) {
+    try {
+      return JSON.parse(json);
+    } catch {
+      // Braces in prose or code, not JSON.
+    }
+  }
+  return undefined;
 }
 
 /** Whether a reply opens with a JSON object, as opposed to prose that may mention one. */

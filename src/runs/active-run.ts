@@ -29,6 +29,9 @@ export class ActiveRun {
   private readonly abandon = new AbortController();
   private readonly warned: Set<string>;
   private stopped: RunStopped | undefined;
+  private mostTasks: number;
+  private calls = 0;
+  private awaitingQuiet: (() => void)[] = [];
 
   constructor(
     readonly store: RunStore,
@@ -36,6 +39,7 @@ export class ActiveRun {
     private readonly listeners: RunListeners = {},
   ) {
     this.inSlot = pLimit(limits.concurrency);
+    this.mostTasks = limits.concurrency;
     setMaxListeners(0, this.abandon.signal, this.stopping.signal);
     this.spending = new Spending(store.calls, limits);
     this.warned = new Set([...store.events<WarningEvent>("warning")].map((event) => event.message));
@@ -80,6 +84,7 @@ export class ActiveRun {
     plan: () => Intent,
     make: (call: Admitted, intent: Intent) => Promise<Result>,
   ): Promise<Result> {
+    this.calls++;
     return this.inSlot(async () => {
       try {
         for (;;) {
@@ -92,7 +97,31 @@ export class ActiveRun {
         }
       } catch (error) {
         throw this.noted(error);
+      } finally {
+        this.calls--;
+        this.checkQuiet();
       }
+    });
+  }
+
+  /** Lets a pool run so many tasks at once, since they wait for each other to fill a batch. Calls keep within the concurrency. */
+  keepInHand(tasks: number): void {
+    this.mostTasks = Math.max(this.mostTasks, tasks);
+  }
+
+  /** Resolves once no call is in flight or waiting to be sent. */
+  whenQuiet(): Promise<void> {
+    return new Promise((resolve) => {
+      this.awaitingQuiet.push(resolve);
+      this.checkQuiet();
+    });
+  }
+
+  private checkQuiet(): void {
+    if (this.awaitingQuiet.length === 0) return;
+    // The task whose call has just ended gets its turn first, and may make another.
+    setImmediate(() => {
+      if (this.calls === 0) for (const resolve of this.awaitingQuiet.splice(0)) resolve();
     });
   }
 
@@ -106,7 +135,7 @@ export class ActiveRun {
     let wake = (): void => {};
     for (;;) {
       try {
-        while (errors.length === 0 && running < this.limits.concurrency) {
+        while (errors.length === 0 && running < this.mostTasks) {
           this.throwIfStopped();
           const task = next();
           if (!task) break;

@@ -24,6 +24,10 @@ export interface CheckSettings extends AskingSettings {
 
 export interface WritingOptions {
   generator?: string;
+  /** A cheaper model for the generator's simple work. */
+  helper?: string;
+  /** What the target is for, in the user's words. */
+  about?: string;
   mcp?: string[];
   tools?: string;
   webSearch?: boolean;

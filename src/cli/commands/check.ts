@@ -13,6 +13,7 @@ export const checkCommand: Command = {
     ),
     flag("--cases-per-mode <n>", "number", "new cases for each of a run's modes (default: 30)"),
     flag("--generator <model>", "model", "replaces the run's own generator"),
+    flag("--helper <model>", "model", "replaces the run's own helper"),
     flag("--case <id>", "text", "ask only this case"),
     ...CI_FLAGS,
     ...ASKING_FLAGS,

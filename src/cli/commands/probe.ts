@@ -5,6 +5,7 @@ import {
   EMBEDDER_FLAG,
   FEATURE_FLAGS,
   flag,
+  HELPER_FLAG,
   NEW_RUN_FLAGS,
   TARGET_FLAG,
 } from "../flags.ts";
@@ -18,6 +19,8 @@ export const probeCommand: Command = {
     flag("--tasks <file>", "path", "module that exports your own task families"),
     flag("--families <names...>", "text", "keep only these built-in families; no effect with --seeds or --tasks"),
     flag("--generator <model>", "model", "a model that writes new cases and describes the modes"),
+    HELPER_FLAG,
+    flag("--about <sentence>", "text", "what the target is for, so that the generator keeps to that job"),
     flag("--mcp <servers...>", "text", "MCP servers with tools for the generator: commands, URLs or JSON files"),
     flag("--web-search", "switch", "let the generator use its provider's web search, which is billed"),
     flag("--trust-references", "switch", "skip the second solve of failing cases"),

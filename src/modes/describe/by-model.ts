@@ -1,7 +1,7 @@
 import type { GradedCase } from "../../grading/graded-case.ts";
-import { jsonObjectIn } from "../../models/json-reply.ts";
 import { ProviderError } from "../../models/provider-error.ts";
 import type { Ask } from "../../models/recorded-model.ts";
+import { writtenObjectIn } from "../../models/written-json.ts";
 import { digest } from "../../runs/digest.ts";
 import type { ModeText } from "../../sources/source.ts";
 import type { Mode } from "../mode.ts";
@@ -36,7 +36,7 @@ export async function modeByModel(
   errors: Record<string, string>,
 ): Promise<Partial<ModeText> & Pick<Mode, "isDescribed">> {
   const reply = await analyse(ask, inductionPrompt(evidence, errors));
-  const { title, description } = jsonObjectIn(reply ?? "") ?? { description: reply };
+  const { title, description } = writtenObjectIn(reply ?? "") ?? { description: reply };
   const isText = (value: unknown): value is string => typeof value === "string" && value.trim() !== "";
   return { ...(isText(title) && { title }), ...(isText(description) && { description, isDescribed: true }) };
 }

@@ -1,10 +1,10 @@
 import { type Case, fullQuestion } from "../../cases/case.ts";
 import type { GradedCase } from "../../grading/graded-case.ts";
 import { InputError } from "../../input/input-error.ts";
-import { jsonObjectIn } from "../../models/json-reply.ts";
 import { ProviderError } from "../../models/provider-error.ts";
 import type { Embed } from "../../models/recorded-embedder.ts";
 import type { Ask } from "../../models/recorded-model.ts";
+import { writtenObjectIn } from "../../models/written-json.ts";
 import { pick } from "../../numeric/random.ts";
 import { digest } from "../../runs/digest.ts";
 import { RunStopped } from "../../runs/run-stopped.ts";
@@ -102,7 +102,7 @@ async function topicsOf(failures: readonly GradedCase[], ask: Ask): Promise<stri
   const content = assessorPrompt(failures);
   try {
     const { text } = await ask(`topics/${digest(content)}`, { messages: [{ role: "user", content }], temperature: 0 });
-    const topics = jsonObjectIn(text)?.topics;
+    const topics = writtenObjectIn(text)?.topics;
     return Array.isArray(topics) ? topics.map(String) : [];
   } catch (error) {
     if (error instanceof ProviderError) return [];

@@ -1,9 +1,9 @@
 import type { ToolUse } from "../../cases/origin.ts";
 import { messageOf } from "../../input/input-error.ts";
-import { jsonObjectIn } from "../../models/json-reply.ts";
 import type { Message, Reply } from "../../models/model.ts";
 import type { Ask } from "../../models/recorded-model.ts";
 import { safeQuote, withoutSecrets } from "../../models/redact.ts";
+import { writtenObjectIn } from "../../models/written-json.ts";
 import type { ActiveRun } from "../../runs/active-run.ts";
 import { digest } from "../../runs/digest.ts";
 import { RunStopped } from "../../runs/run-stopped.ts";
@@ -49,7 +49,7 @@ export class ToolTalk {
     const request = { messages: [...this.messages], ...this.manner };
     const reply = await this.workshop.ask(`${this.key}/${this.turns++}`, request);
     this.messages.push({ role: "assistant", content: reply.text || "(empty)" });
-    const { tool, input = {} } = jsonObjectIn(reply.text) ?? {};
+    const { tool, input = {} } = writtenObjectIn(reply.text) ?? {};
     return typeof tool === "string" ? this.say(await this.use(tool, input)) : reply;
   }
 

@@ -1,22 +1,27 @@
 import type { Case, Draft } from "../../cases/case.ts";
 import { caseFromRecord } from "../../cases/from-row.ts";
 import type { ToolUse } from "../../cases/origin.ts";
+import type { Label } from "../../features/labeller.ts";
 import { InputError } from "../../input/input-error.ts";
-import { jsonObjectIn } from "../../models/json-reply.ts";
 import type { Reply } from "../../models/model.ts";
+import type { Ask } from "../../models/recorded-model.ts";
+import { writtenObjectIn } from "../../models/written-json.ts";
 import type { PythonRunner } from "../../tools/python.ts";
 import type { Workshop } from "./tool-talk.ts";
 
 export interface WritingSettings {
   workshop: Workshop;
   python: PythonRunner;
+  /** For simple work, such as describing errors. It may be a cheaper model. */
+  askSimple: Ask;
+  label: Label;
   /** The columns of a case that the user's prompt shows, which a new case therefore needs too. */
   columnsShown(parent: Case): string[];
 }
 
 export function recordIn(reply: Reply): Record<string, unknown> {
   if (reply.finish === "length") throw new InputError("it was cut off.");
-  const record = jsonObjectIn(reply.text);
+  const record = writtenObjectIn(reply.text);
   if (!record) throw new InputError("it is not a JSON object.");
   return record;
 }

@@ -1,0 +1,99 @@
+import type { ActiveRun } from "../runs/active-run.ts";
+import { digest } from "../runs/digest.ts";
+import { ROLES } from "./deployment.ts";
+import { ProviderError } from "./provider-error.ts";
+
+/** Beyond this a model attends less to each item, and one long item would make the others wait. */
+const MOST_CHARACTERS = 24_000;
+
+/** Work that a model can do for several items in one call. Items are stored, so they must be plain JSON. */
+export interface BatchWork<Item, Result> {
+  /** The most items in a call. */
+  size: number;
+  /** One result for each item, or `undefined` where the model gave none. `key` names its calls. */
+  together(key: string, items: Item[]): Promise<(Result | undefined)[]>;
+  /** For an item with no company, or that a batch left out. Its first call must be named `key` or `key/0`. */
+  alone(key: string, item: Item): Promise<Result>;
+}
+
+interface Waiting<Item, Result> {
+  key: string;
+  item: Item;
+  settle(result: Promise<Result | undefined> | undefined): void;
+}
+
+/**
+ * Gathers the items that tasks ask for one by one. A batch leaves when it is full, or when the run has no other call to wait for.
+ * Its members are on disk before it is sent, so a resumed run finds each item's paid reply, whatever company it has then.
+ */
+export function batched<Item, Result>(
+  run: ActiveRun,
+  work: BatchWork<Item, Result>,
+): (key: string, item: Item) => Promise<Result> {
+  const { store } = run;
+  const underWay = new Map<string, Promise<(Result | undefined)[]>>();
+  let waiting: Waiting<Item, Result>[] = [];
+  let characters = 0;
+  let size = work.size;
+
+  async function send(batch: string, items: Item[]): Promise<(Result | undefined)[]> {
+    const results = await work.together(batch, items).catch((error) => {
+      if (error instanceof ProviderError) return [];
+      throw error;
+    });
+    // A model that cannot manage a batch is soon asked one item at a time.
+    const isPoor = results.filter((result) => result !== undefined).length <= items.length / 2;
+    size = isPoor ? Math.ceil(Math.min(size, items.length) / 4) : Math.min(work.size, size + 2);
+    return results;
+  }
+
+  async function resultIn(batch: string, place: number): Promise<Result | undefined> {
+    const results =
+      underWay.get(batch) ?? send(batch, store.result<Item[]>(batch)!).finally(() => underWay.delete(batch));
+    underWay.set(batch, results);
+    return (await results)[place];
+  }
+
+  function flush(): void {
+    const members = waiting;
+    [waiting, characters] = [[], 0];
+    if (members.length < 2) {
+      members[0]?.settle(undefined);
+      return;
+    }
+    const batch = `batch/${digest(JSON.stringify(members.map(({ key }) => key)))}`;
+    const stored = Promise.resolve().then(() =>
+      store.together(() => {
+        store.saveResult(
+          batch,
+          members.map(({ item }) => item),
+        );
+        for (const [place, { key }] of members.entries()) store.saveResult(`batch of/${key}`, { batch, place });
+      }),
+    );
+    for (const [place, { settle }] of members.entries()) settle(stored.then(() => resultIn(batch, place)));
+  }
+
+  function join(key: string, item: Item): Promise<Result | undefined> {
+    const { length } = JSON.stringify(item);
+    if (size === 1 || length > MOST_CHARACTERS / 2) return Promise.resolve(undefined);
+    run.keepInHand(2 * work.size);
+    if (characters + length > MOST_CHARACTERS) flush();
+    return new Promise((settle) => {
+      const company = waiting;
+      company.push({ key, item, settle });
+      characters += length;
+      if (company.length >= size) flush();
+      else if (company.length === 1) void run.whenQuiet().then(() => waiting === company && flush());
+    });
+  }
+
+  const wasAskedAlone = (key: string): boolean =>
+    ROLES.some((role) => store.calls.replyTo(`${role}/${key}`) ?? store.calls.replyTo(`${role}/${key}/0`));
+
+  return async (key, item) => {
+    const member = store.result<{ batch: string; place: number }>(`batch of/${key}`);
+    const fromBatch = wasAskedAlone(key) ? undefined : member ? resultIn(member.batch, member.place) : join(key, item);
+    return (await fromBatch) ?? work.alone(key, item);
+  };
+}
