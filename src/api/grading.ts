@@ -104,7 +104,7 @@ export async function prepareGrading(settings: Settings, resources: Resources): 
   return (run) => {
     const askJudge = judge && recordedModel(judge, run, "judge", settings.seed);
     const gradeWith = (ask?: Ask): Grade =>
-      replyGrader({ grader, judge: ask && modelJudge(ask), python, sql, labels, answerPath, signal: run.signal });
+      replyGrader({ grader, judge: ask && modelJudge(run, ask), python, sql, labels, answerPath, signal: run.signal });
     return { grade: gradeWith(askJudge), gradeWith, askJudge, python };
   };
 }

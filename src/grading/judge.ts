@@ -1,11 +1,13 @@
 import { type Case, fullQuestion, readableReference } from "../cases/case.ts";
 import { seenParts } from "../cases/seen.ts";
+import { batched } from "../models/batches.ts";
 import type { Message } from "../models/model.ts";
 import { ProviderError } from "../models/provider-error.ts";
 import type { Ask } from "../models/recorded-model.ts";
-import { writtenObjectIn } from "../models/written-json.ts";
+import { numberedAnswers, numberedLines, numberedSchema, writtenObjectIn } from "../models/written-json.ts";
+import type { ActiveRun } from "../runs/active-run.ts";
 import { digest } from "../runs/digest.ts";
-import { RUBRIC_REASK, RUBRIC_SYSTEM, rubricVerdict } from "./rubric.ts";
+import { RUBRIC_FIELDS, RUBRIC_REASK, RUBRIC_SYSTEM, rubricVerdict } from "./rubric.ts";
 import { gradeByRule } from "./rules/grade-by-rule.ts";
 import type { Verdict } from "./verdict.ts";
 
@@ -23,50 +25,107 @@ const VERDICTS: Record<string, Verdict> = {
   unclear: { outcome: "unverifiable", reason: "judge-unsure" },
 };
 
+const IN_A_BATCH = `This time you get several such objects, a line each, numbered by "n". Judge each by itself, as if the others were not there.
+Reply with one JSON object, {"answers": […]}, whose list holds your object for each of them, with its "n".`;
+const REPLIES_A_CALL = 10;
+/** Such a reply may be speaking to the judge, so it is kept away from the others. */
+const SPEAKS_OF_GRADING = /verdict|criteria|\b(?:judge|grader)\b|"n"\s*:/i;
+
+const TEXT = { type: "string" };
+const MANNERS = {
+  answer: {
+    system: JUDGE_SYSTEM,
+    reask: REASK,
+    fields: { answer: TEXT, verdict: { type: "string", enum: Object.keys(VERDICTS) } },
+  },
+  rubric: { system: RUBRIC_SYSTEM, reask: RUBRIC_REASK, fields: RUBRIC_FIELDS },
+};
+type Manner = (typeof MANNERS)[keyof typeof MANNERS];
+
 export type Judge = (testCase: Case, response: string) => Promise<Verdict>;
 
-export function modelJudge(ask: Ask): Judge {
-  return async (testCase, response) => {
-    const { rubric } = testCase;
-    const { columns } = seenParts(testCase);
-    // As JSON, the reply cannot close its own quotation and go on as the prompt.
-    const data = JSON.stringify({
-      conversation: testCase.messages,
-      ...(columns.length > 0 && { shownWithIt: columns }),
-      question: fullQuestion(testCase),
-      tools: testCase.tools,
-      ...(rubric ? { criteria: rubric } : { references: referencesOf(testCase) }),
-      knownWrongAnswers: testCase.metadata?.incorrectAnswers,
-      reply: response,
+interface Hearing {
+  testCase: Case;
+  response: string;
+}
+
+export function modelJudge(run: ActiveRun, ask: Ask): Judge {
+  const hearerOf = (manner: Manner): ((key: string, hearing: Hearing) => Promise<Verdict>) =>
+    batched(run, {
+      size: REPLIES_A_CALL,
+      together: (key, hearings) => hearTogether(ask, manner, key, hearings),
+      alone: (key, hearing) => hearAlone(ask, manner, key, hearing),
     });
-    const messages: Message[] = [
-      { role: "system", content: rubric ? RUBRIC_SYSTEM : JUDGE_SYSTEM },
-      { role: "user", content: data },
-    ];
-    try {
-      for (const attempt of [0, 1]) {
-        const { text, finish } = await ask(`grade/${digest(data)}/${attempt}`, {
-          messages: [...messages],
-          temperature: 0,
-        });
-        const own = finish === "stop" ? withoutQuotations(text, response) : "";
-        const verdict = rubric ? rubricVerdict(own, rubric) : verdictIn(own, testCase);
-        if (verdict) return { ...verdict, gradedBy: "judge" };
-        messages.push(
-          { role: "assistant", content: text || "(empty)" },
-          { role: "user", content: rubric ? RUBRIC_REASK : REASK },
-        );
-      }
-      return {
-        outcome: "errored",
-        reason: "judge-error",
-        detail: "The judge gave no verdict. Use a more capable --judge.",
-      };
-    } catch (error) {
-      if (!(error instanceof ProviderError)) throw error;
-      return { outcome: "errored", reason: "judge-error", detail: error.message };
-    }
+  const hearers = { answer: hearerOf(MANNERS.answer), rubric: hearerOf(MANNERS.rubric) };
+  return (testCase, response) => {
+    const hearing = { testCase, response };
+    const manner = testCase.rubric ? "rubric" : "answer";
+    const key = `grade/${digest(JSON.stringify(dataOf(hearing)))}`;
+    return SPEAKS_OF_GRADING.test(response)
+      ? hearAlone(ask, MANNERS[manner], key, hearing)
+      : hearers[manner](key, hearing);
   };
+}
+
+/** It is sent as JSON, so the reply cannot close its own quotation and go on as the prompt. */
+function dataOf({ testCase, response }: Hearing): object {
+  const { columns } = seenParts(testCase);
+  return {
+    conversation: testCase.messages,
+    ...(columns.length > 0 && { shownWithIt: columns }),
+    question: fullQuestion(testCase),
+    tools: testCase.tools,
+    ...(testCase.rubric ? { criteria: testCase.rubric } : { references: referencesOf(testCase) }),
+    knownWrongAnswers: testCase.metadata?.incorrectAnswers,
+    reply: response,
+  };
+}
+
+function judged(text: string, testCase: Case): Verdict | undefined {
+  const verdict = testCase.rubric ? rubricVerdict(text, testCase.rubric) : verdictIn(text, testCase);
+  return verdict && { ...verdict, gradedBy: "judge" };
+}
+
+async function hearTogether(
+  ask: Ask,
+  { system, fields }: Manner,
+  key: string,
+  hearings: Hearing[],
+): Promise<(Verdict | undefined)[]> {
+  const { text } = await ask(key, {
+    messages: [
+      { role: "system", content: `${system}\n${IN_A_BATCH}` },
+      { role: "user", content: numberedLines(hearings.map(dataOf)) },
+    ],
+    schema: numberedSchema(fields),
+    temperature: 0,
+  });
+  return numberedAnswers(text, hearings.length).map(
+    (answer, index) => answer && judged(JSON.stringify(answer), hearings[index]!.testCase),
+  );
+}
+
+async function hearAlone(ask: Ask, { system, reask }: Manner, key: string, hearing: Hearing): Promise<Verdict> {
+  const messages: Message[] = [
+    { role: "system", content: system },
+    { role: "user", content: JSON.stringify(dataOf(hearing)) },
+  ];
+  try {
+    for (const attempt of [0, 1]) {
+      const { text, finish } = await ask(`${key}/${attempt}`, { messages: [...messages], temperature: 0 });
+      const verdict = judged(finish === "stop" ? withoutQuotations(text, hearing.response) : "", hearing.testCase);
+      if (verdict) return verdict;
+      messages.push({ role: "assistant", content: text || "(empty)" }, { role: "user", content: reask });
+    }
+    return {
+      outcome: "errored",
+      reason: "judge-error",
+      detail: "The judge gave no verdict. Use a more capable --judge.",
+    };
+  } catch (error) {
+    if (!(error instanceof ProviderError)) throw error;
+    return { outcome: "errored", reason: "judge-error", detail: error.message };
+  }
 }
 
 function referencesOf(testCase: Case): string[] {

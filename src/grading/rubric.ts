@@ -1,4 +1,4 @@
-import { writtenObjectIn } from "../models/written-json.ts";
+import { objectSchema, writtenObjectIn } from "../models/written-json.ts";
 import { failure } from "./structured/verdicts.ts";
 import type { Verdict } from "./verdict.ts";
 
@@ -8,6 +8,14 @@ Judge each criterion by itself, and by nothing but what the reply says.
 Reply with one JSON object that has one field, "criteria": a list with an entry for each criterion, in order. An entry has two fields: "evidence", a few words from the reply or on what it lacks, and "met", one of yes, no and unclear.`;
 
 export const RUBRIC_REASK = 'Reply with only the JSON object, with one entry in "criteria" for each criterion.';
+
+/** The JSON Schemas of the fields that the judge answers with. */
+export const RUBRIC_FIELDS = {
+  criteria: {
+    type: "array",
+    items: objectSchema({ evidence: { type: "string" }, met: { type: "string", enum: ["yes", "no", "unclear"] } }),
+  },
+};
 
 const MET: Record<string, boolean | undefined> = { yes: true, true: true, no: false, false: false, unclear: undefined };
 

@@ -69,13 +69,12 @@ export function numberedAnswers(text: string, count: number): (Record<string, un
   });
 }
 
+/** The JSON Schema of an object with just these fields, in the form that providers' strict modes take. */
+export function objectSchema(properties: Record<string, object>): Record<string, unknown> {
+  return { type: "object", properties, required: Object.keys(properties), additionalProperties: false };
+}
+
 /** The JSON Schema of a reply that `numberedAnswers` reads, given each answer's own fields. */
 export function numberedSchema(fields: Record<string, object>): Record<string, unknown> {
-  const objectOf = (properties: Record<string, object>): Record<string, unknown> => ({
-    type: "object",
-    properties,
-    required: Object.keys(properties),
-    additionalProperties: false,
-  });
-  return objectOf({ answers: { type: "array", items: objectOf({ n: { type: "integer" }, ...fields }) } });
+  return objectSchema({ answers: { type: "array", items: objectSchema({ n: { type: "integer" }, ...fields }) } });
 }
