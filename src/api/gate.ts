@@ -88,11 +88,11 @@ export async function planGate(
     );
   }
   const settings: GateSettings = {
-    ...inheritedAsking(
+    ...(await inheritedAsking(
       store,
       options,
       cases.map((each) => each.case),
-    ),
+    )),
     ...{ modes, threshold, casesPerMode, generator, about: earlier.about },
     helper: generator && (storedAs(options.helper) ?? inheritedModel(store, earlier.helper)),
     source: { run: store.folder, target: earlier.target ?? "" },

@@ -1,7 +1,11 @@
 import { runInNewContext } from "node:vm";
+import type { Case } from "../../cases/case.ts";
+import type { Tree } from "./expression.ts";
+import type { FinalAnswer } from "./final-answer.ts";
 import { type Formula, readFormula } from "./formula.ts";
-import { asLatex, OTHER_READINGS } from "./latex.ts";
-import type { Match } from "./match.ts";
+import { asLatex, OTHER_READINGS, type Written } from "./latex.ts";
+import { anyOf, type Match } from "./match.ts";
+import { notationOf } from "./notation.ts";
 import { sameFormula } from "./same-formula.ts";
 
 /** The parser backtracks, so deep brackets could keep it busy for hours. */
@@ -10,20 +14,53 @@ const ASKS_FOR_FORM = /\b(?:factor|expand|simplif|rationali[sz]|evaluate|compute
 const ASKS_FOR_SHAPE = /\b(?:factor(?:i[sz]e)?|expand)\b/i;
 const ONE_LETTER_UNIT = /(?<=[\d})]) ([mgsLNJWV])(?:\/[a-z])?(?:\^\d|[²³])?\.?$/;
 
-/** Whether an answer equals a reference. What cannot be read, or takes too long, is not known. */
-export function compareFormulas(answer: string, reference: string, question: string): Match {
+/** Whether a reply's answer equals a reference. What cannot be read, or takes too long, is not known. */
+export function compareAnswer(final: FinalAnswer, testCase: Case): Match {
   try {
-    return runInNewContext("run()", { run: () => compare(answer, reference, question) }, { timeout: TIMEOUT_MS });
+    // The context is there only for its timeout, which can stop code that never yields.
+    return runInNewContext("run()", { run: () => weigh(final, testCase) }, { timeout: TIMEOUT_MS });
   } catch {
     return undefined;
   }
 }
 
+/** The reply's other answers can only put its final one in doubt. */
+function weigh({ text, earlier, later }: FinalAnswer, { reference, question }: Case): Match {
+  const matches = (answer: string): Match => anyOf(reference.map((entry) => compare(answer, entry, question)));
+  const match = matches(text);
+  if (match === undefined) return undefined;
+  if (match) return later.some((answer) => matches(answer) === false) ? undefined : true;
+  // The parts of one answer may each have a box of their own.
+  const together = [
+    ...new Set([...earlier.filter((answer) => !answer.includes("\\boxed") && notationOf(answer) !== "other"), text]),
+  ].join(", ");
+  const mayBeInParts = together !== text && reference.some((entry) => /,|\\pm|\\cup/.test(entry));
+  if (mayBeInParts && matches(together) !== false) return undefined;
+  return [...earlier, ...later].some(matches) ? undefined : false;
+}
+
+/** A letter after a space may be a unit or a variable. It is a variable if both sides agree on that reading. */
 function compare(answer: string, reference: string, question: string): Match {
-  const letter = ONE_LETTER_UNIT.exec(answer);
-  const isUnit = letter && !reference.replace(/\\[a-z]+/g, "").includes(letter[1]!);
-  const given = asLatex(isUnit ? `${answer.slice(0, letter.index)}\\text{${letter[0]}}` : answer);
-  const wanted = asLatex(reference);
+  const letter = ONE_LETTER_UNIT.exec(answer)?.[1];
+  const isUnit = letter !== undefined && !reference.replace(/\\[a-z]+/g, "").includes(letter);
+  const match = compareWritten(isUnit ? withUnitMarked(answer) : asLatex(answer), asLatex(reference), question);
+  if (match || !ONE_LETTER_UNIT.test(reference)) return match;
+  return compareWritten(withUnitMarked(answer), withUnitMarked(reference), question);
+}
+
+function withUnitMarked(text: string): Written {
+  const found = ONE_LETTER_UNIT.exec(text);
+  if (!found) return asLatex(text);
+  return { ...asLatex(text.slice(0, found.index)), unit: found[0].normalize("NFKC").replace(/[ .^]/g, "") };
+}
+
+/** A word that neither the reference nor the question has may change the value, as in "2 thirds". */
+function hasUnknownUnit(given: Written, wanted: Written, question: string): boolean {
+  if (given.unit === undefined || given.unit === wanted.unit || /^(?:square|cubic)?unit/.test(given.unit)) return false;
+  return !question.replace(/s\b| /g, "").includes(given.unit.replace(/\^.*/, ""));
+}
+
+function compareWritten(given: Written, wanted: Written, question: string): Match {
   if (given.unit !== undefined && wanted.unit !== undefined && given.unit !== wanted.unit) return undefined;
   const spelling = (latex: string): string => latex.replaceAll(";", ",");
   if (given.latex !== "" && spelling(given.latex) === spelling(wanted.latex)) return true;
@@ -32,6 +69,7 @@ function compare(answer: string, reference: string, question: string): Match {
   if (!a || !b) return undefined;
   const match = sameFormula(a, b, question);
   if (match) return leavesWorkUndone(given.latex, a, b, question) ? undefined : true;
+  if (hasUnknownUnit(given, wanted, question)) return undefined;
   const couldBeRight = OTHER_READINGS.some((reread) => {
     const [otherAnswer, otherReference] = [reread(given.latex), reread(wanted.latex)];
     if (otherAnswer === given.latex && otherReference === wanted.latex) return false;
@@ -44,7 +82,11 @@ function compare(answer: string, reference: string, question: string): Match {
 /** Asked to factor or simplify, a reply that hands the question back is equal to the reference, and not right. */
 function leavesWorkUndone(latex: string, answer: Formula, reference: Formula, question: string): boolean {
   if (answer.type !== "expression" || reference.type !== "expression" || !ASKS_FOR_FORM.test(question)) return false;
-  const isSum = ({ tree }: typeof answer): boolean => Array.isArray(tree) && tree[0] === "Add";
-  if (ASKS_FOR_SHAPE.test(question) && isSum(answer) !== isSum(reference)) return true;
-  return JSON.stringify(answer.tree).length > JSON.stringify(reference.tree).length && asLatex(question).latex.includes(latex);
+  if (ASKS_FOR_SHAPE.test(question) && isSum(answer.tree) !== isSum(reference.tree)) return true;
+  return !/^-?[\d.]+$/.test(latex) && asLatex(question).latex.includes(latex);
+}
+
+function isSum(tree: Tree): boolean {
+  if (!Array.isArray(tree)) return false;
+  return tree[0] === "Delimiter" ? isSum(tree[1]!) : tree[0] === "Add" || tree[0] === "Subtract";
 }
