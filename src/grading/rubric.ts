@@ -1,4 +1,4 @@
-import { jsonObjectIn } from "../models/json-reply.ts";
+import { objectSchema, writtenObjectIn } from "../models/written-json.ts";
 import { failure } from "./structured/verdicts.ts";
 import type { Verdict } from "./verdict.ts";
 
@@ -9,11 +9,19 @@ Reply with one JSON object that has one field, "criteria": a list with an entry 
 
 export const RUBRIC_REASK = 'Reply with only the JSON object, with one entry in "criteria" for each criterion.';
 
+/** The JSON Schemas of the fields that the judge answers with. */
+export const RUBRIC_FIELDS = {
+  criteria: {
+    type: "array",
+    items: objectSchema({ evidence: { type: "string" }, met: { type: "string", enum: ["yes", "no", "unclear"] } }),
+  },
+};
+
 const MET: Record<string, boolean | undefined> = { yes: true, true: true, no: false, false: false, unclear: undefined };
 
 /** `undefined` when the judge did not answer for every criterion. */
 export function rubricVerdict(text: string, rubric: readonly string[]): Verdict | undefined {
-  const { criteria } = jsonObjectIn(text) ?? {};
+  const { criteria } = writtenObjectIn(text) ?? {};
   if (!Array.isArray(criteria) || criteria.length !== rubric.length) return undefined;
   const answers = criteria.map((entry) => String(entry?.met ?? entry).toLowerCase());
   if (!answers.every((answer) => Object.hasOwn(MET, answer))) return undefined;
