@@ -28,6 +28,10 @@ export async function falseFailures(options: {
 }) {
   const { repeats = 0, ...rest } = options;
   const random = randomStream("generator");
+  const sum = () => {
+    const [a, b] = [random(), random()].map((each) => Math.floor(each * 9000)) as [number, number];
+    return { question: `What is ${a} + ${b}?`, answer: `${a + b + (isMiswritten([a, b]) ? 10 : 0)}` };
+  };
   const generator: ModelFunction = ({ messages }) => {
     const prompt = messages.at(-1)!.content;
     if (messages[0]!.content.includes("You solve")) {
@@ -37,8 +41,8 @@ export async function falseFailures(options: {
       return JSON.stringify({ answerable: true, unique: true, answer });
     }
     if (!prompt.includes("Write")) return "It adds wrongly.";
-    const [a, b] = [random(), random()].map((each) => Math.floor(each * 9000)) as [number, number];
-    return JSON.stringify({ question: `What is ${a} + ${b}?`, answer: `${a + b + (isMiswritten([a, b]) ? 10 : 0)}` });
+    const orders = prompt.match(/^\{"n":\d+,"write"/gm);
+    return JSON.stringify(orders ? { answers: orders.map((_, index) => ({ n: index + 1, ...sum() })) } : sum());
   };
   const summary = await probe({
     target,

@@ -11,6 +11,22 @@ function topicFor(prompt: string, random: Random): Topic {
   return pick(random, unshown.length > 0 ? unshown : TOPICS);
 }
 
+/** Each new topic of a batch differs from those shown, and from the batch's others. */
+function batchFor(prompt: string, random: Random): object[] {
+  const lines = prompt.split("\n").flatMap((line) => (line.startsWith("{") ? [JSON.parse(line)] : []));
+  const shown = new Set(topicsIn(prompt));
+  return lines
+    .filter((line) => "n" in line)
+    .map(({ n, write, example, topic: named }) => {
+      const [own] = topicsIn(named ?? lines.find((line) => line.id === example).case.question);
+      const unshown = TOPICS.filter((topic) => !shown.has(topic));
+      const open = write === "new" && unshown.length > 0 ? unshown : TOPICS;
+      const topic = write === "new" || write === "any" ? pick(random, open) : own!;
+      shown.add(topic);
+      return { n, ...writeRow(topic, random) };
+    });
+}
+
 /** Stands in for a generator model during the search. It sees only the messages, and knows of no weak topic. */
 export function scriptedGenerator(random: Random): ModelFunction {
   return ({ messages }) => {
@@ -18,6 +34,7 @@ export function scriptedGenerator(random: Random): ModelFunction {
     const prompt = messages.find(({ role }) => role === "user")!.content;
     if (system.startsWith("You solve"))
       return JSON.stringify({ answerable: true, unique: true, answer: solve(prompt) });
+    if (prompt.includes("numbered order")) return JSON.stringify({ answers: batchFor(prompt, random) });
     if (system.startsWith("You write")) return JSON.stringify(writeRow(topicFor(prompt, random), random));
     if (prompt.includes("as test topics"))
       return JSON.stringify({ topics: [...new Set(topicsIn(prompt))].map(({ worker }) => worker) });

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { randomParams } from "../../src/cases/families/space.ts";
 import { randomStream } from "../../src/numeric/random.ts";
-import { macroPrompt, microPrompt } from "../../src/sources/written/generator-prompts.ts";
+import { jobOf } from "../../src/sources/written/job.ts";
+import { batchPrompt, singlePrompt } from "../../src/sources/written/orders.ts";
 import { measure } from "./measure.ts";
 import { foundCurve, pairedRatio, proofOf } from "./scores.ts";
 import { scriptedGenerator } from "./scripted-generator.ts";
@@ -57,25 +58,24 @@ test("the mixed landscape has the families, shares and rates that the docs state
 
 test("the scripted generator keeps a variant's topic, and leaves those shown for a new one", () => {
   const generate = scriptedGenerator(randomStream("generator"));
-  const topicWritten = (content) => {
+  const topicsWritten = (content) => {
     const messages = [
       { role: "system", content: "You write test cases." },
       { role: "user", content },
     ];
-    const { question, answer } = JSON.parse(generate({ messages }));
-    expect(answer).toBe(solve(question));
-    return topicsIn(question)[0];
+    const reply = JSON.parse(generate({ messages }));
+    return (reply.answers ?? [reply]).map(({ question, answer }) => {
+      expect(answer).toBe(solve(question));
+      return topicsIn(question)[0];
+    });
   };
-  const [last, parent, ...covered] = TOPICS;
-  expect(topicWritten(microPrompt(parent.worker))).toBe(parent);
-  expect(
-    topicWritten(
-      macroPrompt(
-        parent.worker,
-        covered.map(({ worker }) => worker),
-      ),
-    ),
-  ).toBe(last);
+  const [last, own] = TOPICS;
+  const [, parent, ...covered] = TOPICS.map(({ worker }) => ({ id: worker, question: worker, reference: ["1"] }));
+  const settings = { job: jobOf({}, []), columnsShown: () => [], workshop: { tools: [] } };
+  const [micro, macro] = ["micro", "macro"].map((move) => ({ move, parent }));
+  expect(topicsWritten(singlePrompt("1", micro, [], settings))).toEqual([own]);
+  expect(topicsWritten(singlePrompt("2", macro, covered, settings))).toEqual([last]);
+  expect(topicsWritten(batchPrompt([micro, macro], covered, settings))).toEqual([own, last]);
 });
 
 test("a run is measured through the public API, up to its confirmed modes", async () => {

@@ -86,6 +86,7 @@ export interface Grading {
   gradeWith(ask: Ask): Grade;
   askJudge?: Ask;
   python: PythonRunner;
+  faultInQuery?(query: string): Promise<string | undefined>;
 }
 
 export async function prepareGrading(settings: Settings, resources: Resources): Promise<(run: ActiveRun) => Grading> {
@@ -107,6 +108,6 @@ export async function prepareGrading(settings: Settings, resources: Resources): 
     const askJudge = judge && recordedModel(judge, run, "judge", settings.seed);
     const gradeWith = (ask?: Ask): Grade =>
       replyGrader({ grader, judge: ask && modelJudge(run, ask), python, sql, labels, answerPath, signal: run.signal });
-    return { grade: gradeWith(askJudge), gradeWith, askJudge, python };
+    return { grade: gradeWith(askJudge), gradeWith, askJudge, python, faultInQuery: sql?.faultIn };
   };
 }

@@ -1,7 +1,9 @@
+import type { Case } from "../cases/case.ts";
 import { labeller } from "../features/labeller.ts";
 import { InputError } from "../input/input-error.ts";
 import { OptionError } from "../input/options.ts";
 import type { ActiveRun } from "../runs/active-run.ts";
+import { jobOf } from "../sources/written/job.ts";
 import { secondSolver } from "../sources/written/second-solve.ts";
 import { BUILT_IN_TOOLS, perturbTool, pythonTool, webSearchTool } from "../sources/written/toolbox.ts";
 import type { WritingSettings } from "../sources/written/written-case.ts";
@@ -43,7 +45,7 @@ export async function prepareWriting(
   const own = await usersTools(settings, resources);
   const hasOwnWords = settings.system !== undefined || settings.template !== undefined;
 
-  return (run, { python, askJudge, gradeWith }) => {
+  return (run, { python, askJudge, gradeWith, faultInQuery }) => {
     const { ask: askGenerator, askSimple } = generator?.within(run) ?? {};
     const tools = [pythonTool(python), ...(settings.webSearch ? [webSearchTool(askGenerator!)] : []), ...own];
     // A generator repeats its own mistakes, so the judge solves when there is one.
@@ -51,7 +53,9 @@ export async function prepareWriting(
     return {
       writing: askGenerator && {
         workshop: { run, ask: askGenerator, tools: [...tools, perturbTool(!hasOwnWords)] },
+        job: jobOf(settings, run.store.inputs<Case>()),
         python,
+        faultInQuery,
         askSimple: askSimple!,
         label: labeller(run, askSimple!),
         columnsShown: (parent) => columnsShown(settings, parent),

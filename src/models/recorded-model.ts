@@ -2,6 +2,7 @@ import { hash32 } from "../numeric/random.ts";
 import type { ActiveRun } from "../runs/active-run.ts";
 import { digest } from "../runs/digest.ts";
 import type { Model, ModelRequest, ModelSettings, Reply } from "./model.ts";
+import { ProviderError } from "./provider-error.ts";
 import { callSender } from "./recorded-calls.ts";
 import { ReplyRoom } from "./reply-room.ts";
 
@@ -21,7 +22,15 @@ interface StoredReply extends Reply {
  * Asks a model within a run. `key` names the call's purpose: a key that has a reply on disk to the same request is
  * never paid for again, and repeated samples need keys of their own. Rejects with a `ProviderError` that spoils this call only, or `RunStopped`.
  */
-export type Ask = (key: string, request: Request) => Promise<Reply>;
+export interface Ask {
+  (key: string, request: Request): Promise<Reply>;
+  /** Whether the model has native tool calls. */
+  callsTools?: boolean;
+}
+
+export function isRefusedRequest(error: unknown): boolean {
+  return error instanceof ProviderError && error.kind === "bad-request";
+}
 
 function digestOf({ messages, tools, schema }: Request): string {
   return digest(JSON.stringify(tools?.length || schema ? { messages, tools, schema } : messages));
@@ -41,9 +50,25 @@ export function recordedModel(model: Model, run: ActiveRun, role: string, seed: 
   const send = callSender(run, model);
   const replyRoom = new ReplyRoom(model, run.limits.concurrency);
   const inFlight = new Map<string, Promise<Reply>>();
+  let refusesSchemas = false;
 
-  async function ask(key: string, { anyWording, ...request }: Request): Promise<Reply> {
+  /** A schema only helps us to read a reply, so a server that refuses one is asked without it. */
+  async function ask(key: string, request: Request): Promise<Reply> {
     const asked = digestOf(request);
+    const { schema, ...plain } = request;
+    if (!schema || !model.followsSchema || role === "target") return replyTo(key, asked, request);
+    if (refusesSchemas) return replyTo(key, asked, plain);
+    try {
+      return await replyTo(key, asked, request);
+    } catch (error) {
+      if (!isRefusedRequest(error)) throw error;
+      const reply = await replyTo(key, asked, plain);
+      refusesSchemas = true;
+      return reply;
+    }
+  }
+
+  async function replyTo(key: string, asked: string, { anyWording, ...request }: Request): Promise<Reply> {
     let reply = run.store.calls.replyTo<StoredReply>(key, (each) => anyWording || (each.request ?? asked) === asked);
     if (reply && isWorthless(reply)) reply = undefined;
 
@@ -60,11 +85,12 @@ export function recordedModel(model: Model, run: ActiveRun, role: string, seed: 
     return reply;
   }
 
-  return (purpose, request) => {
+  const askOnce: Ask = (purpose, request) => {
     const key = `${role}/${purpose}`;
     const reply =
       inFlight.get(key) ?? ask(key, asDeployed(request, model.settings)).finally(() => inFlight.delete(key));
     inFlight.set(key, reply);
     return reply;
   };
+  return Object.assign(askOnce, { callsTools: model.callsTools });
 }

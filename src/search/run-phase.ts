@@ -21,9 +21,24 @@ export interface PhaseSettings {
   /** M: the phase stops when the whole run has this many failures. */
   maxFailures?: number;
   firstReplies?: FirstReplies;
+  /** How many cases the generator writes in one call. */
+  batchSize?: number;
 }
 
 export type PhaseEnd = "budget" | "max-failures" | "exhausted";
+
+/** The rounds of results that a search hears at least, and the fewer that it accepts so as to fill a batch. */
+const ROUNDS = { usual: 8, toFillABatch: 3 };
+
+/** A plan cannot learn from the trials that are pending when it is made, so they are a small share of the budget. */
+function mostPending({ strategy, budget, batchSize = 1 }: PhaseSettings): number {
+  if (strategy.isBlind) return Infinity;
+  return Math.ceil(Math.max(budget / ROUNDS.usual, Math.min(batchSize, budget / ROUNDS.toFillABatch)));
+}
+
+function familyOf({ move, parent }: Plan): string {
+  return `${move}/${parent}`;
+}
 
 /**
  * The loop of Algorithm 1: plan, write a case, ask, record. State changes only in `apply`, and every event is on disk
@@ -32,6 +47,7 @@ export type PhaseEnd = "budget" | "max-failures" | "exhausted";
 export async function runPhase({ run, log, examine, seed }: ProbeContext, settings: PhaseSettings): Promise<PhaseEnd> {
   const { phase, strategy, generator, study, budget, maxFailures = Infinity, firstReplies } = settings;
   const pending = new Map<number, { plan: Plan; case?: Case }>();
+  const children = new Map<string, Case[]>();
   let started = 0;
   let asked = 0;
 
@@ -41,7 +57,11 @@ export async function runPhase({ run, log, examine, seed }: ProbeContext, settin
       pending.set(event.number, { plan: event.plan });
       strategy.started(event.plan);
     } else if (event.type === "trial-case") {
-      pending.get(event.number)!.case = event.case;
+      const entry = pending.get(event.number)!;
+      entry.case = event.case;
+      const family = familyOf(entry.plan);
+      if (!children.has(family)) children.set(family, []);
+      children.get(family)!.push(event.case);
       log.addCase(event.case);
     } else {
       const { number } = event.type === "trial-end" ? event.trial : event;
@@ -68,6 +88,7 @@ export async function runPhase({ run, log, examine, seed }: ProbeContext, settin
       key: `${phase}-${number}`,
       random: randomStream(seed, phase, "case", number),
       explored: log.explored,
+      siblings: children.get(familyOf(wishes)),
       isNew: (draft) => log.isNew(draft),
       offer({ id, ...draft }) {
         if (!log.isNew(draft)) return false;
@@ -108,7 +129,7 @@ export async function runPhase({ run, log, examine, seed }: ProbeContext, settin
     if (resumed !== undefined) return () => perform(resumed);
     // Any pending trial may fail, so neither limit is ever overshot.
     if (asked + pending.size >= budget || log.failures + pending.size >= maxFailures) return undefined;
-    if (firstReplies?.areUngradable) return undefined;
+    if (pending.size >= mostPending(settings) || firstReplies?.areUngradable) return undefined;
     const number = started + 1;
     const plan = strategy.next(randomStream(seed, phase, "plan", number));
     if (!plan) return undefined;

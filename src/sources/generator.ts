@@ -25,6 +25,8 @@ export interface Slot extends Wishes {
   random: Random;
   /** Every case of the run so far, in order, including those still waiting for a reply. */
   explored: readonly Case[];
+  /** The cases made so far by the same move from the same parent. */
+  siblings?: readonly Case[];
   graded(id: string): GradedCase;
   isNew(draft: Draft): boolean;
   /** Makes `draft` this slot's case and returns true, unless it repeats an earlier one. */

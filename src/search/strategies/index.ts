@@ -1,6 +1,7 @@
 import type { Case } from "../../cases/case.ts";
 import { gistOf } from "../../cases/seen.ts";
 import { isFailure } from "../../grading/graded-case.ts";
+import { CASES_A_CALL } from "../../sources/written/model-generator.ts";
 import type { Trial } from "../../trials/trial.ts";
 import type { OpenSource, ProbeParts } from "../open-source.ts";
 import type { PhaseSettings } from "../run-phase.ts";
@@ -14,13 +15,27 @@ import { TaskCoverage } from "./task-coverage.ts";
 
 const PASSING_ROOTS = 5;
 
+type Search = Pick<PhaseSettings, "strategy" | "generator" | "study" | "batchSize">;
+
 /** The chosen strategy, started from the seeds, with the generator that serves it. */
 export async function searchFor(
   settings: ProbeSettings,
   seeds: Trial[],
   source: OpenSource,
+  parts: ProbeParts,
+): Promise<Search> {
+  return {
+    ...(await strategyFor(settings, seeds, source, parts)),
+    batchSize: source.kind === "written" ? CASES_A_CALL : 1,
+  };
+}
+
+async function strategyFor(
+  settings: ProbeSettings,
+  seeds: Trial[],
+  source: OpenSource,
   { embed, families }: ProbeParts,
-): Promise<Pick<PhaseSettings, "strategy" | "generator" | "study">> {
+): Promise<Search> {
   const generator = source.search;
   // The baselines start each round from the benchmark itself.
   const fromBenchmark = { ...generator, sample: source.seeds.sample };

@@ -7,6 +7,7 @@ const MAX_DISCARDS = 12;
 export function randomStrategy(): Strategy {
   let discards = 0;
   return {
+    isBlind: true,
     next: () => (discards < MAX_DISCARDS ? { move: "sample" } : undefined),
     started() {},
     ended(_, trial) {

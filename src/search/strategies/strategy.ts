@@ -6,6 +6,8 @@ import type { Plan, Trial } from "../../trials/trial.ts";
  * `ended`, so replaying those calls restores it.
  */
 export interface Strategy {
+  /** Its plans do not depend on results, so any number of them may be pending. */
+  readonly isBlind?: boolean;
   /** `undefined` when there is nothing to start until a pending trial ends, or ever. */
   next(random: Random): Plan | undefined;
   started(plan: Plan): void;

@@ -1,12 +1,29 @@
+import type { Case } from "../../cases/case.ts";
 import { caseFromRecord } from "../../cases/from-row.ts";
+import { isApplicationInput } from "../../cases/seen.ts";
 import type { Ask } from "../../models/recorded-model.ts";
 import { randomStream } from "../../numeric/random.ts";
 import { digest } from "../../runs/digest.ts";
 import type { PythonRunner } from "../../tools/python.ts";
 import type { Tool } from "../../tools/tool.ts";
 import { changeRewording, reword } from "../rows/rewording.ts";
+import { type Job, takesLabel } from "./job.ts";
 
 export const BUILT_IN_TOOLS = ["python", "perturb", "web_search"];
+
+/** A tool that brings in knowledge: a search, or one of the user's own. */
+export function isOutsideTool({ name }: Tool): boolean {
+  return name !== "python" && name !== "perturb";
+}
+
+/** Whether a tool can help with the job's cases, or with this order. Its description is paid for in every turn. */
+export function helpsWith(job: Job, tool: Tool, order?: { move: string; parent: Case }): boolean {
+  if (isOutsideTool(tool)) return true;
+  if (!order) return tool.name === "python" && !job.labels && !job.databaseSchema;
+  const { move, parent } = order;
+  if (tool.name === "perturb") return move === "micro" && parent.kind === "choice" && !isApplicationInput(parent);
+  return !takesLabel(job, parent) && !["sql", "tools", "rubric"].includes(parent.kind);
+}
 
 function inputOf(properties: Record<string, string>, ...required: string[]): Tool["inputSchema"] {
   const typed = Object.entries(properties).map(([name, type]) => [name, { type }]);
