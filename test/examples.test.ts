@@ -1,8 +1,9 @@
 import { execFile } from "node:child_process";
-import { resolve } from "node:path";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { weakspot } from "./cli.ts";
 import { runFolder } from "./runs.ts";
 import { scratchFolder } from "./scratch.ts";
@@ -58,4 +59,15 @@ test("the monitor hands over in a situation that it has not seen", async () => {
     "level 4.8: ask the planner",
     expect.stringMatching(/unlike anything seen \(tank: level\)/),
   ]);
+});
+
+test("the bridge writes a request to its folder, and returns the reply that appears beside it", async () => {
+  const folder = scratchFolder();
+  vi.stubEnv("WEAKSPOT_BRIDGE", folder);
+  const { default: bridge } = await import("../examples/bridge.mjs");
+  const reply = bridge({ messages: [{ role: "user", content: "2 + 2?" }] });
+  const request = join(folder, readdirSync(folder)[0]);
+  expect(readFileSync(request, "utf8")).toContain("2 + 2?");
+  writeFileSync(request.replace(/request\.txt$/, "reply.txt"), "4");
+  expect(await reply).toBe("4");
 });
