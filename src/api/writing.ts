@@ -58,9 +58,13 @@ export async function prepareWriting(
       },
       checking: askSolver && {
         includesRows: askJudge !== undefined,
-        check: secondSolver({ run, ask: askSolver, tools }, gradeWith(askSolver), (testCase) =>
-          hasOwnWords || testCase.messages ? targetMessages(testCase, settings) : undefined,
-        ),
+        check: secondSolver({ run, ask: askSolver, tools }, gradeWith(askSolver), {
+          about: settings.about,
+          labels: settings.labels,
+          databaseSchema: settings.databaseSchema,
+          hasTemplate: settings.template !== undefined,
+          asked: (testCase) => targetMessages(testCase, settings),
+        }),
       },
     };
   };

@@ -23,6 +23,10 @@ export interface Origin {
   rewording?: Rewording;
   /** A model wrote the case. These are the grounds for its reference, which may be none. */
   evidence?: ToolUse[];
+  /** For a question on the user's documents: the passages that settle it. */
+  passages?: string[];
+  /** The documents do not answer it, and a right reply says so. */
+  isUnanswerable?: boolean;
 }
 
 interface Made {
