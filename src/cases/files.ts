@@ -1,7 +1,7 @@
-import { readdirSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../input/input-error.ts";
-import { readBytes } from "../input/text-file.ts";
+import { readBytes, readFolder } from "../input/text-file.ts";
 import type { ColumnMap } from "./columns-option.ts";
 import { nameOf } from "./formats/contents.ts";
 import { readJson } from "./formats/json.ts";
@@ -45,7 +45,7 @@ export function isFolder(path: string): boolean {
 
 /** In the same order on every system. Links to folders are not followed, since they can loop. */
 export function filesUnder(folder: string): string[] {
-  return readdirSync(folder, { withFileTypes: true })
+  return readFolder(folder)
     .filter(({ name }) => !CLUTTER.test(name))
     .sort((one, other) => one.name.localeCompare(other.name, "en", { numeric: true }))
     .flatMap((entry) => {

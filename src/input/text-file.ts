@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { type Dirent, readdirSync, readFileSync } from "node:fs";
 import { InputError, messageOf } from "./input-error.ts";
 
 const ADVICE: Record<string, string> = {
@@ -11,8 +11,20 @@ export function readBytes(path: string): Buffer {
   try {
     return readFileSync(path);
   } catch (error) {
-    throw new InputError(`${path}: ${ADVICE[(error as NodeJS.ErrnoException).code ?? ""] ?? messageOf(error)}`);
+    throw unreadable(path, error);
   }
+}
+
+export function readFolder(path: string): Dirent[] {
+  try {
+    return readdirSync(path, { withFileTypes: true });
+  } catch (error) {
+    throw unreadable(path, error);
+  }
+}
+
+function unreadable(path: string, error: unknown): InputError {
+  return new InputError(`${path}: ${ADVICE[(error as NodeJS.ErrnoException).code ?? ""] ?? messageOf(error)}`);
 }
 
 export function readText(path: string): string {
