@@ -317,6 +317,8 @@ export function casesFromRows(rows: Row[], map: ColumnMap, onWarning: Warn, rule
 export function caseFromRecord(record: unknown): Omit<Case, "id"> {
   if (!isRecord(record)) throw new InputError('this is not a JSON object with a "question" and an "answer".');
   const columns = columnsOf(Object.keys(record));
+  if (record.kind === "tools") columns.calls = "calls";
+  if (record.kind === "rubric") columns.rubric = "rubric";
   const draft = draftOf({ place: "", fields: record }, columns, () => {});
   // With no other rows to go by, the quotes decide: "3" is a choice's text, and only 3 may be a position.
   if (![record[columns.answer ?? ""]].flat().some((answer) => typeof answer === "number")) {

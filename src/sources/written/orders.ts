@@ -8,6 +8,8 @@ import { isOutsideTool } from "./toolbox.ts";
 import type { WritingSettings } from "./written-case.ts";
 
 const SIBLINGS_SHOWN = 4;
+/** The latest new topics. Variants would crowd them out of a list of the latest cases. */
+const TOPICS_SHOWN = 24;
 const GIST_LENGTH = 160;
 const REPLY_LENGTH = 300;
 
@@ -49,7 +51,10 @@ function clipped(text: string, length: number): string {
 const gist = ({ question }: Case): string => clipped(question, GIST_LENGTH);
 
 export function orderFor(move: Order["move"], slot: Slot, { origin: _, ...parent }: Case): Order {
-  if (move === "sample" || move === "macro") return { move, parent, avoid: slot.avoid };
+  if (move === "sample" || move === "macro") {
+    const opened = (slot.siblings ?? []).slice(-TOPICS_SHOWN).map(({ id }) => id);
+    return { move, parent, avoid: slot.avoid && [...slot.avoid, ...opened] };
+  }
   const graded = slot.graded(parent.id);
   const alike = [...(slot.near?.failures ?? []).map((id) => slot.graded(id).case), ...(slot.siblings ?? [])];
   const siblings = [...new Set(alike.filter(({ id }) => id !== parent.id).map(gist))].slice(-SIBLINGS_SHOWN);
