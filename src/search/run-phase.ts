@@ -30,10 +30,14 @@ export type PhaseEnd = "budget" | "max-failures" | "exhausted";
 /** The rounds of results that a search hears at least, and the fewer that it accepts so as to fill a batch. */
 const ROUNDS = { usual: 8, toFillABatch: 3 };
 
-/** A plan cannot learn from the trials that are pending when it is made, so they are a small share of the budget. */
-function mostPending({ strategy, budget, batchSize = 1 }: PhaseSettings): number {
+/**
+ * A plan cannot learn from the trials that are pending when it is made. So they are a small share of the budget, and no
+ * more than keep the slots busy while a batch is written, or let failures gather for their second solve.
+ */
+function mostPending({ strategy, budget, batchSize = 1 }: PhaseSettings, concurrency: number): number {
   if (strategy.isBlind) return Infinity;
-  return Math.ceil(Math.max(budget / ROUNDS.usual, Math.min(batchSize, budget / ROUNDS.toFillABatch)));
+  const share = Math.max(budget / ROUNDS.usual, Math.min(batchSize, budget / ROUNDS.toFillABatch));
+  return Math.ceil(batchSize === 1 ? share : Math.min(share, batchSize + Math.max(concurrency, batchSize / 2)));
 }
 
 function familyOf({ move, parent }: Plan): string {
@@ -124,15 +128,22 @@ export async function runPhase({ run, log, examine, seed }: ProbeContext, settin
   const interrupted = [...pending.keys()];
 
   run.progress({ stage: phase, done: asked, total: budget, failures: log.failures });
+  const most = mostPending(settings, run.limits.concurrency);
+  const batchSize = Math.min(settings.batchSize ?? 1, most);
+  if (batchSize > 1 && !strategy.isBlind) run.keepInHand(most);
+  let leftInBatch = 0;
   await run.pool(() => {
     const resumed = interrupted.shift();
     if (resumed !== undefined) return () => perform(resumed);
     // Any pending trial may fail, so neither limit is ever overshot.
     if (asked + pending.size >= budget || log.failures + pending.size >= maxFailures) return undefined;
-    if (pending.size >= mostPending(settings) || firstReplies?.areUngradable) return undefined;
+    if (firstReplies?.areUngradable) return undefined;
+    // A batch is planned all at once, when there is room for it, so it is full and knows the latest results.
+    if (leftInBatch === 0 && pending.size + batchSize > most) return undefined;
     const number = started + 1;
     const plan = strategy.next(randomStream(seed, phase, "plan", number));
     if (!plan) return undefined;
+    leftInBatch = (leftInBatch || batchSize) - 1;
     emit({ type: "trial-start", phase, number, plan });
     return () => perform(number);
   });
