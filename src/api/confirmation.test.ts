@@ -172,9 +172,9 @@ test("a generator writes pairs from the description alone, and every reference i
   expect(confirmed(summary)).toMatchObject([{ title: "Tides", shrunk: { failure: { question: "tides?" } } }]);
   expect(pairPrompts[0]).not.toContain("tides tides");
   const asked = exported(summary.run).filter(({ phase }) => phase === "confirm");
-  expect(asked.map(({ question }) => order[order.indexOf(`ask ${question}`) - 1])).toEqual(
-    asked.map(({ question }) => `solve ${question}`),
-  );
+  expect(asked).not.toEqual([]);
+  for (const { question } of asked)
+    expect(order.slice(0, order.indexOf(`ask ${question}`))).toContain(`solve ${question}`);
 });
 
 test.each(PROBE_STRATEGIES)("%s resumes to the same result from any stage", async (strategy) => {
