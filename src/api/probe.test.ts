@@ -95,7 +95,7 @@ describe("with a generator model", () => {
     const prompts = generator.requests.map(({ messages }) => messages.at(-1)!.content);
     const rows = exported(summary.run);
     const promptFor = (row: { question: string }) => {
-      const writing = prompts.filter((prompt) => prompt.includes("Write one"));
+      const writing = prompts.filter((prompt) => prompt.startsWith("Example"));
       return writing[Number(/(\d+) \+/.exec(row.question)![1]) - 100]!;
     };
     return { summary, prompts, rows, promptFor };
@@ -104,7 +104,7 @@ describe("with a generator model", () => {
   test("Macro prompts carry the medoids, and Micro prompts the parent", async () => {
     const { rows, promptFor } = await scriptedRun();
     const macro = rows.findLast((row) => row.move === "macro");
-    const medoids = [...promptFor(macro).matchAll(/<covered[^>]*>\n(.*)\n/g)].map((match) => match[1]);
+    const medoids = JSON.parse(/Covered so far:\n(.*)/.exec(promptFor(macro))![1]!);
     expect(new Set(medoids).size).toBe(8);
     expect(rows.map((row) => row.question)).toEqual(expect.arrayContaining(medoids));
 
