@@ -56,7 +56,7 @@ export async function scoreOnUnseen(run: string, { unseen }: Recording, folder: 
     "unseen",
     unseen.map((row) => without(row, ["correct", "response"])),
   );
-  const assigned = await assignModes(run, await readPrompts([file]));
+  const { cases: assigned } = await assignModes(run, await readPrompts([file]));
   const rows = assigned.map(({ modes, risk }, index) => ({ modes, risk, failed: !unseen[index]!.correct }));
   const rateOf = (some: typeof rows): number => mean(some.map(({ failed }) => Number(failed)));
   const risksOf = (failed: boolean): number[] => rows.flatMap((row) => (row.failed === failed ? row.risk : []));

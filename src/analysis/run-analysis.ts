@@ -1,5 +1,7 @@
 import type { Case } from "../cases/case.ts";
 import { catalogueOf } from "../features/catalogue.ts";
+import { hasLabels, propertiesIn } from "../features/labelled.ts";
+import { labeller } from "../features/labeller.ts";
 import { nearnessBy, QuestionVectors } from "../features/nearness.ts";
 import { type ColumnChoices, restatesVerdict, usableColumns } from "../features/result-columns.ts";
 import { matcherOf, needsEmbeddings } from "../features/rule.ts";
@@ -8,7 +10,7 @@ import { type GradedCase, isDecided, isFailure } from "../grading/graded-case.ts
 import type { Embed } from "../models/recorded-embedder.ts";
 import type { Ask } from "../models/recorded-model.ts";
 import { MIN_ARM_SIZE } from "../modes/confirm/next-wave.ts";
-import type { ConfirmPlan, Entry, Round } from "../modes/confirm/round.ts";
+import { type ConfirmPlan, countsFor, type Entry, type Round } from "../modes/confirm/round.ts";
 import { withVerdicts } from "../modes/confirm/verdicts.ts";
 import { modeByModel } from "../modes/describe/by-model.ts";
 import { evidenceFor, passFinder } from "../modes/describe/evidence.ts";
@@ -16,8 +18,10 @@ import { CLUSTER_GAIN } from "../modes/discover/candidates.ts";
 import { errorSentences } from "../modes/errors.ts";
 import { withErrors } from "../modes/figures.ts";
 import { findModes } from "../modes/find-modes.ts";
+import { LabelBook } from "../modes/labelled/label-book.ts";
+import { labelSearched, MOST_LABELLED, withLabelSlices } from "../modes/labelled/label-search.ts";
 import { isConfirmed, type Mode, type ModesEvent } from "../modes/mode.ts";
-import { randomStream } from "../numeric/random.ts";
+import { randomStream, shuffled } from "../numeric/random.ts";
 import type { ActiveRun } from "../runs/active-run.ts";
 import { splitRows } from "../sources/rows/split.ts";
 import type { GradingSettings } from "../trials/settings.ts";
@@ -35,6 +39,8 @@ export interface AnalysisSettings extends GradingSettings, ColumnChoices {
   /** The model behind the results, when they are a run of ours. */
   target?: string;
   generator?: string;
+  helper?: string;
+  about?: string;
   embedder: string;
 }
 
@@ -43,7 +49,7 @@ function roundOver(modes: readonly Mode[], entries: Entry[]): { modes: Mode[]; r
   const sizeOf = ({ id }: Mode): number => entries.filter(({ inside }) => inside.includes(id)).length;
   const tested = modes.filter((mode) => sizeOf(mode) >= MIN_ARM_SIZE);
   const shortage = (mode: Mode): string =>
-    `It needs ${MIN_ARM_SIZE} rows like these among those set aside, and has ${sizeOf(mode)}. Add more such rows.`;
+    `It needs ${MIN_ARM_SIZE} rows like these among those set aside${propertiesIn(mode.rule).length > 0 ? " and labelled" : ""}, and has ${sizeOf(mode)}. Add more such rows.`;
   return {
     modes: modes.map((mode) => (tested.includes(mode) ? mode : { ...mode, whyUntested: shortage(mode) })),
     round: {
@@ -58,9 +64,9 @@ function roundOver(modes: readonly Mode[], entries: Entry[]): { modes: Mode[]; r
 export async function runAnalysis(
   run: ActiveRun,
   settings: AnalysisSettings,
-  { embed, ask }: { embed: Embed; ask?: Ask },
+  { embed, ask, askSimple }: { embed: Embed; ask?: Ask; askSimple?: Ask },
 ): Promise<"done"> {
-  const { seed, group } = settings;
+  const { seed, group, about } = settings;
   const trials = [...run.store.events<TrialEnd>("trial-end")]
     .map(({ trial }) => trial)
     .sort((a, b) => a.number - b.number);
@@ -83,8 +89,15 @@ export async function runAnalysis(
   );
   const slices = slicesOf(searched, catalogueOf(searched, columns), randomStream(seed, "topics"));
   const vectors = new QuestionVectors(embed);
-  const { hints, ...found } = await findModes(graded, {
-    ...{ run, embed, vectors, survey: { cases: searched, slices, groupOf } },
+  const book = new LabelBook(run.store);
+  const label = askSimple && labeller(run, askSimple);
+  const properties =
+    ask && label && setAside.length > 0
+      ? await labelSearched(graded, { run, ask, label, book, vectors, about, seed })
+      : [];
+  const labelled = properties.length > 0 ? graded.map((each) => ({ ...each, case: book.on(each.case) })) : graded;
+  const { hints, ...found } = await findModes(labelled, {
+    ...{ run, embed, vectors, survey: withLabelSlices({ cases: searched, slices, groupOf }, book, properties) },
     // Topics already say all that clusters of shared words could.
     ...(settings.embedder === "lexical"
       ? { clusterGain: Infinity, mostEmbedded: ROWS_FOR_EXAMPLES }
@@ -93,13 +106,18 @@ export async function runAnalysis(
 
   run.progress({ stage: "confirm", done: 0, total: setAside.length });
   if (found.modes.some(({ rule }) => needsEmbeddings(rule))) await vectors.learn(setAside);
+  // These rows are drawn with no regard to their results, so they also give a labelled rule its share.
+  const needed = propertiesIn(found.modes.flatMap(({ rule }) => rule));
+  const drawn = needed.length > 0 ? shuffled(randomStream(seed, "labelled"), setAside.slice(0, MOST_ROWS_TESTED)) : [];
+  const sample = new Set(drawn.slice(0, MOST_LABELLED.setAside));
+  if (label) await book.fill(run.store, label, needed, [...sample]);
   const nearness = nearnessBy(vectors.of, (id) => byId.get(id)!.case);
-  const rules = found.modes.map(({ id, rule, within }) => ({
-    id,
-    holds: matcherOf(rule, nearness),
-    counts: matcherOf(within),
-  }));
-  const entryOf = (row: Case): Entry => {
+  const rules = found.modes.map(({ id, rule, within }) => {
+    const [own, isComparable] = [propertiesIn(rule), matcherOf(within)];
+    return { id, holds: matcherOf(rule, nearness), counts: (row: Case) => isComparable(row) && hasLabels(row, own) };
+  });
+  const entryOf = (aside: Case): Entry => {
+    const row = sample.has(aside) ? book.on(aside) : aside;
     const countsIn = rules.filter(({ counts }) => counts(row));
     return {
       id: row.id,
@@ -113,11 +131,24 @@ export async function runAnalysis(
   const rounds = [round];
   const held = new Map(candidates.map(({ id }) => [id, [] as string[]]));
   for (const { id, inside } of entries) for (const mode of inside) held.get(mode)!.push(id);
-  const whole = candidates.map((mode) => ({
-    ...mode,
-    cases: [...mode.cases, ...held.get(mode.id)!.filter((id) => isFailure(byId.get(id)!))],
-    share: (held.get(mode.id)!.length + hints[mode.id]!.inside.of) / rows.length,
-  }));
+  const withLabels = needed.length > 0 ? rows.map((row) => book.on(row)) : [];
+  const whole = candidates.map((mode) => {
+    const own = propertiesIn(mode.rule);
+    const aside = held.get(mode.id)!;
+    const fails = (id: string): boolean => isFailure(byId.get(id)!);
+    if (own.length === 0) {
+      const share = (aside.length + hints[mode.id]!.inside.of) / rows.length;
+      return { ...mode, cases: [...mode.cases, ...aside.filter(fails)], share };
+    }
+    const inside = withLabels.filter(matcherOf(mode.rule)).map(({ id }) => id);
+    const measured = entries.filter((entry) => countsFor(mode.id, entry)).length;
+    const isWhole = withLabels.every((row) => hasLabels(row, own));
+    return {
+      ...mode,
+      cases: [...new Set([...mode.cases, ...inside.filter(fails)])],
+      ...(measured > 0 && { share: isWhole ? inside.length / rows.length : aside.length / measured }),
+    };
+  });
   const judged = withErrors(
     withVerdicts(whole, rounds, (id) => byId.get(id)?.outcome),
     [],

@@ -148,7 +148,7 @@ test("a generator describes each confirmed mode, whose title stays its rule", as
   await run(sums(replies), { generator, dryRun: true, out });
   expect([generator.mock.calls, existsSync(out)]).toEqual([[], false]);
   const summary = await run(sums(replies), { generator });
-  expect(generator).toHaveBeenCalledTimes(1);
+  expect(generator).toHaveBeenCalledTimes(2);
   expect(confirmed(summary)).toMatchObject([{ title: "team = legal", description: "It miscounts in contracts." }]);
   expect(printed(summary)).toContain("It miscounts in contracts.");
 });

@@ -3,11 +3,9 @@ import { type AnalysisSettings, runAnalysis } from "../analysis/run-analysis.ts"
 import { evidenceOf, rewordingOf } from "../cases/origin.ts";
 import { readResults } from "../cases/results/read-results.ts";
 import { InputError } from "../input/input-error.ts";
-import { text } from "../input/options.ts";
+import { OptionError, text } from "../input/options.ts";
 import { estimateTokens } from "../models/recorded-calls.ts";
 import { recordedEmbedder } from "../models/recorded-embedder.ts";
-import { recordedModel } from "../models/recorded-model.ts";
-import { MOST_RULES } from "../modes/discover/discover.ts";
 import { mean } from "../numeric/statistics.ts";
 import type { Estimate } from "../report/estimate.ts";
 import { type ProbeSummary, summariseProbe } from "../report/probe-summary.ts";
@@ -16,22 +14,25 @@ import { holdsRun, type RunStore, readRun } from "../runs/run-store.ts";
 import { storedAs } from "../runs/supplied.ts";
 import { regrade } from "../trials/regrade.ts";
 import { runCheck } from "../trials/run-check.ts";
+import { generatorDemands } from "./analyze-estimate.ts";
 import { type ColumnOptions, checkColumns, columnOptions } from "./column-options.ts";
 import { type Demand, embedderDemand, judgeDemand } from "./estimate.ts";
 import { handedOver, type Job, startRun } from "./execute.ts";
+import { openGenerator } from "./generator-models.ts";
 import { type GradingOptions, gradingSchema, gradingSettings, prepareGrading, warnOfFreeText } from "./grading.ts";
 import type { ModelOption } from "./role-options.ts";
 import { parseRunOptions } from "./role-options.ts";
 import { model, paths, type Runner } from "./run-options.ts";
 
-/** The cases that a model is shown to describe a mode. */
-const CASES_SHOWN = 9;
-
 export interface AnalyzeOptions extends GradingOptions, ColumnOptions {
   /** Files whose rows have a verdict or a response, logs of other tools, or one run. */
   files: string | string[];
-  /** A model that describes each confirmed mode. */
+  /** A model that proposes properties of the inputs, labels rows with them, and describes each confirmed mode. */
   generator?: ModelOption;
+  /** A cheaper model that does the labelling. */
+  helper?: ModelOption;
+  /** A sentence on what the model behind the results is for. */
+  about?: string;
   /** With one other than `lexical`, clusters of failures are candidates too. */
   embedder?: string;
 }
@@ -39,6 +40,8 @@ export interface AnalyzeOptions extends GradingOptions, ColumnOptions {
 const schema = gradingSchema.extend({
   files: paths,
   generator: model.optional(),
+  helper: model.optional(),
+  about: text("a sentence on what the target is for").optional(),
   embedder: text("an embedder, such as lexical").default("lexical"),
   ...columnOptions,
 });
@@ -47,8 +50,7 @@ export const analyzeJob: Job<AnalysisSettings, ProbeSummary> = {
   kind: "analyze",
   async prepare(settings, resources) {
     const gradingFor = await prepareGrading(settings, resources);
-    const generator =
-      settings.generator === undefined ? undefined : await resources.model("generator", settings.generator, settings);
+    const generator = await openGenerator(settings, resources);
     const embedder = await resources.embedder(settings.embedder);
     return async (run) => {
       const { grade } = gradingFor(run);
@@ -57,8 +59,7 @@ export const analyzeJob: Job<AnalysisSettings, ProbeSummary> = {
         (result) => regrade(result, grade),
         (result) => recordedVerdict(result, settings),
       );
-      const ask = generator && recordedModel(generator, run, "generator", settings.seed);
-      return runAnalysis(run, settings, { embed: recordedEmbedder(embedder, run), ask });
+      return runAnalysis(run, settings, { embed: recordedEmbedder(embedder, run), ...generator?.within(run) });
     };
   },
   summarise: summariseProbe,
@@ -84,7 +85,7 @@ function resultsOf(store: RunStore, { onWarning }: AnalyzeOptions): { results: R
       phase === "shrink" || rewordingOf(testCase) || (evidenceOf(testCase) && (move === "micro" || move === "harder"));
     if (!isVariant)
       results.push({
-        case: testCase,
+        case: { ...testCase, labelled: undefined },
         response,
         toolCalls,
         verdict: { outcome, reason, error, answer, detail, gradedBy },
@@ -103,7 +104,8 @@ function resultsOf(store: RunStore, { onWarning }: AnalyzeOptions): { results: R
 
 async function start(given: AnalyzeOptions): Promise<ProbeSummary | Estimate> {
   const options = parseRunOptions(schema, given);
-  const { files, embedder, group, ignore, keep } = options;
+  const { files, embedder, group, ignore, keep, about } = options;
+  if (about && !options.generator) throw new OptionError("about", "is told to a --generator. Name one too.");
   const { results, target } =
     files.length === 1 && holdsRun(files[0]!)
       ? readRun(files[0]!, (store) => resultsOf(store, options))
@@ -117,7 +119,6 @@ async function start(given: AnalyzeOptions): Promise<ProbeSummary | Estimate> {
   );
   warnOfFreeText(ungraded, options);
 
-  const generator = storedAs(options.generator);
   const settings: AnalysisSettings = {
     ...(await gradingSettings(
       options,
@@ -125,7 +126,9 @@ async function start(given: AnalyzeOptions): Promise<ProbeSummary | Estimate> {
     )),
     files,
     target,
-    generator,
+    generator: storedAs(options.generator),
+    helper: storedAs(options.helper),
+    about,
     embedder,
     group,
     ignore,
@@ -133,10 +136,9 @@ async function start(given: AnalyzeOptions): Promise<ProbeSummary | Estimate> {
   };
   return startRun(analyzeJob, settings, handedOver(results), options, (): Demand[] => {
     const tokens = mean(results.map((each) => estimateTokens(each.case.question)));
-    const replyTokens = mean(results.map(({ response }) => estimateTokens(response ?? "")));
     return [
       ...(ungraded.length > 0 ? [judgeDemand(settings, ungraded, ungraded.length, tokens)] : []),
-      { role: "generator", spec: generator, calls: MOST_RULES, inputTokens: CASES_SHOWN * (tokens + replyTokens) },
+      ...generatorDemands(settings, results),
       embedderDemand(embedder, results.length, tokens),
     ];
   });

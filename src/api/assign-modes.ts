@@ -1,16 +1,23 @@
 import { type Case, type Draft, fullQuestion } from "../cases/case.ts";
 import { gistOf } from "../cases/seen.ts";
+import { hasLabels, propertiesIn } from "../features/labelled.ts";
 import { nearnessBy, QuestionVectors } from "../features/nearness.ts";
 import { matcherOf, needsEmbeddings } from "../features/rule.ts";
 import { isDecided, isFailure } from "../grading/graded-case.ts";
 import { InputError } from "../input/input-error.ts";
+import type { Deployed } from "../models/deployment.ts";
+import { entriesOf } from "../modes/confirm/round.ts";
 import { isConfirmed } from "../modes/mode.ts";
 import { riskModel } from "../modes/risk.ts";
-import { modesOf, trialsOf } from "../report/trials.ts";
+import { modesOf, roundsOf, trialsOf } from "../report/trials.ts";
 import { digest } from "../runs/digest.ts";
+import type { RunStopped } from "../runs/run-stopped.ts";
 import { RunStore } from "../runs/run-store.ts";
+import type { Trial } from "../trials/trial.ts";
+import { labelCases } from "./label-cases.ts";
 import { Resources } from "./resources.ts";
-import type { RunControls } from "./run-options.ts";
+import { type ModelOption, parseRunOptions } from "./role-options.ts";
+import { controlsSchema, model, type RunControls } from "./run-options.ts";
 
 export interface Assigned extends Case {
   /** The ids of the confirmed modes that it lies in. */
@@ -19,12 +26,26 @@ export interface Assigned extends Case {
   risk: number;
 }
 
+export interface AssignOptions extends RunControls {
+  /** A model that labels the rows for modes with a labelled property. Without it, no paid call is made. */
+  generator?: ModelOption;
+}
+
+export interface Assignment {
+  cases: Assigned[];
+  /** A cap or an outage ended the labelling. */
+  stoppedEarly: boolean;
+}
+
+const schema = controlsSchema.extend({ generator: model.optional() });
+
 async function assign(
   store: RunStore,
   cases: readonly Case[],
   resources: Resources,
-  { onWarning }: RunControls,
-): Promise<Assigned[]> {
+  options: AssignOptions & Deployed,
+): Promise<Assignment> {
+  const { onWarning } = options;
   const { kind, settings } = store.header;
   if (kind !== "probe" && kind !== "analyze")
     throw new InputError(`${store.folder}: a ${kind} run has no modes. Name a run of probe or analyze.`);
@@ -57,28 +78,59 @@ async function assign(
     (each) => vectors.of(each) ?? store.vector(digest(textOf(each))),
     (id) => byId.get(id)!,
   );
-  const rules = modes.map(({ rule }) => matcherOf(rule, nearness));
-  const termsOf = (testCase: Case): number[] => [...rules.keys()].filter((place) => rules[place]!(testCase));
+  const rules = modes.map(({ id, rule }) => ({ id, holds: matcherOf(rule, nearness), needs: propertiesIn(rule) }));
+
+  const properties = propertiesIn(modes.flatMap(({ rule }) => rule));
+  const asSeen = cases.map((each) => ({ ...each, shown }));
+  const { book, stop } = await labelCases(store, properties, asSeen, options);
+  const labelled = cases.map((each, place) => ({ ...each, labelled: book.on(asSeen[place]!).labelled }));
+  const lacking = labelled.filter((each) => !hasLabels(each, properties)).length;
+  if (lacking > 0) {
+    const ids = rules.flatMap(({ id, needs }) => (needs.length > 0 ? id : [])).join(", ");
+    onWarning?.(
+      `Left out for ${lacking} of ${cases.length} rows, which have no labels: ${ids}. ${nextStep(options, stop)}`,
+    );
+  }
 
   // The search's results flatter the rules that were chosen by them.
   const tested = trials.filter(({ phase }) => phase === "confirm");
-  const known = (tested.length > 0 ? tested : trials).map((trial) => ({
-    terms: termsOf(trial.case),
-    failed: isFailure(trial),
-  }));
-  const riskOf = riskModel(known, modes.length);
-  return cases.map((each) => {
-    const terms = termsOf(each);
-    return { ...each, modes: terms.map((place) => modes[place]!.id), risk: riskOf(terms) };
-  });
+  const setAside = new Set(entriesOf(roundsOf(store)).map(({ id }) => id));
+  const placerBy = (usable: typeof rules): ((testCase: Case) => Pick<Assigned, "modes" | "risk">) => {
+    const needed = usable.flatMap(({ needs }) => needs);
+    const termsOf = (testCase: Case): number[] => [...usable.keys()].filter((place) => usable[place]!.holds(testCase));
+    // Of an analysis's labelled rows, only those set aside were drawn with no regard to their results.
+    const isFair = ({ case: row }: Trial): boolean =>
+      kind === "probe" || needed.length === 0 || (setAside.has(row.id) && hasLabels(row, needed));
+    const known = (tested.length > 0 ? tested : trials)
+      .filter(isFair)
+      .map((trial) => ({ terms: termsOf(trial.case), failed: isFailure(trial) }));
+    const riskOf = riskModel(known, usable.length);
+    return (testCase) => {
+      const terms = termsOf(testCase);
+      return { modes: terms.map((place) => usable[place]!.id), risk: riskOf(terms) };
+    };
+  };
+  const byAll = placerBy(rules);
+  const byUnlabelled = lacking > 0 ? placerBy(rules.filter(({ needs }) => needs.length === 0)) : byAll;
+  return {
+    cases: labelled.map((each, place) => ({
+      ...cases[place]!,
+      ...(hasLabels(each, properties) ? byAll : byUnlabelled)(each),
+    })),
+    stoppedEarly: stop !== undefined,
+  };
 }
 
-/** Says which of a run's confirmed modes each case lies in. It makes no paid call. */
-export async function assignModes(
-  run: string,
-  cases: readonly Case[],
-  controls: RunControls = {},
-): Promise<Assigned[]> {
+function nextStep({ generator }: AssignOptions, stop?: RunStopped): string {
+  if (generator === undefined) return "Add --generator MODEL to label them, which makes paid calls.";
+  if (!stop) return "The generator gave no usable labels for them. Try another.";
+  const why = stop.reason.startsWith("max-") ? `Labelling stopped at --${stop.reason}.` : stop.message;
+  return `${why} Run the command again to go on; no call is paid for twice.`;
+}
+
+/** Says which of a run's confirmed modes each case lies in. */
+export async function assignModes(run: string, cases: readonly Case[], given: AssignOptions = {}): Promise<Assignment> {
+  const controls = parseRunOptions(schema, given);
   const store = RunStore.open(run, "read");
   const resources = new Resources({ baseDirectory: store.header.baseDirectory, options: controls });
   try {

@@ -110,7 +110,7 @@ function newFolder(kind: string, createdAt: string): string {
   return folder;
 }
 
-function limitsFor(
+export function limitsFor(
   { concurrency, maxCalls, maxUsd, timeout, retries, price }: RunControls,
   resources: Resources,
 ): RunLimits {
@@ -126,7 +126,7 @@ function limitsFor(
 }
 
 /** Runs the work between a start and an end event. Returns the reason when it stopped early. */
-async function carryOut(
+export async function carryOut(
   work: Work,
   store: RunStore,
   limits: RunLimits,

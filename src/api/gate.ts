@@ -77,7 +77,11 @@ export async function planGate(
       throw new InputError(`${store.folder}: its rows have no right answers to grade new replies by. Add a --grader.`);
   }
 
-  const generator = earlier.generator && (storedAs(options.generator) ?? inheritedModel(store, earlier.generator));
+  // An analysis tested its modes on rows, so its generator writes no cases unless it is named again.
+  const inherits = store.header.kind !== "analyze";
+  const generator =
+    earlier.generator &&
+    (storedAs(options.generator) ?? (inherits ? inheritedModel(store, earlier.generator) : undefined));
   let cases = confirming;
   if (store.inputCount() === 0 && !earlier.generator && !isSupplied(earlier.tasks)) {
     const { inside } = taskSource(await familiesOf(store, modes), options.seed);

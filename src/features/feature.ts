@@ -3,7 +3,7 @@ import type { Draft } from "../cases/case.ts";
 export type Value = string | number | boolean;
 
 /** From the most telling kind of explanation to the least. */
-export type Tier = "column" | "measure" | "topic" | "word";
+export type Tier = "column" | "measure" | "label" | "topic" | "word";
 
 /** A threshold, a band, or a set of values, on the feature with this id. */
 export interface Condition {

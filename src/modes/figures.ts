@@ -1,4 +1,5 @@
 import type { Case } from "../cases/case.ts";
+import { propertiesIn } from "../features/labelled.ts";
 import { type Matcher, needsEmbeddings } from "../features/rule.ts";
 import { type GradedCase, isFailure } from "../grading/graded-case.ts";
 import { armsOf, type Round } from "./confirm/round.ts";
@@ -22,13 +23,14 @@ export function withErrors(modes: readonly Mode[], rounds: readonly Round[], gra
   });
 }
 
-/** A rule that needs embeddings is measured on the rows that have them, which are `embedded`. */
+/** A rule that needs embeddings is measured on the rows that have them, which are `embedded`. One that needs labels gets no share. */
 export function withShares(
   modes: readonly Mode[],
   matcher: (mode: Mode) => Matcher,
   rows: { all: readonly Case[]; embedded: readonly Case[] },
 ): Mode[] {
   return modes.map((mode) => {
+    if (propertiesIn(mode.rule).length > 0) return mode;
     const measured = needsEmbeddings(mode.rule) ? rows.embedded : rows.all;
     return measured.length > 0 ? { ...mode, share: measured.filter(matcher(mode)).length / measured.length } : mode;
   });

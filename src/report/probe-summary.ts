@@ -1,6 +1,7 @@
 import { readableReference } from "../cases/case.ts";
 import { evidenceOf } from "../cases/origin.ts";
 import { gistOf, seenText } from "../cases/seen.ts";
+import { hasLabels, propertiesIn } from "../features/labelled.ts";
 import { isDecided, isFailure, replyText } from "../grading/graded-case.ts";
 import { armsOf } from "../modes/confirm/round.ts";
 import type { Sensitivity } from "../modes/discover/sensitivity.ts";
@@ -63,8 +64,8 @@ export interface ProbeSummary extends RunOverview {
   failsEverywhere: boolean;
   /** The search has asked every row that it may. */
   rowsRanOut?: boolean;
-  /** The failures that lie in no confirmed mode, of all but those that shrinking made. */
-  unexplained?: { failures: number; of: number };
+  /** The failures that lie in no confirmed mode, of all but those that shrinking made and the `unlabelled`, which a mode cannot place. */
+  unexplained?: { failures: number; of: number; unlabelled?: number };
   /** For `check`: failure rates by the columns that tell the most. */
   breakdown?: Breakdown[];
   /** For a label set: the decided cases by their right label and the label given. */
@@ -118,7 +119,8 @@ export function summariseProbe(store: RunStore): ProbeSummary {
   const breakdown = command === "check" ? new BreakdownTally() : undefined;
   const confusion = new ConfusionTally((store.header.settings as GradingSettings).labels);
   const explained = explainedCases(store, modes);
-  const unexplained = { failures: 0, of: 0 };
+  const unexplained: NonNullable<ProbeSummary["unexplained"]> = { failures: 0, of: 0 };
+  const properties = propertiesIn(modes.flatMap(({ status, rule }) => (status === "confirmed" ? rule : [])));
 
   for (const trial of trialsOf(store)) {
     counts[trial.outcome]++;
@@ -139,8 +141,10 @@ export function summariseProbe(store: RunStore): ProbeSummary {
     if (trial.phase !== "shrink") confusion.add(trial);
     if (isDecided(trial)) breakdown?.add(trial);
     if (isFailure(trial) && trial.phase !== "shrink") {
-      unexplained.of++;
-      if (!explained.has(trial.case.id)) unexplained.failures++;
+      if (hasLabels(trial.case, properties)) {
+        unexplained.of++;
+        if (!explained.has(trial.case.id)) unexplained.failures++;
+      } else unexplained.unlabelled = (unexplained.unlabelled ?? 0) + 1;
     }
     if (trial.secondSolve) references.checked++;
     if (trial.secondSolve && isDisputed(trial.secondSolve)) references.disputed++;

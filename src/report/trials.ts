@@ -1,4 +1,5 @@
 import type { ConfirmPlan, Round } from "../modes/confirm/round.ts";
+import { LabelBook } from "../modes/labelled/label-book.ts";
 import type { FoundModes, ModesEvent } from "../modes/mode.ts";
 import type { RunStore } from "../runs/run-store.ts";
 import { asShown, type PromptSettings } from "../trials/target-prompt.ts";
@@ -17,8 +18,9 @@ export function withShownColumns({ header }: RunStore, trial: Trial): Trial {
 /** In the order they ended, read as they are needed. */
 export function* trialsOf(store: RunStore): Generator<ReviewedTrial> {
   const corrections = correctionsOf(store.reviews());
+  const book = new LabelBook(store);
   for (const { trial } of store.events<TrialEnd>("trial-end"))
-    yield withCorrection(withShownColumns(store, trial), corrections);
+    yield withCorrection(withShownColumns(store, { ...trial, case: book.on(trial.case) }), corrections);
 }
 
 export function roundsOf(store: RunStore): Round[] {

@@ -1,4 +1,5 @@
 import type { Case } from "../cases/case.ts";
+import { propertiesIn } from "../features/labelled.ts";
 import { QuestionVectors } from "../features/nearness.ts";
 import { needsEmbeddings } from "../features/rule.ts";
 import { isDecided, isFailure } from "../grading/graded-case.ts";
@@ -8,6 +9,9 @@ import { withVerdicts } from "../modes/confirm/verdicts.ts";
 import { CLUSTER_GAIN } from "../modes/discover/candidates.ts";
 import { withErrors, withShares } from "../modes/figures.ts";
 import { findModes, type ModeTools } from "../modes/find-modes.ts";
+import { LabelBook } from "../modes/labelled/label-book.ts";
+import { labelSearched, withLabelSlices } from "../modes/labelled/label-search.ts";
+import { keepingLabels } from "../modes/labelled/labelled-source.ts";
 import { isConfirmed, type Mode, type ModesEvent } from "../modes/mode.ts";
 import { randomStream, shuffled } from "../numeric/random.ts";
 import type { ActiveRun } from "../runs/active-run.ts";
@@ -40,6 +44,7 @@ class Probe {
   private readonly log: TrialLog;
   private readonly vectors: QuestionVectors;
   private readonly source: OpenSource;
+  private readonly book: LabelBook;
 
   constructor(
     private readonly run: ActiveRun,
@@ -53,6 +58,7 @@ class Probe {
       rows.map(({ id }) => id),
     );
     this.vectors = new QuestionVectors(parts.embed);
+    this.book = new LabelBook(run.store);
     this.source = openSource(settings, parts, { run, rows, log: this.log, vectors: this.vectors });
   }
 
@@ -72,7 +78,7 @@ class Probe {
       plan = await confirm(plan);
     }
     if (plan?.basis !== basis || (plan.budget ?? Infinity) < settings.confirmBudget) {
-      plan = await this.newRound(plan, basis, parts.writing?.workshop.ask);
+      plan = await this.newRound(plan, basis, parts.writing?.workshop.ask).catch((error) => this.reportOnStop(error));
       run.store.append(plan);
       this.publish(plan);
       plan = await confirm(plan);
@@ -81,7 +87,8 @@ class Probe {
     const modes = this.publish(plan);
     const unspent =
       settings.seedBudget + settings.budget + settings.confirmBudget - basis - entriesOf(plan.rounds).length;
-    const shrunk = await runShrink(asking, source, { ...plan, modes }, Math.min(unspent, settings.shrinkBudget));
+    const shrinking = parts.writing ? keepingLabels(source, this.book, parts.writing.label) : source;
+    const shrunk = await runShrink(asking, shrinking, { ...plan, modes }, Math.min(unspent, settings.shrinkBudget));
     this.publish({ ...plan, modes: shrunk });
     return end;
   }
@@ -130,14 +137,23 @@ class Probe {
     basis: number,
     ask?: ModeTools["ask"],
   ): Promise<ConfirmPlan> {
-    const { run, log, settings, parts, source, vectors } = this;
-    const graded = [...log.trials.values()].filter((trial) => trial.phase !== "shrink" && isDecided(trial));
+    const { run, log, settings, parts, source, vectors, book } = this;
+    const decided = [...log.trials.values()].filter((trial) => trial.phase !== "shrink" && isDecided(trial));
     const before = earlier ? this.judged(earlier) : [];
     const named = [...before.map(({ id }) => id), ...entriesOf(earlier?.rounds ?? []).flatMap(({ inside }) => inside)];
     // A task's rule can be read and drawn from, which a cluster's cannot.
     const isPaper = settings.strategy === "paper";
+    const kept = propertiesIn(before.filter(isConfirmed).flatMap(({ rule }) => rule));
+    const { about, seed } = settings;
+    const properties =
+      ask && !isPaper
+        ? await labelSearched(decided, { run, ask, label: parts.writing!.label, book, vectors, about, seed }, kept)
+        : [];
+    const graded = decided.map((trial) => ({ ...trial, case: book.on(trial.case) }));
     const survey =
-      isPaper && source.kind !== "tasks" ? { cases: [], slices: [], groupOf: source.groupOf } : source.survey(graded);
+      isPaper && source.kind !== "tasks"
+        ? { cases: [], slices: [], groupOf: source.groupOf }
+        : withLabelSlices(source.survey(graded), book, properties);
     const found = await findModes(graded, {
       ...{ run, vectors, ask, survey, embed: parts.embed, minClusterSize: settings.minClusterSize },
       clusterGain: { tasks: Infinity, rows: isPaper ? 0 : CLUSTER_GAIN, written: 0 }[source.kind],

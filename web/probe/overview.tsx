@@ -86,8 +86,8 @@ function Figures({ findings }: { findings: CaseFindings }): JSX.Element {
           value={count(unexplained.failures)}
           note={
             <>
-              of {plural(unexplained.of, "failure")}
-              {unexplained.of < counts.failed && " before shrinking"} ·{" "}
+              of {plural(unexplained.of, unexplained.unlabelled ? "labelled failure" : "failure")}
+              {unexplained.of + (unexplained.unlabelled ?? 0) < counts.failed && " before shrinking"} ·{" "}
               <a href={viewHref("cases", { mode: UNEXPLAINED })}>list them</a>
             </>
           }

@@ -1,12 +1,14 @@
 import type { Command } from "../command.ts";
-import { DETAILS_FLAG, FEATURE_FLAGS, flag, GRADING_FLAGS, NEW_RUN_FLAGS } from "../flags.ts";
+import { DETAILS_FLAG, FEATURE_FLAGS, flag, GRADING_FLAGS, HELPER_FLAG, NEW_RUN_FLAGS } from "../flags.ts";
 
 export const analyzeCommand: Command = {
   usage: "analyze <files-or-run...>",
   summary: "find and confirm failure modes in results that you already have; calls no target",
   flags: [
     ...FEATURE_FLAGS,
-    flag("--generator <model>", "model", "a model that describes each confirmed mode"),
+    flag("--generator <model>", "model", "a model that proposes properties of the inputs, and describes the modes"),
+    HELPER_FLAG,
+    flag("--about <sentence>", "text", "what the model behind the results is for, which the generator is told"),
     flag("--embedder <spec>", "model", "a model whose clusters of failures are candidates too (default: lexical)"),
     DETAILS_FLAG,
     ...GRADING_FLAGS,

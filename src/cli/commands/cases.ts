@@ -1,29 +1,39 @@
 import type { Case } from "../../cases/case.ts";
+import { OptionError } from "../../input/options.ts";
 import { type Command, EXIT } from "../command.ts";
-import { COLUMNS_FLAG, flag, JSON_FLAG } from "../flags.ts";
+import { COLUMNS_FLAG, CONFIG_FLAG, CONTROL_FLAGS, flag } from "../flags.ts";
 
 export const casesCommand: Command = {
   usage: "cases <files...>",
-  summary: "print the cases as they were read; calls no model",
+  summary: "print the cases as they were read; calls no model without --generator",
   flags: [
     flag("--modes <run>", "path", "add the run's confirmed modes that each row lies in, and its risk of failing"),
+    flag("--generator <model>", "model", "a model that labels new rows, for modes with a labelled property"),
     COLUMNS_FLAG,
-    JSON_FLAG,
+    // A run's configuration file may name a generator, which must not be called unasked.
+    ...CONTROL_FLAGS.filter((each) => each !== CONFIG_FLAG),
   ],
   async run({ args, options, json }) {
     const { caseListing } = await import("../../report/terminal/case-listing.ts");
     const { writeOut } = await import("../output.ts");
-    const cases = await read(args, options as { columns?: string; modes?: string });
+    const { cases, stoppedEarly } = await read(args, options as { columns?: string; modes?: string });
     await writeOut(json ? cases.map((each) => `${JSON.stringify(each)}\n`) : caseListing(cases));
-    return EXIT.done;
+    return stoppedEarly ? EXIT.stoppedEarly : EXIT.done;
   },
 };
 
-async function read(files: string[], { columns, modes }: { columns?: string; modes?: string }): Promise<Case[]> {
+async function read(
+  files: string[],
+  { columns, modes, ...labelling }: { columns?: string; modes?: string },
+): Promise<{ cases: Case[]; stoppedEarly?: boolean }> {
   const { warn: onWarning } = await import("../output.ts");
-  if (modes === undefined) return (await import("../../cases/read.ts")).readCases(files, { onWarning, columns });
+  if (modes === undefined) {
+    const [needless] = Object.keys(labelling);
+    if (needless) throw new OptionError(needless, "is for labelling rows, and does nothing without --modes.");
+    return { cases: await (await import("../../cases/read.ts")).readCases(files, { onWarning, columns }) };
+  }
   // New prompts have no answers yet, and need none to be placed.
   const { readPrompts } = await import("../../cases/results/read-results.ts");
   const { assignModes } = await import("../../api/assign-modes.ts");
-  return assignModes(modes, await readPrompts(files, { onWarning, columns }), { onWarning });
+  return assignModes(modes, await readPrompts(files, { onWarning, columns }), { ...labelling, onWarning });
 }

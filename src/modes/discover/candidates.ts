@@ -1,5 +1,6 @@
 import { rowIdOf } from "../../cases/origin.ts";
 import type { Rule } from "../../features/feature.ts";
+import { hasLabels, propertiesIn } from "../../features/labelled.ts";
 import type { VectorOf } from "../../features/nearness.ts";
 import { matcherOf, type Nearness, ruleWording } from "../../features/rule.ts";
 import type { Slice } from "../../features/slices.ts";
@@ -7,9 +8,9 @@ import { type GradedCase, isFailure, rateOf } from "../../grading/graded-case.ts
 import { contrastGain, type Rate } from "../../numeric/significance.ts";
 import type { Region, Survey } from "../../sources/source.ts";
 import type { Mistake } from "../errors.ts";
-import { discover } from "./discover.ts";
 import { habitsIn } from "./habits.ts";
 import { neighbourhoodOf } from "./neighbourhoods.ts";
+import { discoverWithLabels } from "./with-labels.ts";
 
 /** A cluster's ball is fitted to the results, so beside features it must gain this much to be worth a test. */
 export const CLUSTER_GAIN = 8;
@@ -116,7 +117,10 @@ export function candidatesOf({ graded, mistakes, survey, settled = [], clusterin
   const places = new Map(rows.map((each, place) => [each, place]));
   const observed = rows.map((each) => ({ mistake: mistakes.get(each), group: survey.groupOf(each.case) }));
   const given = proposed.map((each) => Int32Array.from(each.rows, (row) => places.get(row)!));
-  for (const { rule, rows: own, error } of discover(observed, slicesOver(rows, survey), given)) {
+  const slices = slicesOver(rows, survey);
+  const properties = propertiesIn(slices.map(({ condition }) => condition));
+  const labelled = Int32Array.from(rows.keys()).filter((place) => hasLabels(rows[place]!.case, properties));
+  for (const { rule, rows: own, error } of discoverWithLabels(observed, slices, given, labelled)) {
     proposed.push({
       rule,
       within: [],

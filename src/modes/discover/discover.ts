@@ -10,7 +10,7 @@ import { type Outcomes, RiskModel, type Rows } from "./risk-model.ts";
 
 export const MOST_RULES = 30;
 const ERRORS_SEARCHED = 24;
-const FEWEST_FAILURES = 5;
+export const FEWEST_FAILURES = 5;
 const FEWEST_FAILING_GROUPS = 3;
 /** A rule's cases must fail this many points more often than the rest, or else this many times as often. */
 const LEAST_EXCESS = { points: 0.07, ratio: 2 };

@@ -1,4 +1,5 @@
 import type { Case } from "../../cases/case.ts";
+import { propertiesIn } from "../../features/labelled.ts";
 import { matcherOf } from "../../features/rule.ts";
 import type { Mode } from "../../modes/mode.ts";
 import { mean } from "../../numeric/statistics.ts";
@@ -52,7 +53,9 @@ function shareInside({ fresh }: RunMode, { mode }: RunMode): number {
 /** Above 0 when two modes are the same weak spot, and higher the better they match. */
 export function likeness(a: RunMode, b: RunMode): number {
   const kinds = [a, b].map(({ mode }) => printedMode(mode).rule.kind);
-  if (kinds[0] === kinds[1] && kinds[0] !== "neighbourhood") {
+  // One run's cases have no labels for a property that only the other proposed.
+  const isLabelledAlike = String(propertiesIn(a.mode.rule)) === String(propertiesIn(b.mode.rule));
+  if (kinds[0] === kinds[1] && kinds[0] !== "neighbourhood" && isLabelledAlike) {
     const shares = [shareInside(a, b), shareInside(b, a)];
     // A task rule inside another is the same spot, grown or shrunk. But a common trait contains many unrelated ones.
     const share = kinds[0] === "task" ? Math.max(...shares) : Math.min(...shares);

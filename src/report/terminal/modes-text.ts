@@ -27,7 +27,7 @@ export function modesSection(summary: ProbeSummary, details: boolean): string {
     confirmed.length > 1 && overviewTable(confirmed),
     confirmed.length > 0 &&
       unexplained &&
-      `${count(unexplained.failures)} of the ${count(unexplained.of, "failure")} lie in no confirmed mode.`,
+      `${count(unexplained.failures)} of the ${count(unexplained.of, unexplained.unlabelled ? "labelled failure" : "failure")} lie in no confirmed mode.${unexplained.unlabelled ? ` ${count(unexplained.unlabelled)} more had no labels.` : ""}`,
     ...confirmed.map((mode, index) => inFullAt(mode) && inFull(mode, `${index + 1}. `)),
     !confirmed.every(inFullAt) && "Add --details to see the other modes with their examples.",
     apart(
