@@ -6,6 +6,7 @@ import { check } from "../../api/check.ts";
 import { probe } from "../../api/probe.ts";
 import { resume } from "../../api/stored-runs.ts";
 import { readPrompts } from "../../cases/results/read-results.ts";
+import { estimateTokens, tokensIn } from "../../models/recorded-calls.ts";
 import { pick, randomStream } from "../../numeric/random.ts";
 import { terminalReport } from "../../report/terminal/report.ts";
 import { propertiesWritten } from "./propose.ts";
@@ -136,7 +137,13 @@ test.each([
   [1000, () => 0.15],
 ])("a dry run of %i rows comes within a factor of two", async (count, rate) => {
   const rows = tickets(count, { rate });
-  const { cost } = await run(rows, { generator: scripted() });
+  const generator = scripted();
+  await run(rows, { generator });
+  const cost = {
+    calls: generator.mock.calls.length,
+    inputTokens: generator.mock.calls.reduce((sum, [request]) => sum + tokensIn(request), 0),
+    outputTokens: estimateTokens(generator.mock.results.map(({ value }) => value).join("")),
+  };
   const estimate = await run(rows, { generator: scripted(), dryRun: true });
   for (const figure of ["calls", "inputTokens", "outputTokens"])
     expect(Math.abs(Math.log2(estimate.cost[figure] / cost[figure])), figure).toBeLessThanOrEqual(1);
