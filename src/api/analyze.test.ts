@@ -163,8 +163,10 @@ test("a judge grades only the rows without a verdict, and a capped analysis resu
   const capped = await run(rows, { judge, maxCalls: 20 });
   expect(printed(capped)).toContain("The run has not ended");
   const summary = await resume(capped.run, { judge, maxCalls: 100 });
-  expect(judge).toHaveBeenCalledTimes(60);
-  expect(summary).toMatchObject({ ...LEGAL, cost: { calls: 60 } });
+  // This judge cannot read a batch, which the run and its resume each try once.
+  const alone = judge.mock.calls.filter(([{ messages }]) => !messages[1].content.includes("\n"));
+  expect(alone).toHaveLength(60);
+  expect(summary).toMatchObject({ ...LEGAL, cost: { calls: 62 } });
   expect(places(summary)).toEqual(["team = legal"]);
 });
 

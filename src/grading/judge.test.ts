@@ -41,7 +41,7 @@ test("what a batch leaves out is heard alone, and a judge that cannot do batches
   const { heard, judge } = judgeOf((items) => verdictOn(items[0]));
   const { run } = await check({ files: rows(80), target, judge, concurrency: 1, out: runFolder() });
   expect(outcomes(run)).toEqual(expected(80));
-  expect(heard.filter((items) => items.length > 1).length).toBeLessThanOrEqual(8);
+  expect(heard.filter((items) => items.length > 1).length).toBe(1);
   expect(heard.slice(-30).flat()).toHaveLength(30);
 });
 

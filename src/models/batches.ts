@@ -35,16 +35,27 @@ export function batched<Item, Result>(
   let waiting: Waiting<Item, Result>[] = [];
   let characters = 0;
   let size = work.size;
+  let hasManaged = false;
+  /** Others wait for the first batch, so that a model which cannot manage one wastes only that call. */
+  let first: Promise<unknown> | undefined;
 
   async function send(batch: string, items: Item[]): Promise<(Result | undefined)[]> {
-    const results = await work.together(batch, items).catch((error) => {
-      if (error instanceof ProviderError) return [];
-      throw error;
-    });
-    // A model that cannot manage a batch is soon asked one item at a time.
-    const isPoor = results.filter((result) => result !== undefined).length <= items.length / 2;
-    size = isPoor ? Math.ceil(Math.min(size, items.length) / 4) : Math.min(work.size, size + 2);
-    return results;
+    try {
+      const results = await work.together(batch, items);
+      resize(results.filter((result) => result !== undefined).length, items.length);
+      return results;
+    } catch (error) {
+      if (!(error instanceof ProviderError)) throw error;
+      if (!error.retryable) resize(0, items.length);
+      return [];
+    }
+  }
+
+  /** A model that has never managed a batch is asked one item at a time, and one that slips gets smaller batches. */
+  function resize(answered: number, asked: number): void {
+    hasManaged ||= answered > 1;
+    if (!hasManaged) size = 1;
+    else size = answered > asked / 2 ? Math.min(work.size, size + 2) : Math.max(2, Math.ceil(asked / 2));
   }
 
   async function resultIn(batch: string, place: number): Promise<Result | undefined> {
@@ -71,12 +82,15 @@ export function batched<Item, Result>(
         for (const [place, { key }] of members.entries()) store.saveResult(`batch of/${key}`, { batch, place });
       }),
     );
-    for (const [place, { settle }] of members.entries()) settle(stored.then(() => resultIn(batch, place)));
+    const results = members.map((_, place) => stored.then(() => resultIn(batch, place)));
+    first ??= Promise.allSettled(results);
+    for (const [place, { settle }] of members.entries()) settle(results[place]);
   }
 
-  function join(key: string, item: Item): Promise<Result | undefined> {
+  async function join(key: string, item: Item): Promise<Result | undefined> {
+    if (first) await first;
     const { length } = JSON.stringify(item);
-    if (size === 1 || length > MOST_CHARACTERS / 2) return Promise.resolve(undefined);
+    if (size === 1 || length > MOST_CHARACTERS / 2) return undefined;
     run.keepInHand(2 * work.size);
     if (characters + length > MOST_CHARACTERS) flush();
     return new Promise((settle) => {
