@@ -135,7 +135,7 @@ export async function runAnalysis(
       mode.cases.map((id) => byId.get(id)!).filter((each) => vectors.of(each.case)),
       nearestPass,
     );
-    return { ...mode, ...(await modeByModel(ask, evidence, found.errors)), title: mode.title };
+    return { ...mode, ...(await modeByModel(ask, evidence, found.errors)), title: mode.title, trait: undefined };
   });
   run.store.append<ConfirmPlan>({
     type: "confirm-plan",

@@ -54,6 +54,7 @@ export async function prepareWriting(
         python,
         askSimple: askSimple!,
         label: labeller(run, askSimple!),
+        checksReferences: askSolver !== undefined,
         columnsShown: (parent) => columnsShown(settings, parent),
       },
       checking: askSolver && {

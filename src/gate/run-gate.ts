@@ -1,6 +1,6 @@
 import type { Mode } from "../modes/mode.ts";
+import { pairWriter } from "../sources/written/pair-writer.ts";
 import type { WritingSettings } from "../sources/written/written-case.ts";
-import { pairWriter } from "../sources/written/written-source.ts";
 import type { Asking } from "../trials/listed-trials.ts";
 import { askListed, replayListed } from "../trials/listed-trials.ts";
 import type { AskingSettings, WritingOptions } from "../trials/settings.ts";
@@ -18,7 +18,7 @@ export interface GateSettings extends AskingSettings, WritingOptions {
 
 async function writtenCases({ run }: Asking, settings: GateSettings, writing: WritingSettings): Promise<GateCase[]> {
   const forms = run.store.inputs<GateCase>();
-  const write = pairWriter(writing, ({ id }) => forms.find(({ mode }) => mode === id)!.case);
+  const write = pairWriter(writing, ({ id }) => forms.find(({ mode }) => mode === id)!.case, { asksTwins: false });
   return (await run.map("new cases", settings.modes, newCases(write, settings.casesPerMode, []))).flat();
 }
 

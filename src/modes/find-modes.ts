@@ -1,4 +1,6 @@
+import type { Label } from "../features/labeller.ts";
 import { nearnessBy, type QuestionVectors } from "../features/nearness.ts";
+import { needsEmbeddings } from "../features/rule.ts";
 import { type GradedCase, isDecided, isFailure } from "../grading/graded-case.ts";
 import type { Embed } from "../models/recorded-embedder.ts";
 import type { Ask } from "../models/recorded-model.ts";
@@ -6,8 +8,9 @@ import { squaredDistance } from "../numeric/vectors.ts";
 import type { ActiveRun } from "../runs/active-run.ts";
 import type { Survey } from "../sources/source.ts";
 import type { Hints } from "./confirm/round.ts";
-import { errorByModel, modeByModel } from "./describe/by-model.ts";
+import { errorsByModel, isWorthDescribing, modeByModel } from "./describe/by-model.ts";
 import { modeByRule } from "./describe/by-rule.ts";
+import { withCheckedText } from "./describe/checked-text.ts";
 import { byCentrality, evidenceFor, passFinder } from "./describe/evidence.ts";
 import { type Candidate, candidatesOf } from "./discover/candidates.ts";
 import { clusterIndices, defaultMinClusterSize, failureText } from "./discover/grouping.ts";
@@ -22,8 +25,8 @@ export interface ModeTools {
   run: ActiveRun;
   embed: Embed;
   vectors: QuestionVectors;
-  /** The generator model. Without it, errors and modes are described by rule. */
-  ask?: Ask;
+  /** The generator, and the model for its simple work. Without them, errors and modes are described by rule. */
+  models?: { ask: Ask; askSimple: Ask; label: Label };
   survey: Survey;
   /** The gain from which a cluster of failures is a candidate. */
   clusterGain: number;
@@ -39,15 +42,17 @@ export async function findModes(
   cases: readonly GradedCase[],
   tools: ModeTools,
 ): Promise<FoundModes & { hints: Hints }> {
-  const { run, embed, vectors, ask, survey, clusterGain, minClusterSize, mostEmbedded } = tools;
+  const { run, embed, vectors, models, survey, clusterGain, minClusterSize, mostEmbedded } = tools;
   const { confirmed = [], numbered = 0 } = tools.earlier ?? {};
   const graded = cases.filter(isDecided);
   const failures = graded.filter(isFailure);
   if (failures.length === 0) return { modes: [], errors: {}, hints: {} };
   const mistakes = new Map(mistakesOf(failures).map((mistake, index) => [failures[index]!, mistake]));
-  const described = ask ? await run.map("describe", failures, (failure) => errorByModel(ask, failure)) : [];
+  // Where there are no features, as in the paper, the clusters have only these descriptions to go by.
+  const unclear = failures.filter((each) => survey.slices.length === 0 || isWorthDescribing(each, mistakes.get(each)!));
+  const described = models ? await errorsByModel(run, models.askSimple, unclear) : [];
   const errors = errorSentences(failures);
-  for (const [index, text] of described.entries()) if (text) errors[failures[index]!.case.id] = text;
+  for (const [index, text] of described.entries()) if (text) errors[unclear[index]!.case.id] = text;
 
   run.progress({ stage: "group", done: 0, total: failures.length });
   const embedded = graded.slice(0, mostEmbedded);
@@ -84,14 +89,13 @@ export async function findModes(
     .sort((a, b) => b.members.length - a.members.length);
   // A habit is no property of the questions, so a model that is shown a few of them would only guess at it.
   const induce = async ({ members, answer }: Candidate) =>
-    answer ? {} : modeByModel(ask!, evidenceFor(members, nearestPass), errors);
-  const induced = ask ? await run.map("name modes", found, induce) : [];
+    answer ? {} : modeByModel(models!.ask, evidenceFor(members, nearestPass), errors);
+  const induced = models ? await run.map("name modes", found, induce) : [];
   const suspects = found.map((candidate, index) => {
     const { rule, within, members, inside, outside } = candidate;
     const mode: Mode = {
       id: "",
       ...modeByRule(candidate, graded, mistakes),
-      ...induced[index],
       rule,
       within,
       cases: members.map((member) => member.case.id),
@@ -100,9 +104,15 @@ export async function findModes(
       fresh: { failed: 0, of: 0 },
       controls: { failed: 0, of: 0 },
     };
-    return { mode, hint: { inside, outside } };
+    return { mode, members, induced: induced[index] ?? {}, hint: { inside, outside } };
   });
-  const distinct = ask ? await withoutRepeats(suspects, embed) : suspects;
+  const checked = models && (await withCheckedText(run, models.label, suspects));
+  const distinct = checked
+    ? await withoutRepeats(
+        suspects.map((each, index) => ({ ...each, mode: checked[index]! })),
+        embed,
+      )
+    : suspects;
   const idAt = (index: number): string => `mode-${numbered + index + 1}`;
   const carried = confirmed.map((mode, index) => ({
     ...mode,
@@ -116,13 +126,14 @@ export async function findModes(
   };
 }
 
-/** Clusters on different topics may have one cause, which only their descriptions show. */
+/** Clusters on different topics may have one cause, which only their descriptions show. A rule is a claim of its own. */
 async function withoutRepeats<Suspect extends { mode: Mode }>(suspects: Suspect[], embed: Embed): Promise<Suspect[]> {
   const vectors = await embed(suspects.map(({ mode }) => `${mode.title}\n${mode.description}`));
   const kept: { suspect: Suspect; vector: Float32Array }[] = [];
   for (const [index, suspect] of suspects.entries()) {
     const same = kept.find(({ vector }) => squaredDistance(vector, vectors[index]!) < SAME_DESCRIPTION)?.suspect.mode;
-    if (same) same.cases = [...new Set([...same.cases, ...suspect.mode.cases])];
+    if (same && !same.whyUntested && needsEmbeddings(suspect.mode.rule))
+      same.cases = [...new Set([...same.cases, ...suspect.mode.cases])];
     else kept.push({ suspect, vector: vectors[index]! });
   }
   return kept.map(({ suspect }) => suspect);

@@ -13,7 +13,7 @@ export interface Mode extends Claim {
   errors?: { error: string; count: number }[];
   /** The model gives one answer where another is right, whatever the question is about. */
   isHabit?: boolean;
-  /** Its description says more than its rule and errors do, as one that a model wrote does. */
+  /** Its description says more than its rule and errors do, as one that a model wrote does. Only its title is tested. */
   isDescribed?: boolean;
   /** Of the user's rows, where there are rows. */
   share?: number;
@@ -22,7 +22,14 @@ export interface Mode extends Claim {
   fresh: Rate;
   controls: Rate;
   /** For a tested mode. `difference` is the 95% interval of the fresh rate less the controls'. */
-  test?: { pValue: number; adjustedPValue: number; difference: Interval; controlsFrom: string };
+  test?: {
+    pValue: number;
+    adjustedPValue: number;
+    difference: Interval;
+    controlsFrom: string;
+    /** What else differs systematically between written pairs. The p-value holds without the pairs that differ so. */
+    alsoDiffers?: string[];
+  };
   /** For an untested one: what it would take. */
   whyUntested?: string;
   /** The ids of its smallest failing case and of the passing case most like that. */

@@ -72,7 +72,7 @@ class Probe {
       plan = await confirm(plan);
     }
     if (plan?.basis !== basis || (plan.budget ?? Infinity) < settings.confirmBudget) {
-      plan = await this.newRound(plan, basis, parts.writing?.workshop.ask);
+      plan = await this.newRound(plan, basis, parts.writing && { ...parts.writing, ask: parts.writing.workshop.ask });
       run.store.append(plan);
       this.publish(plan);
       plan = await confirm(plan);
@@ -128,7 +128,7 @@ class Probe {
   private async newRound(
     earlier: ConfirmPlan | undefined,
     basis: number,
-    ask?: ModeTools["ask"],
+    models?: ModeTools["models"],
   ): Promise<ConfirmPlan> {
     const { run, log, settings, parts, source, vectors } = this;
     const graded = [...log.trials.values()].filter((trial) => trial.phase !== "shrink" && isDecided(trial));
@@ -139,7 +139,7 @@ class Probe {
     const survey =
       isPaper && source.kind !== "tasks" ? { cases: [], slices: [], groupOf: source.groupOf } : source.survey(graded);
     const found = await findModes(graded, {
-      ...{ run, vectors, ask, survey, embed: parts.embed, minClusterSize: settings.minClusterSize },
+      ...{ run, vectors, models, survey, embed: parts.embed, minClusterSize: settings.minClusterSize },
       clusterGain: { tasks: Infinity, rows: isPaper ? 0 : CLUSTER_GAIN, written: 0 }[source.kind],
       earlier: {
         confirmed: before.filter(isConfirmed),

@@ -22,6 +22,20 @@ export interface ModeText {
 /** What a mode says, which is all that a source is told of it. */
 export interface Claim extends Region, ModeText {
   id: string;
+  /** For a cluster among written cases: the property by which a blind labeller tells its cases. */
+  trait?: string;
+}
+
+/** How a pair differs besides its trait, such as "larger numbers": 1 when the fresh case has that, and -1 when its twin has. */
+export type Leanings = Record<string, 1 | -1>;
+
+export interface Drawn {
+  fresh: Draft[];
+  /** One for each fresh case, as are the leanings. */
+  twins?: Draft[];
+  leanings?: Leanings[];
+  /** Why some cases were dropped. */
+  problem?: string;
 }
 
 /** What a source knows of its cases, for a search for modes among their results. */
@@ -56,7 +70,7 @@ export interface Source {
   matcher(claim: Claim): Matcher;
 
   /** New cases that meet the rule. A source that `writesTwins` gives a control with each, for that mode alone. */
-  inside(claim: Claim, draw: Draw): Promise<{ fresh: Draft[]; twins?: Draft[] }>;
+  inside(claim: Claim, draw: Draw): Promise<Drawn>;
   writesTwins?: boolean;
   /** New controls for the cases `like`. They may avoid the `rivals`, since the test allows for those. If they are drawn blindly, some may meet the rule. */
   outside(claim: Claim, draw: Draw & { like: readonly Draft[]; rivals: readonly Claim[] }): Promise<Draft[]>;

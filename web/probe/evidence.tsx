@@ -59,6 +59,7 @@ export function TestLine({ mode: { test } }: { mode: PageMode }): JSX.Element | 
   return (
     <p class="muted small">
       Difference {points} points (95% interval), adjusted p {p}. Controls are from {test.controlsFrom}.
+      {test.alsoDiffers && ` Besides the trait, ${test.alsoDiffers.join(", and ")}. Such pairs cannot confirm it.`}
     </p>
   );
 }

@@ -38,7 +38,7 @@ export async function drawWave(
   const scopes = modes.map(({ id, within }) => ({ id, holds: matcherOf(within) }));
   const rules = modes.map((mode) => ({ id: mode.id, holds: source.matcher(mode) }));
 
-  function enter(draft: Draft, drawn: NonNullable<Entry["drawn"]>, isBlind?: true): void {
+  function enter(draft: Draft, drawn: NonNullable<Entry["drawn"]>, marks?: Pick<Entry, "isBlind" | "leanings">): void {
     if (!isFree(draft) || wave.length >= left) return;
     taken.add(log.fingerprint(draft));
     const { id = log.freeId(`confirm-${earlier.length + wave.length + 1}`), ...content } = draft;
@@ -52,7 +52,7 @@ export async function drawWave(
       inside: inside.map((each) => each.id),
       countsIn,
       drawn,
-      isBlind,
+      ...marks,
       ...(group !== id && { group }),
     });
   }
@@ -64,16 +64,20 @@ export async function drawWave(
   const shortages = new Map<string, string>();
   const served: { mode: Mode; fresh: Draft[] }[] = [];
   for (const [index, { mode, count }] of ordered.entries()) {
-    const { fresh, twins = [] } = drawn[index]!;
+    const { fresh, twins = [], leanings, problem } = drawn[index]!;
     let test = round.tests.find((each) => each.mode === mode.id);
     if (!test && fresh.length < MIN_ARM_SIZE) {
-      shortages.set(mode.id, source.shortage(MIN_ARM_SIZE, fresh.length));
+      shortages.set(mode.id, [source.shortage(MIN_ARM_SIZE, fresh.length), problem].filter(Boolean).join(" "));
       continue;
     }
     test ??= round.tests[round.tests.push({ mode: mode.id, controlsFrom: source.controlsFrom(mode) }) - 1]!;
     if (fresh.length < count) test.isDry = true;
-    for (const draft of fresh) enter(draft, { mode: mode.id, arm: "fresh" });
-    for (const draft of twins) enter(draft, { mode: mode.id, arm: "control" });
+    for (const [arm, drafts] of [
+      ["fresh", fresh],
+      ["control", twins],
+    ] as const) {
+      for (const [at, draft] of drafts.entries()) enter(draft, { mode: mode.id, arm }, { leanings: leanings?.[at] });
+    }
     served.push({ mode, fresh });
   }
 
@@ -92,7 +96,7 @@ export async function drawWave(
       count > 0 ? await source.outside(mode, { count, isFree, purpose, like: fresh, rivals: modes }) : [];
     const isInside = source.matcher(mode);
     for (const draft of controls) {
-      if (isInside(draft)) enter(draft, { mode: mode.id, arm: "fresh" }, true);
+      if (isInside(draft)) enter(draft, { mode: mode.id, arm: "fresh" }, { isBlind: true });
       else enter(draft, { mode: mode.id, arm: "control" });
     }
   }

@@ -1,6 +1,6 @@
 import { normalScore, normalTail } from "../../numeric/statistics.ts";
 import { armsOf, type Hints, type Round } from "./round.ts";
-import { DECISIVE, type OutcomeOf, testOf } from "./verdicts.ts";
+import { DECISIVE, type OutcomeOf, type TestResult, testOf } from "./verdicts.ts";
 
 /** With fewer cases in an arm, even a perfect split could hardly be confirmed. */
 export const MIN_ARM_SIZE = 5;
@@ -9,6 +9,8 @@ const FIRST_ARM = { least: 8, most: 40 };
 const LARGEST_ARM = 200;
 /** Spare budget enlarges an arm to this, for intervals that a reader can use. */
 const AMPLE = 20;
+/** Fewer pairs than this often differ in some other way by chance. */
+const PAIRS_TO_TELL = 30;
 const MOST_WAVES = 6;
 /** A test gets no more cases when its chance of ending in a confirmation falls below this. */
 const LEAST_PROMISE = 0.12;
@@ -44,6 +46,11 @@ function promiseOf(score: number, size: number, more: number): number {
   return normalTail((SCORE_NEEDED * Math.sqrt(done) - score) / Math.sqrt(1 - done));
 }
 
+/** The p-value to plan by. A test that is held back only by its pairs' other differences goes on until those are clear. */
+function outlookOf({ pValue = 0.5, plainPValue = pValue }: TestResult, size: number): number {
+  return size < PAIRS_TO_TELL ? Math.min(pValue, Math.max(plainPValue, 2 * DECISIVE)) : pValue;
+}
+
 /** How many controls each fresh case should have, when `sharing` tests use the same ones. */
 export function controlsPerCase(sharing: number): number {
   return Math.min(MOST_CONTROLS_A_CASE, Math.sqrt(sharing));
@@ -71,7 +78,7 @@ export function nextWave({ round, candidates, hints, usualRate, outcomeOf, left 
     .map(({ id, pool }) => {
       const test = round.tests.find(({ mode }) => mode === id);
       const size = armsOf(id, [round]).fresh.length;
-      const pValue = (test && testOf(id, round, outcomeOf).pValue) ?? 0.5;
+      const pValue = test ? outlookOf(testOf(id, round, outcomeOf), size) : 0.5;
       const price = 1 + controlsPerCase(sharing(pool)) / sharing(pool);
       return { id, test, size, pValue, price, needed: sizeNeeded(hints[id]!, usualRate) };
     })

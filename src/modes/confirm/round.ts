@@ -1,5 +1,6 @@
 import type { Case } from "../../cases/case.ts";
 import type { Rate } from "../../numeric/significance.ts";
+import type { Leanings } from "../../sources/source.ts";
 import type { FoundModes } from "../mode.ts";
 
 /** A case that the search never saw, and its part in the tests. All of it is fixed before the case is asked. */
@@ -15,6 +16,8 @@ export interface Entry {
   drawn?: { mode: string; arm: "fresh" | "control" };
   /** It was drawn as a control, with no regard to the rule, and turned out to meet it. */
   isBlind?: boolean;
+  /** How its pair differs besides the trait, when a model wrote it. */
+  leanings?: Leanings;
   /** Absent when it shares nothing with other cases. */
   group?: string;
 }

@@ -2,6 +2,7 @@ import type { Outcome } from "../../grading/verdict.ts";
 import { adjustedPValues, differenceInterval, type Rate } from "../../numeric/significance.ts";
 import { stratifiedPValue } from "../../numeric/stratified-test.ts";
 import type { Mode } from "../mode.ts";
+import { lopsidedIn } from "./lopsided.ts";
 import { armsAmong, countsFor, type Entry, entriesOf, type Round } from "./round.ts";
 
 export const FALSE_DISCOVERY_RATE = 0.05;
@@ -11,6 +12,7 @@ export const DECISIVE = 0.001;
 const MIN_GRADED = 3;
 /** Cases are compared within each combination of this many other modes. More would leave few cases with a match. */
 const MOST_RIVALS = 8;
+const DIFFERENCES_NAMED = 4;
 const ORDER = ["confirmed", "rejected", "untested"];
 
 /** `undefined` for a case that has not been asked yet. */
@@ -21,6 +23,9 @@ export interface TestResult {
   controls: Rate;
   /** Before any correction. `undefined` when too few cases were graded. */
   pValue?: number;
+  /** The same with every pair counted, whatever else differs in it. */
+  plainPValue?: number;
+  alsoDiffers?: string[];
 }
 
 /** The other modes that are least evenly spread over the two arms. Results play no part in the choice. */
@@ -48,13 +53,32 @@ export function testOf(mode: string, round: Round, outcomeOf: OutcomeOf): TestRe
   if (Math.min(groupsIn(fresh), groupsIn(controls)) < MIN_GRADED) return rates;
 
   const rivals = rivalsOf(mode, entries);
-  const outcomes = entries.map(({ id, inside, group = id }) => ({
-    failed: outcomeOf(id) === "failed",
-    isInside: inside.includes(mode),
-    stratum: inside.filter((other) => rivals.includes(other)).join(),
-    group,
-  }));
-  return { ...rates, pValue: stratifiedPValue(outcomes) };
+  const pValueWithout = (isLeftOut: (entry: Entry) => boolean): number =>
+    stratifiedPValue(
+      entries
+        .filter((entry) => !isLeftOut(entry))
+        .map(({ id, inside, group = id }) => ({
+          failed: outcomeOf(id) === "failed",
+          isInside: inside.includes(mode),
+          stratum: inside.filter((other) => rivals.includes(other)).join(),
+          group,
+        })),
+    );
+  const plainPValue = pValueWithout(() => false);
+  // The gap must also stand without the pairs that have another systematic difference, so that none of those can confirm it.
+  const lopsided = lopsidedIn(fresh);
+  const certain = lopsided.filter(({ isCertain }) => isCertain);
+  const guarded = lopsided.map((one) => pValueWithout((entry) => [one, ...certain].some(({ isIn }) => isIn(entry))));
+  const named = lopsided.filter(
+    ({ isCertain }, at) => isCertain || guarded[at]! > Math.max(plainPValue, FALSE_DISCOVERY_RATE),
+  );
+  const alsoDiffers = (certain.length > 0 ? certain : named).slice(0, DIFFERENCES_NAMED).map(({ wording }) => wording);
+  return {
+    ...rates,
+    pValue: Math.max(plainPValue, ...guarded),
+    plainPValue,
+    ...(alsoDiffers.length > 0 && { alsoDiffers }),
+  };
 }
 
 /** The verdicts of one round, which is the run's `place`th, counted from 0. */
@@ -68,7 +92,7 @@ export function roundVerdicts(round: Round, place: number, outcomeOf: OutcomeOf)
   const adjusted = adjustedPValues(pValues).map((each) => Math.min(1, each * 2 ** place));
   return new Map(
     round.tests.map(({ mode, controlsFrom }, index): [string, Partial<Mode>] => {
-      const { fresh, controls, pValue } = results[index]!;
+      const { fresh, controls, pValue, alsoDiffers } = results[index]!;
       const untested = (whyUntested: string): [string, Partial<Mode>] => [mode, { fresh, controls, whyUntested }];
       const isShown =
         adjusted[index]! <= FALSE_DISCOVERY_RATE && fresh.failed / fresh.of > controls.failed / controls.of;
@@ -76,7 +100,13 @@ export function roundVerdicts(round: Round, place: number, outcomeOf: OutcomeOf)
         return untested("Its test has not ended. Resume the run.");
       if (pValue === undefined) return untested("Too few of its fresh cases or controls could be graded.");
       const difference = differenceInterval(fresh, controls);
-      const test = { pValue: pValues[index]!, adjustedPValue: adjusted[index]!, difference, controlsFrom };
+      const test = {
+        pValue: pValues[index]!,
+        adjustedPValue: adjusted[index]!,
+        difference,
+        controlsFrom,
+        ...(alsoDiffers && { alsoDiffers }),
+      };
       return [mode, { fresh, controls, test, status: isShown ? "confirmed" : "rejected" }];
     }),
   );

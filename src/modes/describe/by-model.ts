@@ -1,21 +1,39 @@
-import type { GradedCase } from "../../grading/graded-case.ts";
+import { type GradedCase, replyText } from "../../grading/graded-case.ts";
+import { batched } from "../../models/batches.ts";
 import { ProviderError } from "../../models/provider-error.ts";
 import type { Ask } from "../../models/recorded-model.ts";
-import { writtenObjectIn } from "../../models/written-json.ts";
+import { numberedAnswers, numberedSchema, writtenObjectIn } from "../../models/written-json.ts";
+import type { ActiveRun } from "../../runs/active-run.ts";
 import { digest } from "../../runs/digest.ts";
 import type { ModeText } from "../../sources/source.ts";
+import type { Mistake } from "../errors.ts";
 import type { Mode } from "../mode.ts";
 import type { Evidence } from "./evidence.ts";
-import { ANALYST_SYSTEM, errorPrompt, inductionPrompt } from "./prompts.ts";
+import { ANALYST_SYSTEM, errorPrompt, errorsPrompt, inductionPrompt, shown } from "./prompts.ts";
+
+const ERRORS_A_CALL = 20;
+const ERRORS_SCHEMA = numberedSchema({ error: { type: "string" } });
+/** A reply with no more than this besides its answer shows no working. */
+const BARE_REPLY = 30;
+
+export type Induced = Partial<ModeText> & Pick<Mode, "isDescribed" | "trait">;
+
+const textIn = (value: unknown): string | undefined => (typeof value === "string" && value.trim()) || undefined;
 
 /** `undefined` when no whole reply came, in which case the rules describe it instead. */
-async function analyse(ask: Ask, prompt: string): Promise<string | undefined> {
+async function analyse(
+  ask: Ask,
+  prompt: string,
+  key = `analysis/${digest(prompt)}`,
+  schema?: Record<string, unknown>,
+): Promise<string | undefined> {
   try {
-    const { text, finish } = await ask(`analysis/${digest(prompt)}`, {
+    const { text, finish } = await ask(key, {
       messages: [
         { role: "system", content: ANALYST_SYSTEM },
         { role: "user", content: prompt },
       ],
+      schema,
       temperature: 0,
     });
     return (finish === "stop" && text.trim()) || undefined;
@@ -25,18 +43,37 @@ async function analyse(ask: Ask, prompt: string): Promise<string | undefined> {
   }
 }
 
-export function errorByModel(ask: Ask, failure: GradedCase): Promise<string | undefined> {
-  return analyse(ask, errorPrompt(failure));
+/** Whether a model could say more than the rules have: they name no error, and the reply has more to read than a short answer. */
+export function isWorthDescribing(failure: GradedCase, { isNamed }: Mistake): boolean {
+  const answerLength = Math.min(failure.answer?.length ?? 0, BARE_REPLY);
+  return !isNamed && failure.response !== null && replyText(failure).length > answerLength + BARE_REPLY;
 }
 
-/** Boundary-aware induction (section 3.4). A reply in prose is taken as the description. */
-export async function modeByModel(
+/** One sentence for each failure, or `undefined` where the model gave none. */
+export function errorsByModel(
+  run: ActiveRun,
   ask: Ask,
-  evidence: Evidence,
-  errors: Record<string, string>,
-): Promise<Partial<ModeText> & Pick<Mode, "isDescribed">> {
-  const reply = await analyse(ask, inductionPrompt(evidence, errors));
-  const { title, description } = writtenObjectIn(reply ?? "") ?? { description: reply };
-  const isText = (value: unknown): value is string => typeof value === "string" && value.trim() !== "";
-  return { ...(isText(title) && { title }), ...(isText(description) && { description, isDescribed: true }) };
+  failures: readonly GradedCase[],
+): Promise<(string | undefined)[]> {
+  const describe = batched<object, string | undefined>(run, {
+    size: ERRORS_A_CALL,
+    async together(key, items) {
+      const reply = await analyse(ask, errorsPrompt(items), key, ERRORS_SCHEMA);
+      return numberedAnswers(reply ?? "", items.length).map((answer) => textIn(answer?.error));
+    },
+    alone: (key, item) => analyse(ask, errorPrompt(item), key),
+  });
+  return run.map("describe", failures, (failure) =>
+    describe(`analysis/${digest(errorPrompt(shown(failure)))}`, shown(failure)),
+  );
+}
+
+/** Boundary-aware induction (section 3.4). A reply in prose is taken as the description, and broken JSON never is. */
+export async function modeByModel(ask: Ask, evidence: Evidence, errors: Record<string, string>): Promise<Induced> {
+  const reply = (await analyse(ask, inductionPrompt(evidence, errors))) ?? "";
+  const record =
+    writtenObjectIn(reply) ?? (/["'](?:title|description)["']\s*:/.test(reply) ? {} : { description: reply });
+  const [title, description] = [textIn(record.title), textIn(record.description)];
+  const trait = textIn(record.trait)?.replace(/^the (?:text|input) |\.$/gi, "");
+  return { ...(title && { title }), ...(description && { description, isDescribed: true }), ...(trait && { trait }) };
 }

@@ -11,6 +11,8 @@ const BOUNDARY_COUNT = 3;
 /** What a mode is induced from: its core, and where it stops. */
 export interface Evidence {
   central: GradedCase[];
+  /** For a cluster that is shown whole: the passes nearest to its failures. */
+  passes?: GradedCase[];
   boundary: { failure: GradedCase; pass: GradedCase | undefined }[];
 }
 
@@ -27,7 +29,10 @@ export function byCentrality<Item>(items: readonly Item[], vectorOf: (item: Item
 
 /** Lines 21 to 30 of Algorithm 1. `members` are in order of centrality. */
 export function evidenceFor(members: GradedCase[], nearestPass: NearestPass): Evidence {
-  if (members.length < SMALL_CLUSTER) return { central: members, boundary: [] };
+  if (members.length < SMALL_CLUSTER) {
+    const passes = new Set(members.flatMap((failure) => nearestPass(failure) ?? []));
+    return { central: members, boundary: [], passes: [...passes].slice(0, BOUNDARY_COUNT) };
+  }
   return {
     central: members.slice(0, CENTRAL_COUNT),
     boundary: members.slice(-BOUNDARY_COUNT).map((failure) => ({ failure, pass: nearestPass(failure) })),

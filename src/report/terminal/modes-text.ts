@@ -64,7 +64,8 @@ function rateText({ failed, of }: Rate, interval: Interval): string {
 
 function inBrief({ id, title, cases, test, fresh, controls }: ModeSummary): string {
   const result = test ? `; fresh ${fresh.failed} of ${fresh.of}, controls ${controls.failed} of ${controls.of}` : "";
-  return wrapped("- ", `${oneLine(title, 200)} [${id}, ${count(cases.length, "failure")}${result}]`);
+  const besides = test?.alsoDiffers ? `; but ${oneLine(test.alsoDiffers.join(", and "), 400)}` : "";
+  return wrapped("- ", `${oneLine(title, 200)} [${id}, ${count(cases.length, "failure")}${result}${besides}]`);
 }
 
 function inFull(mode: ModeSummary, lead: string): string {
@@ -74,7 +75,7 @@ function inFull(mode: ModeSummary, lead: string): string {
   const ways = errors?.filter(({ error }) => error !== NOTHING_KNOWN || errors.length > 1).slice(0, ERRORS_SHOWN);
   return lines(
     wrapped(lead, `${oneLine(title, 200)} [${id}, ${count(cases.length, "failure")}]`),
-    isDescribed && wrapped("   ", oneLine(description, 600)),
+    isDescribed && wrapped("   ", `${oneLine(description, 600)}${test ? " (Only the title was tested.)" : ""}`),
     !title.includes(where) && wrapped("   Where        ", oneLine(where, 200)),
     !!ways?.length &&
       wrapped("   Errors       ", ways.map((each) => `${oneLine(each.error, 120)} (${count(each.count)})`).join(", ")),
@@ -82,6 +83,7 @@ function inFull(mode: ModeSummary, lead: string): string {
     test && `   Fresh cases  ${rateText(mode.fresh, intervals!.fresh)}`,
     test && `   Controls     ${rateText(mode.controls, intervals!.controls)}, from ${test.controlsFrom}`,
     test && `   Difference   ${points} points (95% intervals), adjusted p ${pText(test.adjustedPValue)}`,
+    test?.alsoDiffers && wrapped("   Also differs ", oneLine(test.alsoDiffers.join("; "), 400)),
     shrunk ? exampleLines("Smallest failure", shrunk.failure) : exampleLines("Typical failure", mode.typicalFailure),
     pass && exampleLines(shrunk?.twin ? "Passing twin" : "Nearby pass", pass),
   );

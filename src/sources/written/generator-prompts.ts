@@ -1,7 +1,6 @@
 import type { Case } from "../../cases/case.ts";
 import { seenText } from "../../cases/seen.ts";
 import type { GradedCase } from "../../grading/graded-case.ts";
-import type { Claim, ModeText } from "../source.ts";
 
 export const GENERATOR_SYSTEM = `You write test cases that reveal where a language model makes mistakes.
 A case must be answerable from its own text and common knowledge, be unambiguous, and have one right answer that is short and that you are sure of.
@@ -68,39 +67,4 @@ ${example}`;
 
 export function retryPrompt(problem: string): string {
   return `That case cannot be used: ${problem}\nWrite another, as one JSON object.`;
-}
-
-const PAIRS_SHOWN = 25;
-
-/** `form` gives only the shape of a case. `written` are the questions so far, which the next should not repeat. */
-export function pairPrompt(
-  { title, description, where }: Claim,
-  isChecked: boolean,
-  form: Case,
-  columns: readonly string[],
-  written: readonly string[],
-): string {
-  const fields = [
-    ...columns,
-    "question",
-    ...(form.choices ? ["choices"] : []),
-    "answer",
-    ...(form.tests ? ["tests"] : []),
-  ];
-  return [
-    `A model is suspected of this weakness:\n${JSON.stringify({ title, description })}`,
-    "Write a pair of cases. The first has the trait that sets the weakness off. The second lacks that trait, and is otherwise as like the first as it can be.",
-    ...(isChecked ? [`The first must be among these, and the second must not: ${JSON.stringify(where)}`] : []),
-    ...(written.length > 0 ? [`Make the pair unlike these:\n${JSON.stringify(written.slice(-PAIRS_SHOWN))}`] : []),
-    `Your answer is {"with": CASE, "without": CASE}, where a CASE has the fields ${fields.join(", ")}, and an answer of the kind "${form.kind}".`,
-  ].join("\n\n");
-}
-
-export function shrinkPrompt({ title, description }: ModeText, failure: string): string {
-  return `A model fails this case:
-
-${failure}
-
-The suspected weakness is ${JSON.stringify({ title, description })}.
-Write the shortest version of the case that keeps that trait and nothing else, and work out its own answer.`;
 }

@@ -15,6 +15,8 @@ export interface WritingSettings {
   /** For simple work, such as describing errors. It may be a cheaper model. */
   askSimple: Ask;
   label: Label;
+  /** Whether a second solve checks each reference before a confirmation case is asked. */
+  checksReferences: boolean;
   /** The columns of a case that the user's prompt shows, which a new case therefore needs too. */
   columnsShown(parent: Case): string[];
 }

@@ -28,6 +28,10 @@ export function generator({ messages }) {
   if (role.includes("You solve")) {
     return JSON.stringify({ answerable: true, unique: true, answer: /\[(\w+)\]/.exec(prompt)?.[1] });
   }
+  if (role.includes("You label")) {
+    const texts = prompt.split("\n").flatMap((line) => (line.startsWith('{"n"') ? JSON.parse(line) : []));
+    return JSON.stringify({ answers: texts.map(({ n, text }) => ({ n, has: text.includes("glacier") ? ["A"] : [] })) });
+  }
   if (!prompt.includes("grouped together")) return "It writes a blank in place of the word.";
   return JSON.stringify({ title: "Words seen on a glacier", description: "It cannot copy a word seen on a glacier." });
 }
