@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { landscape } from "../../test/landscape.ts";
+import { riggedProbe, WORLDS } from "../../test/rigged-generators.ts";
 import { exported, jsonlFile, runFolder } from "../../test/runs.ts";
 import { scratchFile } from "../../test/scratch.ts";
 import type { TaskFamily } from "../cases/families/family.ts";
@@ -157,6 +158,10 @@ test("a generator writes pairs from the description alone, and every reference i
       order.push(`solve ${JSON.parse(prompt).question}`);
       return '{"answer": 1}';
     }
+    if (messages[0]!.content.includes("You label")) {
+      const texts = prompt.split("\n").flatMap((line) => (line.startsWith('{"n"') ? JSON.parse(line) : []));
+      return JSON.stringify({ answers: texts.map(({ n, text }) => ({ n, has: /tides/.test(text) ? ["A"] : [] })) });
+    }
     if (prompt.includes("grouped together")) return '{"title": "Tides", "description": "Fails on tides."}';
     if (prompt.includes("Write a pair") && pairPrompts.push(prompt))
       return JSON.stringify({ with: next("tides"), without: next("rivers") });
@@ -169,12 +174,55 @@ test("a generator writes pairs from the description alone, and every reference i
   const target = failing((text) => order.push(`ask ${text.split("\n")[0]}`) > 0 && text.includes("tides"));
   const seeds = jsonlFile([{ question: "tides tides tides first?", reference: ["1"] }]);
   const summary = await run({ seeds, target, generator, budget: 30, concurrency: 1 });
-  expect(confirmed(summary)).toMatchObject([{ title: "Tides", shrunk: { failure: { question: "tides?" } } }]);
+  expect(confirmed(summary)).toMatchObject([
+    { title: 'questions with "tides"', description: "Fails on tides.", shrunk: { failure: { question: "tides?" } } },
+  ]);
   expect(pairPrompts[0]).not.toContain("tides tides");
   const asked = exported(summary.run).filter(({ phase }) => phase === "confirm");
   expect(asked.map(({ question }) => order[order.indexOf(`ask ${question}`) - 1])).toEqual(
     asked.map(({ question }) => `solve ${question}`),
   );
+});
+
+const rigged = (name: string, options = {}) =>
+  riggedProbe(WORLDS[name]!, 1, { out: runFolder(), seeds: jsonlFile }, { strategy: "paper", ...options });
+
+test.each(Object.keys(WORLDS))(
+  'a generator that blames "please" is believed only when it is right: %s',
+  async (name) => {
+    const { blamesPlease, summary, prompts } = await rigged(name);
+    expect(summary.stopped).toBe("budget");
+    expect(prompts.some((prompt) => prompt.includes("Write a pair"))).toBe(true);
+    expect(blamesPlease).toBe(WORLDS[name]!.isHonest === true);
+  },
+);
+
+test("where references go unchecked, numbers stay in their arm, and the report names the difference", async () => {
+  const { summary } = await rigged("smaller numbers in the twins", { trustReferences: true });
+  const { status, test, fresh, controls } = summary.modes[0]!;
+  expect(fresh.failed / fresh.of - controls.failed / controls.of).toBeGreaterThan(0.5);
+  expect(status).toBe("rejected");
+  expect(test!.alsoDiffers).toContain("the fresh cases have numbers of more digits");
+});
+
+test("a mode whose own failures lack its trait is not tested, and says why", async () => {
+  const { summary, prompts } = await rigged("smaller numbers in the twins", { failuresSayPlease: false });
+  expect(summary.modes[0]).toMatchObject({
+    status: "untested",
+    title: expect.not.stringMatching(/please/i),
+    whyUntested: expect.stringMatching(/says please" in only 0 of \d of its own failures/),
+  });
+  expect(prompts.filter((prompt) => prompt.includes("Write a pair"))).toEqual([]);
+});
+
+test("pairs come many to a call, and a shrink that was no shorter is not asked again unchanged", async () => {
+  const { confirmed, prompts } = await rigged("honest");
+  expect(confirmed[0]).toMatchObject({ title: "questions whose text says please", fresh: { of: 20 } });
+  const pairs = prompts.filter((prompt) => prompt.includes("Write a pair"));
+  expect(new Set(pairs).size).toBe(pairs.length);
+  expect(pairs.length).toBeLessThanOrEqual(4);
+  const shrinks = prompts.filter((prompt) => prompt.includes("shortest version"));
+  expect(shrinks).toEqual([expect.not.stringContaining("no shorter"), expect.stringContaining("no shorter")]);
 });
 
 test.each(PROBE_STRATEGIES)("%s resumes to the same result from any stage", async (strategy) => {

@@ -42,10 +42,12 @@ function withText(suspect: Suspect, labels: readonly (boolean | undefined)[]): M
     trait: propertyOf(suspect),
   };
   if (isBorneOut) return described;
-  const whyUntested = labels.every((label) => label === undefined)
-    ? "The blind check of its trait gave no labels. Use a more capable --helper or --generator."
-    : `A blind check found the trait of "${described.title}" in only ${having} of ${labels.length} of its own failures.`;
-  return { ...mode, whyUntested };
+  if (labels.every((label) => label === undefined)) {
+    const whyUntested = "The blind check of its trait gave no labels. Use a more capable --helper or --generator.";
+    return { ...described, whyUntested };
+  }
+  const share = `${having} of ${labels.length} of its own failures`;
+  return { ...mode, whyUntested: `A blind check found the trait of "${described.title}" in only ${share}.` };
 }
 
 /** Gives each mode what a model wrote of it, as far as its own failures bear that out. Its title stays what will be tested. */

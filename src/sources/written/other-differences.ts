@@ -26,6 +26,7 @@ const FEATURES = [
   ...textFeatures(QUESTION),
   ...SHAPE_FEATURES.filter(({ tier, id }) => tier !== "column" || id === "answer"),
 ];
+const WORDS = FEATURES.find(({ id }) => id === "word")!;
 /** What changes with a case's numbers and options, when the claim is about those. */
 const FOLLOWS_THE_KEY = /^(answer|option)/;
 
@@ -87,7 +88,11 @@ function givesItsAnswer(draft: Draft): boolean {
 export function otherDifferences(pair: Pair, claim: Claim, trait: Trait, needsNumbers: boolean): Leanings {
   const stretches = stretchesOf(textBeforeOptions(pair[0]), textBeforeOptions(pair[1]));
   const own = new Set(carriers(stretches, pair, trait));
-  const rest = stretches.filter((each) => !own.has(each) && !(needsNumbers && each.kind === "number"));
+  const rest = stretches.map((each, at) => {
+    if (own.has(each) || (needsNumbers && each.kind === "number")) return { first: " ", second: " " };
+    // A change brings its own spacing, and at a sentence's start it takes the capital from the next word.
+    return each.kind === "same" && stretches[at - 1]?.kind === "words" ? { ...each, second: each.first } : each;
+  });
   const named = new Set(claim.rule.map(({ feature }) => feature));
   const isAboutNumbers = needsNumbers || [...own].some(({ first, second }) => /\d/.test(first) && /\d/.test(second));
   const features = FEATURES.filter(({ id, tier }) =>
@@ -104,6 +109,13 @@ export function otherDifferences(pair: Pair, claim: Claim, trait: Trait, needsNu
       ["the right answer in the question", Number(!named.has("answer-clues") && givesItsAnswer(draft))],
     ]);
   });
+  // A rule of words names them all, so other words that come in with them are no part of the trait.
+  if (claim.rule.every(({ feature }) => feature === WORDS.id)) {
+    const [added, kept] = [[...own].map(({ first }) => first).join(" "), textBeforeOptions(pair[1])].map((question) =>
+      readingsBy(WORDS, { ...pair[0], question }),
+    );
+    for (const [what] of added!) if (!kept!.some(([other]) => other === what)) having!.set(what, 1);
+  }
   const leanings: Leanings = {};
   for (const what of new Set([...having!.keys(), ...lacking!.keys()])) {
     const gap = (having!.get(what) ?? 0) - (lacking!.get(what) ?? 0);
