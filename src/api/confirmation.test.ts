@@ -155,7 +155,7 @@ test("a generator writes pairs from the description alone, and every reference i
     const prompt = messages.at(-1)!.content;
     const next = (topic: string) => ({ question: `${topic} ${topic} ${topic} number ${written++}?`, answer: 1 });
     if (messages[0]!.content.includes("You solve")) {
-      order.push(`solve ${JSON.parse(prompt).question}`);
+      order.push(...prompt.split("\n").map((line) => `solve ${JSON.parse(line).question}`));
       return '{"answer": 1}';
     }
     if (messages[0]!.content.includes("You label")) {
@@ -179,9 +179,9 @@ test("a generator writes pairs from the description alone, and every reference i
   ]);
   expect(pairPrompts[0]).not.toContain("tides tides");
   const asked = exported(summary.run).filter(({ phase }) => phase === "confirm");
-  expect(asked.map(({ question }) => order[order.indexOf(`ask ${question}`) - 1])).toEqual(
-    asked.map(({ question }) => `solve ${question}`),
-  );
+  expect(asked).not.toEqual([]);
+  for (const { question } of asked)
+    expect(order.slice(0, order.indexOf(`ask ${question}`))).toContain(`solve ${question}`);
 });
 
 const rigged = (name: string, options = {}) =>

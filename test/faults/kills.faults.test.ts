@@ -20,7 +20,7 @@ const KILLS: [Workload, number][] = [
 ];
 const START_UP_KILLS = 2;
 
-const isDescribing = (request: Received) => request.messages.at(-1)!.content.includes("Describe the error");
+const isDescribing = (request: Received) => request.messages[0]!.content.includes("You analyse");
 /** Samples of a decision, and requests for a new case, may rightly share a prompt. */
 const isAskedOnce = (request: Received) => !["driver", "thermostat"].includes(request.model) && !isWriting(request);
 

@@ -2,7 +2,7 @@ import { type Draft, indexOfLetter } from "../../cases/case.ts";
 import type { Feature } from "../../features/feature.ts";
 import { SHAPE_FEATURES } from "../../features/shape.ts";
 import { QUESTION, textFeatures } from "../../features/text.ts";
-import { hasMeaning, topicWords } from "../../features/words.ts";
+import { hasMeaning, topicWords, wordsIn } from "../../features/words.ts";
 import type { Claim, Leanings } from "../source.ts";
 import { type Pair, textBeforeOptions } from "./fair-pair.ts";
 import { exchanged, type Stretch, stretchesOf } from "./text-changes.ts";
@@ -43,10 +43,13 @@ function carriers(stretches: readonly Stretch[], [having, lacking]: Pair, trait:
   const moving = isInQuestion ? changes.filter(moves) : [];
   if (moving.length > 0 || (isInQuestion && trait.properties.length === 0)) return moving;
   // Labels cost calls, so these are told by their words. If a wrong one is picked, the trait's own is held against the mode.
-  const claimed = new Set(stemsOf(trait.wording));
-  const named = changes.filter(({ first }) => stemsOf(first).some((stem) => claimed.has(stem)));
+  const sharing = (partsOf: (text: string) => readonly string[]): Stretch[] =>
+    changes.filter(({ first }) => partsOf(first).some((part) => partsOf(trait.wording).includes(part)));
+  const [named, echoing] = [sharing(stemsOf), sharing(wordsIn)];
   const size = ({ first, second }: Stretch): number => first.length + second.length;
-  return named.length > 0 ? named : changes.toSorted((a, b) => size(b) - size(a)).slice(0, 1);
+  return named.length > 0
+    ? named
+    : (echoing.length > 0 ? echoing : changes).toSorted((a, b) => size(b) - size(a)).slice(0, 1);
 }
 
 function readingsBy({ id, type, read, wording }: Feature, draft: Draft): [string, number][] {
