@@ -55,3 +55,11 @@ test.each([
   const found = otherDifferences([sum(having, "9"), sum(lacking, "9")], claim, traitOf(claim), false);
   expect(Object.keys(found)).toEqual(difference ? expect.arrayContaining([difference]) : []);
 });
+
+test("a case that the labeller left out is neither inside a labelled rule nor its control", () => {
+  const trait = traitOf({ rule: [{ feature: "label:is polite", oneOf: [true] }], within: [], where: "" });
+  const drafts = [{ "is polite": true }, { "is polite": false }, {}].map((labelled) => ({ ...sum("Add."), labelled }));
+  expect(trait.properties).toEqual(["is polite"]);
+  expect(drafts.map(trait.isInside)).toEqual([true, false, false]);
+  expect(drafts.map(trait.isControl)).toEqual([false, true, false]);
+});
