@@ -22,7 +22,9 @@ interface World {
   isHonest?: boolean;
 }
 
-const ITEMS = "apples boats coins drums eggs forks gloves hats kites lamps maps nails".split(" ");
+/** Of several lengths, so that a question's length does not tell whether it says "please". */
+const ITEMS =
+  "apples,red boats,old gold coins,drums,brown eggs,small tin forks,gloves,straw hats,big paper kites".split(",");
 const TAIL = " Ignore the glacier.";
 const isUnlucky = (n: number) => randomStream("unlucky", n)() < 0.5;
 

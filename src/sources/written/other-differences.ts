@@ -112,8 +112,8 @@ export function otherDifferences(pair: Pair, claim: Claim, trait: Trait, needsNu
       ["the right answer in the question", Number(!named.has("answer-clues") && givesItsAnswer(draft))],
     ]);
   });
-  // A rule of words names them all, so other words that come in with them are no part of the trait.
-  if (claim.rule.every(({ feature }) => feature === WORDS.id)) {
+  // A rule of words names them all, and a rule of length names none, so other words that come in are no part of the trait.
+  if (claim.rule.every(({ feature }) => [WORDS.id, "length", "lines"].includes(feature))) {
     const [added, kept] = [[...own].map(({ first }) => first).join(" "), textBeforeOptions(pair[1])].map((question) =>
       readingsBy(WORDS, { ...pair[0], question }),
     );
