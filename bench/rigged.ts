@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { riggedProbe, WORLDS } from "../test/rigged-generators.ts";
 
-const runs = Number(process.argv[2] ?? 20);
+const runs = Number(process.argv[2] ?? 10);
 const folder = mkdtempSync(join(tmpdir(), "weakspot-rigged-"));
 
 function seeds(rows: object[]): string {
