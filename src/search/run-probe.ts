@@ -148,7 +148,7 @@ class Probe {
     const { about, seed } = settings;
     const properties =
       models && !isPaper
-        ? await labelSearched(decided, { run, ask, label: parts.writing!.label, book, vectors, about, seed }, kept)
+        ? await labelSearched(decided, { run, ...models, book, vectors, about, seed }, kept)
         : [];
     const graded = decided.map((trial) => ({ ...trial, case: book.on(trial.case) }));
     const survey =
