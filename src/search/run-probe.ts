@@ -147,9 +147,7 @@ class Probe {
     const kept = propertiesIn(before.filter(isConfirmed).flatMap(({ rule }) => rule));
     const { about, seed } = settings;
     const properties =
-      models && !isPaper
-        ? await labelSearched(decided, { run, ...models, book, vectors, about, seed }, kept)
-        : [];
+      models && !isPaper ? await labelSearched(decided, { run, ...models, book, vectors, about, seed }, kept) : [];
     const graded = decided.map((trial) => ({ ...trial, case: book.on(trial.case) }));
     const survey =
       isPaper && source.kind !== "tasks"

@@ -213,7 +213,7 @@ test.each([
     },
   });
   expect(summary.modes.some(({ where, share }) => where === TITLE && share === undefined)).toBe(has);
-  expect(generator.labellings.length > 0).toBe(has);
+  expect(generator.labellings.some((prompt) => prompt.includes(RESOLVED))).toBe(has);
 });
 
 test("proposals are read as they were meant", () => {
