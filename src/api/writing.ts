@@ -58,6 +58,7 @@ export async function prepareWriting(
         faultInQuery,
         askSimple: askSimple!,
         label: labeller(run, askSimple!),
+        checksReferences: askSolver !== undefined,
         columnsShown: (parent) => columnsShown(settings, parent),
       },
       checking: askSolver && {

@@ -78,7 +78,8 @@ class Probe {
       plan = await confirm(plan);
     }
     if (plan?.basis !== basis || (plan.budget ?? Infinity) < settings.confirmBudget) {
-      plan = await this.newRound(plan, basis, parts.writing?.workshop.ask).catch((error) => this.reportOnStop(error));
+      const models = parts.writing && { ...parts.writing, ask: parts.writing.workshop.ask };
+      plan = await this.newRound(plan, basis, models).catch((error) => this.reportOnStop(error));
       run.store.append(plan);
       this.publish(plan);
       plan = await confirm(plan);
@@ -135,7 +136,7 @@ class Probe {
   private async newRound(
     earlier: ConfirmPlan | undefined,
     basis: number,
-    ask?: ModeTools["ask"],
+    models?: ModeTools["models"],
   ): Promise<ConfirmPlan> {
     const { run, log, settings, parts, source, vectors, book } = this;
     const decided = [...log.trials.values()].filter((trial) => trial.phase !== "shrink" && isDecided(trial));
@@ -146,16 +147,14 @@ class Probe {
     const kept = propertiesIn(before.filter(isConfirmed).flatMap(({ rule }) => rule));
     const { about, seed } = settings;
     const properties =
-      ask && !isPaper
-        ? await labelSearched(decided, { run, ask, label: parts.writing!.label, book, vectors, about, seed }, kept)
-        : [];
+      models && !isPaper ? await labelSearched(decided, { run, ...models, book, vectors, about, seed }, kept) : [];
     const graded = decided.map((trial) => ({ ...trial, case: book.on(trial.case) }));
     const survey =
       isPaper && source.kind !== "tasks"
         ? { cases: [], slices: [], groupOf: source.groupOf }
         : withLabelSlices(source.survey(graded), book, properties);
     const found = await findModes(graded, {
-      ...{ run, vectors, ask, survey, embed: parts.embed, minClusterSize: settings.minClusterSize },
+      ...{ run, vectors, models, survey, embed: parts.embed, minClusterSize: settings.minClusterSize },
       clusterGain: { tasks: Infinity, rows: isPaper ? 0 : CLUSTER_GAIN, written: 0 }[source.kind],
       earlier: {
         confirmed: before.filter(isConfirmed),
