@@ -77,7 +77,9 @@ export async function planGate(
       throw new InputError(`${store.folder}: its rows have no right answers to grade new replies by. Add a --grader.`);
   }
 
-  const generator = earlier.generator && (storedAs(options.generator) ?? inheritedModel(store, earlier.generator));
+  // A run on documents asks the questions that confirmed its modes, which needs no writer.
+  const writer = earlier.docs ? undefined : earlier.generator;
+  const generator = writer && (storedAs(options.generator) ?? inheritedModel(store, writer));
   let cases = confirming;
   if (store.inputCount() === 0 && !earlier.generator && !isSupplied(earlier.tasks)) {
     const { inside } = taskSource(await familiesOf(store, modes), options.seed);

@@ -1,3 +1,4 @@
+import type { Draft } from "../cases/case.ts";
 import type { TaskFamily } from "../cases/families/family.ts";
 import { checkFamilies, loadFamilies } from "../cases/families/load.ts";
 import { renderCase } from "../cases/families/render.ts";
@@ -15,6 +16,7 @@ import { PROBE_STRATEGIES, type ProbeSettings } from "../search/settings.ts";
 import type { Tool } from "../tools/tool.ts";
 import { type AskingOptions, askingSchema, askingSettings, prepareAsking } from "./asking.ts";
 import { type ColumnOptions, checkColumns, columnOptions } from "./column-options.ts";
+import { checkDocsOptions, docsDemands, exampleQuestion, withDocumentsJudge } from "./documents.ts";
 import { askingDemands } from "./estimate.ts";
 import { type Job, startRun } from "./execute.ts";
 import type { ModelOption } from "./role-options.ts";
@@ -26,6 +28,8 @@ import { prepareWriting } from "./writing.ts";
 export interface ProbeOptions extends AskingOptions, ColumnOptions {
   /** Datasets to start from. Without them, cases come from task families. */
   seeds?: string | string[];
+  /** Files or folders of Markdown, text or HTML, on which the `generator` writes the questions. */
+  docs?: string | string[];
   /** Replaces the built-in task families: a list, or a file that exports one. */
   tasks?: string | TaskFamily[];
   /** Keeps only these of the built-in families. It has no effect with `seeds` or `tasks`. */
@@ -66,6 +70,7 @@ const tasksOption = option<string | TaskFamily[]>("a path", (value) => isText(va
 
 const schema = askingSchema.extend({
   seeds: paths.optional(),
+  docs: paths.optional(),
   tasks: tasksOption.optional(),
   families: names.optional(),
   generator: model.optional(),
@@ -120,8 +125,9 @@ export const probeJob: Job<ProbeSettings, ProbeSummary> = {
 };
 
 async function start(given: ProbeOptions): Promise<ProbeSummary | Estimate> {
-  const options = parseRunOptions(schema, given);
-  const { seeds, tasks, strategy, budget, maxFailures, explorationWeight, maxWidth } = options;
+  const options = parseRunOptions(schema, withDocumentsJudge(given));
+  const { seeds, docs, tasks, strategy, budget, maxFailures, explorationWeight, maxWidth } = options;
+  if (docs) checkDocsOptions(options);
   if (seeds && tasks) throw new OptionError("tasks", "and --seeds are two sources of cases. Give one of them.");
   const toolOption = (["mcp", "tools"] as const).find((name) => options[name]);
   if (toolOption && !options.generator && !options.judge)
@@ -129,6 +135,7 @@ async function start(given: ProbeOptions): Promise<ProbeSummary | Estimate> {
   if (options.about && !options.generator) throw new OptionError("about", "is told to a --generator. Name one too.");
 
   const rows = seeds ? await readCases(seeds, options) : [];
+  const passages = docs && (await import("../sources/docs/read-documents.ts")).readDocuments(docs, options.onWarning);
   const { group, ignore, keep } = options;
   const columnOption = (["group", "ignore", "keep"] as const).find((name) => options[name]);
   if (columnOption && (!seeds || options.generator))
@@ -141,10 +148,14 @@ async function start(given: ProbeOptions): Promise<ProbeSummary | Estimate> {
     ? checkFamilies(tasks, "tasks")
     : await (tasks ? loadFamilies(tasks) : builtInFamilies(options.families));
   const random = randomStream("template");
-  const examples = seeds ? rows : families.map((family) => renderCase(family, randomParams(family, random), random));
+  const rendered = (): Draft[] => families.map((family) => renderCase(family, randomParams(family, random), random));
+  const examples = passages ? [exampleQuestion(passages)] : seeds ? rows : rendered();
   const settings: ProbeSettings = {
+    // A user sends the bare question. A line on the form of the answer would also betray that there is one.
+    ...(docs && { template: "{{question}}" }),
     ...(await askingSettings(options, examples)),
     seeds,
+    docs,
     tasks: storedAs(tasks),
     families: options.families,
     generator: storedAs(options.generator),
@@ -168,7 +179,8 @@ async function start(given: ProbeOptions): Promise<ProbeSummary | Estimate> {
     ignore,
     keep,
   };
-  return startRun(probeJob, settings, rows, options, () => {
+  return startRun(probeJob, settings, passages ?? rows, options, () => {
+    if (passages) return docsDemands(settings, passages);
     const written = budget + settings.confirmBudget;
     return askingDemands(settings, examples, settings.seedBudget + written, settings.generator ? written : 0);
   });

@@ -17,6 +17,12 @@ export interface ToolUse {
   output: string;
 }
 
+/** Words that were checked to stand in the user's document `source`. */
+export interface Quotation {
+  source: string;
+  text: string;
+}
+
 /** What made a case. A row of the user's has none. */
 export interface Origin {
   task?: { family: string; params: Params };
@@ -25,6 +31,9 @@ export interface Origin {
   evidence?: ToolUse[];
   /** For a question on the user's documents: the passages that settle it. */
   passages?: string[];
+  /** The passage that it was written on. */
+  passageId?: string;
+  quotations?: Quotation[];
   /** The documents do not answer it, and a right reply says so. */
   isUnanswerable?: boolean;
 }

@@ -1,5 +1,5 @@
 import { readableReference } from "../cases/case.ts";
-import { evidenceOf } from "../cases/origin.ts";
+import { evidenceOf, type Quotation } from "../cases/origin.ts";
 import { gistOf, seenText } from "../cases/seen.ts";
 import { isDecided, isFailure, replyText } from "../grading/graded-case.ts";
 import { armsOf } from "../modes/confirm/round.ts";
@@ -28,6 +28,8 @@ export interface Example {
   /** When there is more than a question: the same, with what tells cases apart first. */
   gist?: string;
   reference: string;
+  /** For a question on documents: the words that prove the reference. */
+  quotations?: Quotation[];
   response: string;
   /** How it failed, when the grader could tell. */
   error?: string;
@@ -92,6 +94,7 @@ function exampleOf(trial: Trial): Example {
     question,
     ...(gist !== question && { gist }),
     reference: readableReference(testCase),
+    ...(testCase.origin?.quotations && { quotations: testCase.origin.quotations }),
     response: replyText(trial),
     ...(error && { error }),
   };

@@ -7,6 +7,8 @@ import { type ConfirmPlan, entriesOf } from "../modes/confirm/round.ts";
 import type { Mode } from "../modes/mode.ts";
 import type { ActiveRun } from "../runs/active-run.ts";
 import type { RunStore } from "../runs/run-store.ts";
+import { docsSource } from "../sources/docs/docs-source.ts";
+import type { Passage } from "../sources/docs/passages.ts";
 import type { CaseGenerator } from "../sources/generator.ts";
 import { datasetGenerator } from "../sources/rows/dataset-generator.ts";
 import { type RowSource, rowSource } from "../sources/rows/row-source.ts";
@@ -34,7 +36,7 @@ export interface ProbeParts {
   families: readonly TaskFamily[];
 }
 
-export type OpenSource = ({ kind: "tasks" | "written" } & Source) | ({ kind: "rows" } & RowSource);
+export type OpenSource = ({ kind: "tasks" | "written" | "docs" } & Source) | ({ kind: "rows" } & RowSource);
 
 export interface Opening {
   run: ActiveRun;
@@ -65,6 +67,18 @@ export function openSource(
     settings.template === undefined && (row.kind === "choice" || !hasInstructions(row));
   const generatorOf = (from: Case[]): CaseGenerator => datasetGenerator(from, { embed, seed, mayAddWords });
 
+  if (settings.docs) {
+    const { budget, seedBudget, system, about } = settings;
+    const left = (): number => {
+      const searched = log.explored.filter(({ id }) => id.startsWith("search-")).length;
+      return searched > 0 ? budget - searched : budget + seedBudget - log.explored.length;
+    };
+    const source = docsSource({
+      ...{ run, seed, left, ask: writing!.workshop.ask, job: { system, about } },
+      ...{ passages: run.store.inputs<Passage>(), explored: log.explored, results: log.trials },
+    });
+    return { kind: "docs", ...source };
+  }
   if (writing) {
     const firstOfChain = ({ id }: Case): string => {
       let trial = log.trials.get(id);

@@ -46,7 +46,7 @@ class Probe {
     private readonly settings: ProbeSettings,
     private readonly parts: ProbeParts,
   ) {
-    const rows = run.store.inputs<Case>().map((row) => asShown(settings, row));
+    const rows = settings.docs ? [] : run.store.inputs<Case>().map((row) => asShown(settings, row));
     this.rows = rows;
     this.log = new TrialLog(
       settings,
@@ -140,7 +140,7 @@ class Probe {
       isPaper && source.kind !== "tasks" ? { cases: [], slices: [], groupOf: source.groupOf } : source.survey(graded);
     const found = await findModes(graded, {
       ...{ run, vectors, ask, survey, embed: parts.embed, minClusterSize: settings.minClusterSize },
-      clusterGain: { tasks: Infinity, rows: isPaper ? 0 : CLUSTER_GAIN, written: 0 }[source.kind],
+      clusterGain: { tasks: Infinity, docs: Infinity, rows: isPaper ? 0 : CLUSTER_GAIN, written: 0 }[source.kind],
       earlier: {
         confirmed: before.filter(isConfirmed),
         numbered: named.reduce((most, id) => Math.max(most, Number(id.slice("mode-".length))), 0),

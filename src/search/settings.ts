@@ -6,6 +6,8 @@ export const PROBE_STRATEGIES = ["coverage", "paper", "random", "static", "autod
 
 export interface ProbeSettings extends AskingSettings, WritingOptions, TreeSettings, ColumnChoices {
   seeds?: string[];
+  /** With these, the run's inputs are their passages. */
+  docs?: string[];
   tasks?: string;
   families?: string[];
   embedder: string;

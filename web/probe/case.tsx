@@ -134,8 +134,10 @@ function Columns({ columns }: Pick<CaseDetail, "columns">): JSX.Element {
   );
 }
 
-function Reference({ shown: { reference, tests, family, evidence, secondSolve } }: { shown: CaseDetail }): JSX.Element {
-  const written = evidence?.length ? "A model wrote it, with these tools." : "A model wrote it, with no tool.";
+function Reference({ shown }: { shown: CaseDetail }): JSX.Element {
+  const { reference, tests, family, evidence, quotations, searched, secondSolve } = shown;
+  const tools = evidence?.length ? "with these tools" : "with no tool";
+  const written = `A model wrote it, ${quotations || searched ? "from your documents" : tools}.`;
   return (
     <Card title="Reference">
       {reference && <pre>{reference}</pre>}
@@ -143,6 +145,12 @@ function Reference({ shown: { reference, tests, family, evidence, secondSolve } 
       <p class="small">
         {evidence ? written : family ? `The task family “${family}” computed it.` : "It comes from the dataset."}
       </p>
+      {quotations?.map(({ source, text }, index) => (
+        <Text key={index} label={`Quoted from ${source}`}>
+          {text}
+        </Text>
+      ))}
+      <Text label="The closest passages, which do not answer it">{searched?.join("\n\n")}</Text>
       <ToolUses uses={evidence ?? []} />
       {secondSolve && (
         <>

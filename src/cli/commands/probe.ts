@@ -16,6 +16,7 @@ export const probeCommand: Command = {
   flags: [
     TARGET_FLAG,
     flag("--seeds <files...>", "path", "datasets to start from (default: the built-in task families)"),
+    flag("--docs <paths...>", "path", "Markdown, text or HTML on which the generator writes the questions"),
     flag("--tasks <file>", "path", "module that exports your own task families"),
     flag("--families <names...>", "text", "keep only these built-in families; no effect with --seeds or --tasks"),
     flag("--generator <model>", "model", "a model that writes new cases and describes the modes"),

@@ -29,7 +29,8 @@ export async function unbiasedCases(store: RunStore, size: number, random: Rando
   const trials = [...trialsOf(store)];
   if (store.header.kind !== "probe") return trials.filter(isDecided).map((trial) => trial.case);
 
-  const rows = store.inputs<Case>();
+  const { docs } = store.header.settings as ProbeSettings;
+  const rows = docs ? [] : store.inputs<Case>();
   if (rows.length > 0) {
     const asked = new Map(trials.map((trial) => [trial.case.id, trial]));
     const unasked = rows.filter(({ id }) => !asked.has(id));
@@ -39,7 +40,7 @@ export async function unbiasedCases(store: RunStore, size: number, random: Rando
     return shuffled(random, pool).slice(0, size * SPARE_FACTOR);
   }
 
-  const families = await familiesOf(store);
+  const families = docs ? undefined : await familiesOf(store);
   if (!families)
     return trials
       .filter((trial) => trial.move === "sample" && trial.phase === "seed" && isDecided(trial))

@@ -1,4 +1,4 @@
-import type { ToolUse } from "../../cases/origin.ts";
+import type { Quotation, ToolUse } from "../../cases/origin.ts";
 import type { Verdict } from "../../grading/verdict.ts";
 import type { Message } from "../../models/model.ts";
 import type { ReferenceCheck } from "../../sources/written/second-solve.ts";
@@ -40,6 +40,9 @@ export interface CaseDetail extends CaseRow, Verdict, Pick<Trial, "reasoning" | 
   /** The task family that computed the reference. */
   family?: string;
   evidence?: ToolUse[];
+  quotations?: Quotation[];
+  /** For a question that the documents do not answer: the passages that were searched for an answer. */
+  searched?: string[];
   secondSolve?: ReferenceCheck;
   /** Absent when nothing could grade a new reply. */
   command?: string;

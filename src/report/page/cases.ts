@@ -87,6 +87,8 @@ export class RunCases {
       ...(isBareVerdict ? { reason: null } : { error: trial.error ?? this.errorIn(trial) }),
       family: taskOf(asked)?.family,
       evidence: evidenceOf(asked),
+      quotations: asked.origin?.quotations,
+      searched: asked.origin?.isUnanswerable ? asked.origin.passages : undefined,
       command: canGrade ? words.map(shellWord).join(" ") : undefined,
     };
   }

@@ -93,12 +93,15 @@ function pText(pValue: number): string {
 
 export function exampleLines(
   label: string,
-  { id, question, gist = question, reference, response, error }: Example,
+  { id, question, gist = question, reference, quotations = [], response, error }: Example,
 ): string {
   return lines(
     `   ${label} (${oneLine(id, 60)})`,
     wrapped("     asked    ", oneLine(gist, 280)),
     reference && wrapped("     expected ", oneLine(reference, 90)),
+    ...quotations.map(({ source, text }) =>
+      wrapped("     source   ", `${oneLine(source, 60)}: "${oneLine(text, 240)}"`),
+    ),
     response && wrapped("     replied  ", oneLine(response, 180)),
     error && wrapped("     error    ", oneLine(error, 90)),
   );

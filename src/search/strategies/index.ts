@@ -6,6 +6,7 @@ import type { OpenSource, ProbeParts } from "../open-source.ts";
 import type { PhaseSettings } from "../run-phase.ts";
 import type { ProbeSettings } from "../settings.ts";
 import { AutoDetectStrategy, PairStrategy } from "./baselines.ts";
+import { sourceStrategy } from "./by-source.ts";
 import { EmbeddingCoverage } from "./embedding-coverage.ts";
 import { PaperStrategy } from "./paper.ts";
 import { randomStrategy } from "./random.ts";
@@ -44,6 +45,7 @@ export async function searchFor(
     case "autodetect":
       return { generator: fromBenchmark, strategy: new AutoDetectStrategy(seeds) };
     case "coverage": {
+      if (source.kind === "docs") return { generator, strategy: sourceStrategy() };
       if (source.kind === "tasks") return { generator, strategy: new TaskCoverage(families, seeds, settings.seed) };
       if (source.kind === "rows")
         return { generator, strategy: new SliceCoverage(source.survey(), source.searched, seeds) };
