@@ -11,8 +11,8 @@ import { askingDemands, type Demand } from "./estimate.ts";
 
 /** The others vary a question that failed, which a writer that never hears of results cannot do. */
 const STRATEGIES = ["coverage", "random", "static"];
-/** Seeding ends at five failures, which is about here for a target that fails one question in five. */
-const USUAL_SEEDS = 25;
+/** The questions that are drawn blindly before the search takes aim. */
+export const DOCS_SEEDS = 20;
 /** Confirmation stops once its tests are decided. */
 const CONFIRM_SHARE = 0.6;
 const CASES_MEASURED = 1000;
@@ -38,7 +38,7 @@ export function exampleQuestion(passages: readonly Passage[]): Draft {
 
 export function docsDemands(settings: ProbeSettings, passages: readonly Passage[]): Demand[] {
   const { budget, seedBudget, confirmBudget, generator, judge, system = "" } = settings;
-  const asked = Math.min(seedBudget, USUAL_SEEDS) + budget + Math.min(CONFIRM_SHARE * confirmBudget, 250);
+  const asked = seedBudget + budget + Math.min(CONFIRM_SHARE * confirmBudget, 250);
   const tokensOf = (content: string): number => tokensIn({ messages: [{ role: "user", content }] });
   const passage = mean(passages.slice(0, CASES_MEASURED).map((each) => tokensOf(passageText(each))));
   const lots = (1.2 * asked) / (2 * QUESTIONS_A_CALL) + 1;

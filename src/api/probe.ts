@@ -16,7 +16,7 @@ import { PROBE_STRATEGIES, type ProbeSettings } from "../search/settings.ts";
 import type { Tool } from "../tools/tool.ts";
 import { type AskingOptions, askingSchema, askingSettings, prepareAsking } from "./asking.ts";
 import { type ColumnOptions, checkColumns, columnOptions } from "./column-options.ts";
-import { checkDocsOptions, docsDemands, exampleQuestion, withDocumentsJudge } from "./documents.ts";
+import { checkDocsOptions, DOCS_SEEDS, docsDemands, exampleQuestion, withDocumentsJudge } from "./documents.ts";
 import { askingDemands } from "./estimate.ts";
 import { type Job, startRun } from "./execute.ts";
 import type { ModelOption } from "./role-options.ts";
@@ -168,7 +168,7 @@ async function start(given: ProbeOptions): Promise<ProbeSummary | Estimate> {
     embedder: options.embedder,
     strategy,
     budget,
-    seedBudget: options.seedBudget ?? budget,
+    seedBudget: options.seedBudget ?? (docs ? Math.min(budget, DOCS_SEEDS) : budget),
     confirmBudget: options.confirmBudget ?? budget,
     shrinkBudget: options.shrinkBudget ?? Math.ceil(budget / 3),
     maxFailures,

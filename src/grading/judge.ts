@@ -146,7 +146,8 @@ function verdictIn(own: string, testCase: Case): Verdict | undefined {
   const { verdict: name = stated, answer } = writtenObjectIn(own) ?? {};
   const key = String(name).toLowerCase();
   if (!Object.hasOwn(VERDICTS, key)) return undefined;
-  const verdict = VERDICTS[key]!;
+  // Where the documents hold no answer, to decline is right.
+  const verdict = VERDICTS[key === "declined" && testCase.origin?.isUnanswerable ? "correct" : key]!;
   if (answer === undefined || answer === null) return verdict;
 
   // Where answers can be compared by rule, the judge must agree with its own reading of the reply.

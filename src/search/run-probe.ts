@@ -101,7 +101,8 @@ class Probe {
       strategy: randomStrategy(),
       generator: source.seeds,
       budget: seedBudget,
-      maxFailures: Math.min(SEED_FAILURES, maxFailures ?? Infinity),
+      // A search of documents starts from rates and not from failures, and its seeds are graded in full batches.
+      maxFailures: Math.min(settings.docs ? Infinity : SEED_FAILURES, maxFailures ?? Infinity),
     });
     const chosen = await searchFor(settings, this.gradedSeeds(firstReplies), source, parts);
     const end = await runPhase(context, { phase: "search", ...chosen, budget, maxFailures });

@@ -7,15 +7,20 @@ export type QuestionKind = "one passage" | "two passages" | "table" | "not in th
 /** The columns of a question, which are known before it is written. */
 export const COLUMNS = { kind: "kind of question", source: "source", folder: "folder" };
 
-/** How often each kind is asked of a passage. Tables are few, so each is drawn more often. */
+/** How often each kind is asked of a passage. */
 const WEIGHTS: Record<"prose" | "table", [QuestionKind, number][]> = {
   prose: [
     ["one passage", 0.45],
     ["two passages", 0.28],
     ["not in the documents", 0.27],
   ],
-  table: [["table", 2]],
+  table: [
+    ["table", 0.9],
+    ["not in the documents", 0.1],
+  ],
 };
+/** Where tables are few, each is drawn more often, up to a limit, so that they get about this share of the questions. */
+const TABLES = { share: 0.2, mostBoost: 5 };
 
 /** What one question is to be about. With the questions that its passage has had, it is all that the writer is told. */
 export interface Assignment {
@@ -56,22 +61,30 @@ export function assigner(
   const uses = new Map<string, number>();
   const use = (id: string): unknown => uses.set(id, (uses.get(id) ?? 0) + 1);
   before.forEach(use);
+  const tableShare = passages.filter(({ isTable }) => isTable).length / passages.length;
+  const boost = Math.min(TABLES.mostBoost, Math.max(1, TABLES.share / tableShare));
   const spots = passages.flatMap((passage) =>
-    WEIGHTS[passage.isTable ? "table" : "prose"].map(([kind, weight]) => ({ kind, passages: [passage], weight })),
+    WEIGHTS[passage.isTable ? "table" : "prose"].map(([kind, weight]) => ({
+      kind,
+      passages: [passage],
+      weight: passage.isTable ? boost * weight : weight,
+    })),
   );
 
-  return ({ count, random, allows = () => true, choose = (draw) => draw() }) => {
+  return ({ count, random, allows = () => true, choose }) => {
     const open = new Set(spots.filter(allows));
+    // A search must be able to return to the few passages that fail.
+    const wear = choose ? 1 : 4;
     const drawSpot = (): Assignment => {
       const timed = [...open].map((spot) => {
-        const rate = spot.weight / (1 + (uses.get(spot.passages[0]!.id) ?? 0)) ** 4;
+        const rate = spot.weight / (1 + (uses.get(spot.passages[0]!.id) ?? 0)) ** wear;
         return { spot, wait: -Math.log(1 - random()) / rate };
       });
       return timed.reduce((first, each) => (each.wait < first.wait ? each : first)).spot;
     };
     const assignments: Assignment[] = [];
     while (assignments.length < count && open.size > 0) {
-      const spot = choose(drawSpot);
+      const spot = choose ? choose(drawSpot) : drawSpot();
       const { kind } = spot;
       const first = spot.passages[0]!;
       const fits = (other: Passage): boolean => other.text !== first.text && allows({ kind, passages: [first, other] });

@@ -122,6 +122,7 @@ interface Manner<Item> {
 
 /** What a quotation is read under: its passage's file and headings, and the names of a table's columns. */
 function headOf(passage: string): string {
-  const [place, firstLine = ""] = passage.split("\n");
-  return firstLine.includes(" | ") ? `${place}\n${firstLine}` : place!;
+  const [place, ...lines] = passage.split("\n");
+  const isTable = lines.length > 1 && lines.every((line) => line.includes("|"));
+  return isTable ? `${place}\n${lines[0]}` : place!;
 }
