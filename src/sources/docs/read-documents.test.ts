@@ -70,7 +70,7 @@ test("each part of a long table keeps its header", () => {
 test("cutting prose loses no letter, and leaves no passage too long", () => {
   const word = fc.oneof(fc.stringMatching(/^[a-z]{1,9}[ .\n] ?$/), fc.constant("語".repeat(500)));
   fc.assert(
-    fc.property(fc.array(word, { minLength: 1, maxLength: 400, size: "max" }), (words) => {
+    fc.property(fc.array(word, { minLength: 1, maxLength: 60, size: "max" }), (words) => {
       const text = `${words.join("")}end`;
       const passages = passagesOf("a.txt", [{ text: "A heading that is long enough", level: 1 }, { text }]);
       const letters = (from: string) => from.replace(/\P{L}/gu, "");

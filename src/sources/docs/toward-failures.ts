@@ -5,7 +5,7 @@ import { type Assignment, outlineOf } from "./assignments.ts";
 
 /** This share of the search stays blind, so that an early lead cannot hide the other weak spots. */
 const BLIND_SHARE = 0.3;
-const CANDIDATES = 4;
+const CANDIDATES = 8;
 /** A kind or a source starts as if it had so many cases at the usual rate. */
 const PRIOR_CASES = 2;
 
