@@ -50,9 +50,11 @@ export function docsSource(settings: DocsSettings): Source {
     return assignerOfRun({ ...wish, random: randomStream(seed, key) });
   };
 
+  // The last few results are not waited for, since they would each take a call of their own.
+  const isBehind = (): boolean => explored.length - results.size > QUESTIONS_A_CALL;
   const fill = questionStock(async (number, isAimed) => {
     const key = `docs/lot/${number}`;
-    for (let step = 0; isAimed && step < STEPS_OF_A_TRIAL && results.size < explored.length; step++)
+    for (let step = 0; isAimed && step < STEPS_OF_A_TRIAL && isBehind(); step++)
       await run.whenQuiet();
     const calls = Math.max(2, Math.floor((LOT_GROWTH * explored.length) / QUESTIONS_A_CALL));
     const count = Math.min(calls * QUESTIONS_A_CALL, Math.ceil(SPARE * Math.max(1, left())));

@@ -4,6 +4,8 @@ import type { Block } from "./blocks.ts";
 export const LONGEST_PASSAGE = 900;
 /** In bytes. Anything shorter is a link or a label, with nothing to ask about. */
 const SHORTEST_PASSAGE = 25;
+/** Such as "A scenario has these keys:", before a table. */
+const LEAD_IN = /^.{0,80}:$/;
 
 export interface Passage {
   /** Such as `billing.md#3`. */
@@ -56,6 +58,7 @@ export function passagesOf(source: string, blocks: readonly Block[]): Passage[] 
     const section = headings.filter(Boolean).join(" > ");
     for (const text of texts.map((each) => each.trim())) {
       if (Buffer.byteLength(section + text) < SHORTEST_PASSAGE || !/[\p{L}\p{N}]/u.test(text)) continue;
+      if (LEAD_IN.test(text)) continue;
       passages.push({ id: `${source}#${passages.length + 1}`, source, section, text, isTable });
     }
   }

@@ -53,6 +53,7 @@ test("files of one name stay apart, a file named twice is read once, and a PDF g
 
 test.each([
   [{ "a.md": "# Only a title\n" }, /no text to ask about/],
+  [{ "a.md": "# Planner files\nA scenario has these keys:" }, /no text to ask about/],
   [{ "a.pdf": "%PDF" }, /files ending in \.md/],
   [{ "a.txt": Buffer.from("Parcels leave daily.", "utf16le") }, /a\.txt: this is not UTF-8/],
 ])("unreadable documents are refused", (files, message) => {

@@ -43,7 +43,7 @@ export function problemOf(testCase: Case, { about, labels, databaseSchema, hasTe
   const messages = asked(testCase);
   const turns = messages.filter(({ role }) => role !== "system");
   // A turn that only repeats the question would double what is paid for.
-  const addsNothing = turns.length === 0 || (turns.length === 1 && !hasTemplate);
+  const addsNothing = turns.length === 0 || (turns.length === 1 && (!hasTemplate || turns[0]!.content === question));
   return {
     about,
     instructions: messages.find(({ role }) => role === "system")?.content,
