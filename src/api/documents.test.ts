@@ -52,9 +52,8 @@ function scripted(spoil = (written: Record<string, unknown>) => written) {
   const model = ({ messages }: Request) => {
     requests.push(messages.map(({ content }) => content).join("\n"));
     const role = Object.entries(roles).find(([opening]) => messages[0]!.content.startsWith(opening))?.[1];
-    if (!role) return '{"title": "CLAIM", "description": "CLAIM"}';
     const items = messages[1]!.content.split("\n").flatMap((line) => (line.startsWith("{") ? JSON.parse(line) : []));
-    const answers = items.map((item) => ({ n: item.n, ...role(item) }));
+    const answers = items.map((item) => ({ n: item.n, ...role!(item) }));
     return JSON.stringify(items[0].n ? { answers } : answers[0]);
   };
   return { model, requests, total };
@@ -91,7 +90,7 @@ test.each([
   expect(confirmed(summary)).toEqual([where]);
 
   const writing = requests.filter((request) => request.startsWith("You write"));
-  expect(writing.every((request) => request.includes("Explains our fees") && !request.includes("CLAIM"))).toBe(true);
+  expect(writing.every((request) => request.includes("Explains our fees") && !request.includes(where))).toBe(true);
   const rows = exported(options.out);
   const rate = (phase: string) => {
     const own = rows.filter((row) => row.phase === phase);
@@ -99,7 +98,7 @@ test.each([
   };
   expect(rate("search")).toBeGreaterThan(0.35);
   const estimate = await probe({ ...options, dryRun: true });
-  console.log(where, rows.length, requests.length, rate("seed"), rate("search"), JSON.stringify([estimate.costByRole, summary.costByRole]), Object.entries(Object.groupBy?.(requests, r => r.slice(0,9)) ?? requests.reduce((m:any,r)=>((m[r.slice(0,9)]??=[]).push(r),m),{})).map(([k,v]:any)=>k+v.length).join());
+  expect(requests.length / rows.length).toBeLessThan(0.4);
   expect(estimate.cost.calls / summary.cost.calls).toBeGreaterThan(0.5);
   expect(estimate.cost.calls / summary.cost.calls).toBeLessThan(2);
 });

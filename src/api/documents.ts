@@ -53,7 +53,7 @@ export function docsDemands(settings: ProbeSettings, passages: readonly Passage[
     {
       role: "generator",
       spec: generator,
-      calls: 3 * lots + asked / 30,
+      calls: 3 * lots,
       inputTokens: 500 + tokensOf(system) + 1.5 * QUESTIONS_A_CALL * passage,
       outputTokens: 60 * QUESTIONS_A_CALL,
     },

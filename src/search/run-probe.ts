@@ -72,7 +72,8 @@ class Probe {
       plan = await confirm(plan);
     }
     if (plan?.basis !== basis || (plan.budget ?? Infinity) < settings.confirmBudget) {
-      plan = await this.newRound(plan, basis, parts.writing?.workshop.ask);
+      // A mode of documents is its rule, such as "source = billing.md", which a model could not read off the questions.
+      plan = await this.newRound(plan, basis, settings.docs ? undefined : parts.writing?.workshop.ask);
       run.store.append(plan);
       this.publish(plan);
       plan = await confirm(plan);
