@@ -10,6 +10,8 @@ import { type ProbeOptions, probe } from "./probe.ts";
 import { resume } from "./stored-runs.ts";
 
 type Request = { messages: Message[] };
+type Item = Record<"kind" | "question" | "answer" | "reply", string> &
+  Record<"passages" | "askedBefore" | "references", string[]>;
 const FILES = ["billing", "delivery", "returns", "accounts"];
 const fee = (plan: string) => 100 + 7 * Number(/\d+/.exec(plan)![0]);
 
@@ -34,18 +36,18 @@ function scripted(spoil = (written: Record<string, unknown>) => written) {
   const requests: string[] = [];
   const plansIn = (text: string) => text.match(/[a-z]+[TP]\d+/g) ?? [];
   const total = (question: string) => plansIn(question).reduce((sum, plan) => sum + fee(plan), 0);
-  const write = ({ kind, passages, askedBefore = [] }: any) => {
-    const plans = passages.map((text: string) => plansIn(text)[askedBefore.length % 6]);
+  const write = ({ kind, passages, askedBefore = [] }: Item) => {
+    const plans = passages.map((text: string) => plansIn(text)[askedBefore.length % 6]!);
     if (kind === "not in the documents") return { question: `Who designed ${plans[0]}?`, answer: "", quotations: [] };
     const question = `What is the fee for ${plans.join(" and ")}?`;
     const quotations = plans.map((plan: string) => `${plan} ${kind === "table" ? "|" : "costs"} ${fee(plan)}`);
     return spoil({ question, answer: `${total(question)}`, quotations });
   };
-  const verify = ({ question, answer, passages }: any) => ({
+  const verify = ({ question, answer, passages }: Item) => ({
     verdict: passages ? "unanswered" : Number(answer) === total(question) ? "follows" : "unsupported",
   });
-  const solve = ({ question }: any) => (/^Who/.test(question) ? { answerable: false } : { answer: total(question) });
-  const grade = ({ references, reply }: any) => ({
+  const solve = ({ question }: Item) => (/^Who/.test(question) ? { answerable: false } : { answer: total(question) });
+  const grade = ({ references, reply }: Item) => ({
     verdict: reply.includes("not know") ? "declined" : reply === references[0] ? "correct" : "incorrect",
   });
   const roles = { "You write": write, "You check": verify, "You solve": solve, "You grade": grade };
@@ -115,16 +117,17 @@ test("a capped run resumes without its files and pays for no call twice, and can
   const { model, requests } = scripted();
   const options = optionsFor({ target: assistant(/fee.*T\d/), generator: model, budget: 60 });
   const { target, out } = options;
-  let summary: any = await probe({ ...options, maxCalls: 2 });
+  let summary = await probe({ ...options, maxCalls: 2 });
   expect(summary.stopped).toBe("max-calls");
   rmSync(options.docs as string, { recursive: true });
   for (let maxCalls = 27; summary.stopped === "max-calls"; maxCalls += 25)
-    summary = await resume(out, { target, generator: model, judge: model, maxCalls });
+    summary = (await resume(out, { target, generator: model, judge: model, maxCalls })) as typeof summary;
   expect(confirmed(summary)).toEqual(["kind of question = table"]);
   expect(new Set(requests).size).toBe(requests.length);
   expect(probeReport(summary, false)).toMatch(/source +\w+\.md: "\w+ \| \d+"/);
 
-  const gate = (other: ProbeOptions["target"]) => check({ files: [out], target: other, judge: model, out: runFolder() });
+  const gate = (other: ProbeOptions["target"]) =>
+    check({ files: [out], target: other, judge: model, out: runFolder() });
   expect(await gate(target)).toMatchObject({ gate: { result: "failed" } });
   expect(await gate(assistant(/never/))).toMatchObject({ gate: { result: "passed" } });
 });

@@ -54,8 +54,7 @@ export function docsSource(settings: DocsSettings): Source {
   const isBehind = (): boolean => explored.length - results.size > QUESTIONS_A_CALL;
   const fill = questionStock(async (number, isAimed) => {
     const key = `docs/lot/${number}`;
-    for (let step = 0; isAimed && step < STEPS_OF_A_TRIAL && isBehind(); step++)
-      await run.whenQuiet();
+    for (let step = 0; isAimed && step < STEPS_OF_A_TRIAL && isBehind(); step++) await run.whenQuiet();
     const calls = Math.max(2, Math.floor((LOT_GROWTH * explored.length) / QUESTIONS_A_CALL));
     const count = Math.min(calls * QUESTIONS_A_CALL, Math.ceil(SPARE * Math.max(1, left())));
     const choose = isAimed ? towardFailures(results.values(), randomStream(seed, key, "aim")) : undefined;

@@ -21,9 +21,11 @@ test.each([
   expect(isQuotedFrom(TEXT, quotation)).toBe(stands);
 });
 
-const passages = ["The lander has 496 states in all.", "A step is 0.25 s in the crowd.", "Levels of nesting: 64 at the most."].flatMap(
-  (text, index) => passagesOf(`${index}.md`, [{ text }]),
-);
+const passages = [
+  "The lander has 496 states in all.",
+  "A step is 0.25 s in the crowd.",
+  "Levels of nesting: 64 at the most.",
+].flatMap((text, index) => passagesOf(`${index}.md`, [{ text }]));
 const similar = similarPassages(passages);
 const one = (record: object) =>
   writtenQuestion(
@@ -54,14 +56,22 @@ test.each([
 
 test("a question on two passages must quote both", () => {
   const two = (quotations: string[]) =>
-    writtenQuestion({ question: "Q?", answer: "A", quotations }, { kind: "two passages", passages: passages.slice(0, 2) }, similar);
+    writtenQuestion(
+      { question: "Q?", answer: "A", quotations },
+      { kind: "two passages", passages: passages.slice(0, 2) },
+      similar,
+    );
   expect(two(["has 496 states"])).toBeUndefined();
   expect(two(["has 496 states", "A step is 0.25 s"])?.metadata?.source).toEqual(["0.md", "1.md"]);
 });
 
 test("an unanswered question carries the other passage that does answer it, for the check", () => {
   const question = "How many levels of nesting can an expected JSON object have at most?";
-  const draft = writtenQuestion({ question }, { kind: "not in the documents", passages: passages.slice(0, 1) }, similar);
+  const draft = writtenQuestion(
+    { question },
+    { kind: "not in the documents", passages: passages.slice(0, 1) },
+    similar,
+  );
   expect(draft?.origin?.isUnanswerable).toBe(true);
   expect(draft?.origin?.passages?.[1]).toContain("64");
 });
