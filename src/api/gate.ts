@@ -77,9 +77,11 @@ export async function planGate(
       throw new InputError(`${store.folder}: its rows have no right answers to grade new replies by. Add a --grader.`);
   }
 
+  // An analysis tested its modes on rows, so its generator writes no cases unless it is named again.
+  const inherits = store.header.kind !== "analyze";
   // A run on documents asks the questions that confirmed its modes, which needs no writer.
   const writer = earlier.docs ? undefined : earlier.generator;
-  const generator = writer && (storedAs(options.generator) ?? inheritedModel(store, writer));
+  const generator = writer && (storedAs(options.generator) ?? (inherits ? inheritedModel(store, writer) : undefined));
   let cases = confirming;
   if (store.inputCount() === 0 && !earlier.generator && !isSupplied(earlier.tasks)) {
     const { inside } = taskSource(await familiesOf(store, modes), options.seed);
