@@ -110,7 +110,7 @@ test.each(PAGES.filter((page) => runnable(page).length > 0))(
     const server = await serving(() => "Answer: B\nAction: stop");
     const cwd = scratchFolder();
     const options = { cwd, env: { OPENAI_BASE_URL: server.url, OPENAI_API_KEY: "test-key", HF_HUB_OFFLINE: "1" } };
-    cpSync("examples", join(cwd, "examples"), { recursive: true });
+    for (const folder of ["examples", "docs"]) cpSync(folder, join(cwd, folder), { recursive: true });
     const listed = runnable(page);
 
     if (listed.some(({ args }) => args.includes("RUN"))) {
