@@ -79,9 +79,9 @@ export async function planGate(
 
   // An analysis tested its modes on rows, so its generator writes no cases unless it is named again.
   const inherits = store.header.kind !== "analyze";
-  const generator =
-    earlier.generator &&
-    (storedAs(options.generator) ?? (inherits ? inheritedModel(store, earlier.generator) : undefined));
+  // A run on documents asks the questions that confirmed its modes, which needs no writer.
+  const writer = earlier.docs ? undefined : earlier.generator;
+  const generator = writer && (storedAs(options.generator) ?? (inherits ? inheritedModel(store, writer) : undefined));
   let cases = confirming;
   if (store.inputCount() === 0 && !earlier.generator && !isSupplied(earlier.tasks)) {
     const { inside } = taskSource(await familiesOf(store, modes), options.seed);

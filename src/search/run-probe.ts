@@ -51,7 +51,7 @@ class Probe {
     private readonly settings: ProbeSettings,
     private readonly parts: ProbeParts,
   ) {
-    const rows = run.store.inputs<Case>().map((row) => asShown(settings, row));
+    const rows = settings.docs ? [] : run.store.inputs<Case>().map((row) => asShown(settings, row));
     this.rows = rows;
     this.log = new TrialLog(
       settings,
@@ -78,7 +78,9 @@ class Probe {
       plan = await confirm(plan);
     }
     if (plan?.basis !== basis || (plan.budget ?? Infinity) < settings.confirmBudget) {
-      const models = parts.writing && { ...parts.writing, ask: parts.writing.workshop.ask };
+      // A mode of documents is its rule, such as "source = billing.md", which a model could not read off the questions.
+      const writing = settings.docs ? undefined : parts.writing;
+      const models = writing && { ...writing, ask: writing.workshop.ask };
       plan = await this.newRound(plan, basis, models).catch((error) => this.reportOnStop(error));
       run.store.append(plan);
       this.publish(plan);
@@ -109,7 +111,8 @@ class Probe {
       strategy: randomStrategy(),
       generator: source.seeds,
       budget: seedBudget,
-      maxFailures: Math.min(SEED_FAILURES, maxFailures ?? Infinity),
+      // A search of documents starts from rates and not from failures, and its seeds are graded in full batches.
+      maxFailures: Math.min(settings.docs ? Infinity : SEED_FAILURES, maxFailures ?? Infinity),
     });
     const chosen = await searchFor(settings, this.gradedSeeds(firstReplies), source, parts);
     const end = await runPhase(context, { phase: "search", ...chosen, budget, maxFailures });
@@ -155,7 +158,7 @@ class Probe {
         : withLabelSlices(source.survey(graded), book, properties);
     const found = await findModes(graded, {
       ...{ run, vectors, models, survey, embed: parts.embed, minClusterSize: settings.minClusterSize },
-      clusterGain: { tasks: Infinity, rows: isPaper ? 0 : CLUSTER_GAIN, written: 0 }[source.kind],
+      clusterGain: { tasks: Infinity, docs: Infinity, rows: isPaper ? 0 : CLUSTER_GAIN, written: 0 }[source.kind],
       earlier: {
         confirmed: before.filter(isConfirmed),
         numbered: named.reduce((most, id) => Math.max(most, Number(id.slice("mode-".length))), 0),
