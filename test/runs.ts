@@ -2,12 +2,21 @@ import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import type { Message } from "../src/models/model.ts";
 import { exportJsonl } from "../src/report/export/jsonl.ts";
-import { readRun } from "../src/runs/run-store.ts";
+import { ActiveRun } from "../src/runs/active-run.ts";
+import { RunStore, readRun } from "../src/runs/run-store.ts";
 import { scriptedServer } from "./provider-server.ts";
 import { scratchFile, scratchFolder } from "./scratch.ts";
 
 export function runFolder() {
   return join(scratchFolder(), "run");
+}
+
+/** An empty run, for testing a part that makes its calls through one. */
+export function activeRun() {
+  const header = { kind: "check", createdAt: "", baseDirectory: "", settings: {}, moduleHashes: {} };
+  const store = RunStore.create(runFolder(), header, []);
+  onTestFinished(() => store.close());
+  return new ActiveRun(store, { concurrency: 1 });
 }
 
 export function exported(run: string) {

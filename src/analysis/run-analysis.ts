@@ -12,7 +12,7 @@ import type { Ask } from "../models/recorded-model.ts";
 import { MIN_ARM_SIZE } from "../modes/confirm/next-wave.ts";
 import { type ConfirmPlan, countsFor, type Entry, type Round } from "../modes/confirm/round.ts";
 import { withVerdicts } from "../modes/confirm/verdicts.ts";
-import { modeByModel } from "../modes/describe/by-model.ts";
+import { modeInducer } from "../modes/describe/by-model.ts";
 import { evidenceFor, passFinder } from "../modes/describe/evidence.ts";
 import { CLUSTER_GAIN } from "../modes/discover/candidates.ts";
 import { errorSentences } from "../modes/errors.ts";
@@ -159,14 +159,15 @@ export async function runAnalysis(
     graded.filter((each) => vectors.of(each.case)),
     vectors.of,
   );
+  const induce = ask && modeInducer(run, ask, found.errors);
   // The title stays the rule, which is what was tested.
   const modes = await run.map("describe", judged, async (mode) => {
-    if (!ask || !isConfirmed(mode)) return mode;
+    if (!induce || !isConfirmed(mode)) return mode;
     const evidence = evidenceFor(
       mode.cases.map((id) => byId.get(id)!).filter((each) => vectors.of(each.case)),
       nearestPass,
     );
-    return { ...mode, ...(await modeByModel(ask, evidence, found.errors)), title: mode.title, trait: undefined };
+    return { ...mode, ...(await induce(evidence)), title: mode.title, trait: undefined };
   });
   run.store.append<ConfirmPlan>({
     type: "confirm-plan",

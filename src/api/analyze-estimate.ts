@@ -6,7 +6,7 @@ import { estimateTokens } from "../models/recorded-calls.ts";
 import { MOST_LABELLED } from "../modes/labelled/label-search.ts";
 import { LONGEST_SHOWN, PAIRS_SHOWN } from "../modes/labelled/propose.ts";
 import { mean } from "../numeric/statistics.ts";
-import type { Demand } from "./estimate.ts";
+import type { Demand } from "./demand.ts";
 
 const ROWS_MEASURED = 1000;
 /** The cases that a model is shown to describe a mode. */

@@ -7,7 +7,8 @@ import type { ProbeSettings } from "../search/settings.ts";
 import { outlineOf } from "../sources/docs/assignments.ts";
 import { type Passage, passageText } from "../sources/docs/passages.ts";
 import { QUESTIONS_A_CALL } from "../sources/docs/question-writer.ts";
-import { askingDemands, type Demand } from "./estimate.ts";
+import type { Demand } from "./demand.ts";
+import { askingDemands } from "./estimate.ts";
 
 /** The others vary a question that failed, which a writer that never hears of results cannot do. */
 const STRATEGIES = ["coverage", "random", "static"];

@@ -8,38 +8,33 @@ import { sumCosts } from "../runs/call-ledger.ts";
 import { isSupplied } from "../runs/supplied.ts";
 import type { AskingSettings, GradingSettings, WritingOptions } from "../trials/settings.ts";
 import { targetMessages } from "../trials/target-prompt.ts";
+import type { Demand } from "./demand.ts";
+import { writingDemands } from "./writing-estimate.ts";
 
 /** Assumed for a reply with no limit, and for the replies of helper models. */
 const USUAL_REPLY_TOKENS = 300;
-/** What our instructions add to a case, for a judge and for a generator with its tools. */
-const INSTRUCTION_TOKENS = { judge: 250, generator: 900 };
-/** A written or solved case takes a tool call and then the answer. */
-const TURNS = 2;
-/** Of a search's cases. Each failure is solved again and described. */
-const FAILING_SHARE = 0.5;
+/** What our instructions add to a judge's call. */
+const JUDGE_TOKENS = 250;
+const REPLIES_A_JUDGING = 8;
+/** A verdict, without the working that a reply may have. */
+const VERDICT_TOKENS = 40;
 /** Of replies that are not free text. */
 const JUDGED_SHARE = 0.05;
 const CASES_MEASURED = 1000;
 
-/** The calls that one role is expected to make, and the tokens of each. */
-export interface Demand {
-  role: string;
-  spec: string | undefined;
-  calls: number;
-  inputTokens: number;
-  outputTokens?: number;
-}
-
 export async function priced(demands: readonly Demand[], prices?: Prices): Promise<Estimate> {
-  const costByRole = [];
+  const costByRole: Estimate["costByRole"] = [];
   for (const { role, spec, outputTokens: each = USUAL_REPLY_TOKENS, ...demand } of demands) {
     const calls = Math.ceil(demand.calls);
     if (spec === undefined || calls === 0) continue;
     const listed = isSupplied(spec) ? () => null : await listedPrice(spec);
     const rates = ratesFor({ spec, price: listed }, prices);
     const usd = (rates ? priceAt(rates) : listed)(demand.inputTokens, each);
-    const tokens = { inputTokens: Math.round(calls * demand.inputTokens), outputTokens: calls * each };
-    costByRole.push({ role, model: spec, calls, ...tokens, usd: usd === null ? null : calls * usd });
+    const tokens = { inputTokens: Math.round(calls * demand.inputTokens), outputTokens: Math.round(calls * each) };
+    const cost = { calls, ...tokens, usd: usd === null ? null : calls * usd };
+    const same = costByRole.find((row) => row.role === role);
+    if (same) Object.assign(same, sumCosts([same, cost]));
+    else costByRole.push({ role, model: spec, ...cost });
   }
   return { kind: "estimate", cost: sumCosts(costByRole), costByRole };
 }
@@ -54,8 +49,9 @@ export function judgeDemand(
   return {
     role: "judge",
     spec: judge,
-    calls: replies * share,
-    inputTokens: tokens + USUAL_REPLY_TOKENS + INSTRUCTION_TOKENS.judge,
+    calls: (replies * share) / REPLIES_A_JUDGING,
+    inputTokens: REPLIES_A_JUDGING * (tokens + USUAL_REPLY_TOKENS) + JUDGE_TOKENS,
+    outputTokens: REPLIES_A_JUDGING * VERDICT_TOKENS,
   };
 }
 
@@ -77,18 +73,10 @@ export function askingDemands(
   const inputTokens = mean(
     measured.map((each) => tokensIn({ messages: targetMessages(each, settings), tools: each.tools })),
   );
-  const judging = judgeDemand(settings, measured, asked, inputTokens);
-  const solving = settings.trustReferences ? 0 : TURNS * FAILING_SHARE * written;
-  const generating = (TURNS + FAILING_SHARE) * written + (settings.judge ? 0 : solving);
   return [
     { role: "target", spec: settings.target, calls: asked, inputTokens, outputTokens: settings.maxTokens },
-    {
-      role: "generator",
-      spec: settings.generator,
-      calls: generating,
-      inputTokens: 3 * inputTokens + INSTRUCTION_TOKENS.generator,
-    },
-    { ...judging, calls: judging.calls + solving },
+    ...(written > 0 ? writingDemands(settings, measured, written) : []),
+    judgeDemand(settings, measured, asked, inputTokens),
     embedderDemand(settings.embedder, asked, inputTokens),
   ];
 }

@@ -9,7 +9,8 @@ import { diskTrouble } from "../runs/disk-trouble.ts";
 import { forgetSilentCuts } from "../runs/format-1-cuts.ts";
 import { type LifeEvent, type RunLimits, RunStopped } from "../runs/run-stopped.ts";
 import { holdsRun, RunStore } from "../runs/run-store.ts";
-import { type Demand, priced } from "./estimate.ts";
+import type { Demand } from "./demand.ts";
+import { priced } from "./estimate.ts";
 import { Resources } from "./resources.ts";
 import type { NewRunOptions, RunControls } from "./run-options.ts";
 

@@ -6,7 +6,7 @@ import { atMoment } from "../stress/episodes.ts";
 import { EXAMPLES_SHOWN } from "../stress/memory.ts";
 import { type Briefing, plannerMessages } from "../stress/prompt.ts";
 import type { PlanningSettings } from "../stress/settings.ts";
-import type { Demand } from "./estimate.ts";
+import type { Demand } from "./demand.ts";
 
 export function planningDemands(
   settings: PlanningSettings,

@@ -14,7 +14,7 @@ import { type Replayed, type ReplaySettings, runReplay, worstToReplay } from "..
 import type { StressSettings } from "../stress/settings.ts";
 import { readPrompt } from "./asking.ts";
 import type { checkSchema } from "./check-options.ts";
-import type { Demand } from "./estimate.ts";
+import type { Demand } from "./demand.ts";
 import type { Job } from "./execute.ts";
 import { inherited, inheritedDeployments } from "./inherited.ts";
 import { prepareSimulator } from "./planning.ts";

@@ -8,7 +8,7 @@ import { squaredDistance } from "../numeric/vectors.ts";
 import type { ActiveRun } from "../runs/active-run.ts";
 import type { Survey } from "../sources/source.ts";
 import type { Hints } from "./confirm/round.ts";
-import { errorsByModel, isWorthDescribing, modeByModel } from "./describe/by-model.ts";
+import { errorsByModel, isWorthDescribing, modeInducer } from "./describe/by-model.ts";
 import { modeByRule } from "./describe/by-rule.ts";
 import { withCheckedText } from "./describe/checked-text.ts";
 import { byCentrality, evidenceFor, passFinder } from "./describe/evidence.ts";
@@ -88,8 +88,8 @@ export async function findModes(
     .filter(({ members }) => members.length > 1)
     .sort((a, b) => b.members.length - a.members.length);
   // A habit is no property of the questions, so a model that is shown a few of them would only guess at it.
-  const induce = async ({ members, answer }: Candidate) =>
-    answer ? {} : modeByModel(models!.ask, evidenceFor(members, nearestPass), errors);
+  const inducer = models && modeInducer(run, models.ask, errors);
+  const induce = async ({ members, answer }: Candidate) => (answer ? {} : inducer!(evidenceFor(members, nearestPass)));
   const induced = models ? await run.map("name modes", found, induce) : [];
   const suspects = found.map((candidate, index) => {
     const { rule, within, members, inside, outside } = candidate;

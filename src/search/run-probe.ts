@@ -10,8 +10,7 @@ import { CLUSTER_GAIN } from "../modes/discover/candidates.ts";
 import { withErrors, withShares } from "../modes/figures.ts";
 import { findModes, type ModeTools } from "../modes/find-modes.ts";
 import { LabelBook } from "../modes/labelled/label-book.ts";
-import { labelSearched, withLabelSlices } from "../modes/labelled/label-search.ts";
-import { keepingLabels } from "../modes/labelled/labelled-source.ts";
+import { labelSearched, suspectedProperties, withLabelSlices } from "../modes/labelled/label-search.ts";
 import { isConfirmed, type Mode, type ModesEvent } from "../modes/mode.ts";
 import { randomStream, shuffled } from "../numeric/random.ts";
 import type { ActiveRun } from "../runs/active-run.ts";
@@ -90,8 +89,7 @@ class Probe {
     const modes = this.publish(plan);
     const unspent =
       settings.seedBudget + settings.budget + settings.confirmBudget - basis - entriesOf(plan.rounds).length;
-    const shrinking = parts.writing ? keepingLabels(source, this.book, parts.writing.label) : source;
-    const shrunk = await runShrink(asking, shrinking, { ...plan, modes }, Math.min(unspent, settings.shrinkBudget));
+    const shrunk = await runShrink(asking, source, { ...plan, modes }, Math.min(unspent, settings.shrinkBudget));
     this.publish({ ...plan, modes: shrunk });
     return end;
   }
@@ -156,8 +154,16 @@ class Probe {
       isPaper && source.kind !== "tasks"
         ? { cases: [], slices: [], groupOf: source.groupOf }
         : withLabelSlices(source.survey(graded), book, properties);
+    const suspected = properties.length > 0 && { regions: () => suspectedProperties(graded, properties) };
     const found = await findModes(graded, {
-      ...{ run, vectors, models, survey, embed: parts.embed, minClusterSize: settings.minClusterSize },
+      ...{
+        run,
+        vectors,
+        models,
+        survey: { ...survey, ...suspected },
+        embed: parts.embed,
+        minClusterSize: settings.minClusterSize,
+      },
       clusterGain: { tasks: Infinity, docs: Infinity, rows: isPaper ? 0 : CLUSTER_GAIN, written: 0 }[source.kind],
       earlier: {
         confirmed: before.filter(isConfirmed),

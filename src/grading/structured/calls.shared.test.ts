@@ -9,7 +9,10 @@ const fileOf = (model) => `../shared/data/recorded/tools-${model}.jsonl.gz`;
 
 test.each(["gpt-4o", "claude"])("the calls of %s are decided, and agree with the source's checker", async (model) => {
   const rows = await readResponses([fileOf(model)]);
-  const graded = rows.map((row) => ({ ...row, verdict: gradeCalls(row.case, { text: row.response, toolCalls: row.toolCalls }) }));
+  const graded = rows.map((row) => ({
+    ...row,
+    verdict: gradeCalls(row.case, { text: row.response, toolCalls: row.toolCalls }),
+  }));
   const decided = graded.filter(({ verdict }) => isDecided(verdict));
   const agreeing = decided.filter(({ verdict, correct }) => (verdict.outcome === "passed") === correct);
   console.log(`${model}: ${decided.length} of ${rows.length} decided, ${agreeing.length} agreeing`);

@@ -8,7 +8,14 @@ import { gradeJson } from "./grade-json.ts";
 
 const said = ({ outcome, error, reason }) => (outcome === "failed" ? (error ?? reason) : outcome);
 
-const INVOICE = { vendor: "Acme Ltd.", total: 12.5, due: "2024-03-05", note: { $any: ["paid", "settled"], $optional: true }, tags: ["a", "b"], po: null };
+const INVOICE = {
+  vendor: "Acme Ltd.",
+  total: 12.5,
+  due: "2024-03-05",
+  note: { $any: ["paid", "settled"], $optional: true },
+  tags: ["a", "b"],
+  po: null,
+};
 const RIGHT = { vendor: "ACME ltd", total: "12.50", due: "2024-03-05", tags: ["a", "b"], extra: 1 };
 
 test.each([
@@ -54,7 +61,10 @@ test.each([
 
 test("any JSON value matches itself", () => {
   const plain = fc.jsonValue().filter((value) => !/"\$(any|optional)"/.test(JSON.stringify(value)));
-  fc.assert(fc.property(plain, (value) => differences(value, structuredClone(value)).length === 0), { seed: 1 });
+  fc.assert(
+    fc.property(plain, (value) => differences(value, structuredClone(value)).length === 0),
+    { seed: 1 },
+  );
 });
 
 const tools = [{ name: "refund", parameters: { properties: { currency: { default: "USD" } } } }, { name: "cancel" }];
@@ -88,7 +98,9 @@ test("the target is offered a case's tools, and its calls are kept", async () =>
   const files = jsonlFile([{ question: "Refund one dollar.", tools, calls: [refund(1)] }]);
   const target = (request) => ({ toolCalls: [{ name: request.tools[0].name, arguments: '{"amount": 100}' }] });
   const { run } = await check({ files, target, out: runFolder() });
-  expect(exported(run)).toMatchObject([{ outcome: "failed", toolCalls: [refund(100)], detail: "amount: expected 1, and got 100" }]);
+  expect(exported(run)).toMatchObject([
+    { outcome: "failed", toolCalls: [refund(100)], detail: "amount: expected 1, and got 100" },
+  ]);
 });
 
 test.each([

@@ -1,5 +1,6 @@
-import { expect, test } from "vitest";
-import { isWorthDescribing, modeByModel } from "./by-model.ts";
+import { expect, test, vi } from "vitest";
+import { activeRun } from "../../../test/runs.ts";
+import { isWorthDescribing, modeInducer } from "./by-model.ts";
 import { evidenceFor } from "./evidence.ts";
 
 const graded = (question, outcome, response = "Answer: 2") => ({
@@ -16,13 +17,14 @@ async function induce(text, evidence = evidenceFor(failures(3), () => undefined)
     prompt = messages.at(-1).content;
     return { text, finish: "stop" };
   };
-  return { induced: await modeByModel(ask, evidence, {}), prompt };
+  return { induced: await modeInducer(activeRun(), ask, {})(evidence), prompt };
 }
 
 test.each([
   ['{"title": "Tides", "description": "Fails on tides.",}', "Fails on tides."],
   ['```json\n{"description": "Fails on tides.",\n}\n```', "Fails on tides."],
   ['"title": "Tides", "description": "Fails on', undefined],
+  ["{}", undefined],
   ["Fails on tides.", "Fails on tides."],
 ])("the description in %j is never raw JSON", async (reply, description) => {
   expect((await induce(reply)).induced.description).toBe(description);
@@ -45,4 +47,15 @@ test("only a reply that shows its working, and whose error has no name, is worth
   expect(isWorthDescribing(working, { isNamed: false })).toBe(true);
   expect(isWorthDescribing(working, { isNamed: true })).toBe(false);
   expect(isWorthDescribing(graded("hard", "failed"), { isNamed: false })).toBe(false);
+});
+
+test("several modes are described in one call", async () => {
+  const ask = vi.fn(async () => ({
+    text: '{"answers": [{"n": 2, "title": "B"}, {"n": 1, "title": "A"}]}',
+    finish: "stop",
+  }));
+  const induce = modeInducer(activeRun(), ask, {});
+  const induced = await Promise.all([2, 3].map((count) => induce(evidenceFor(failures(count), () => undefined))));
+  expect(induced).toEqual([{ title: "A" }, { title: "B" }]);
+  expect(ask).toHaveBeenCalledOnce();
 });

@@ -9,10 +9,21 @@ import type { ModeText } from "../../sources/source.ts";
 import type { Mistake } from "../errors.ts";
 import type { Mode } from "../mode.ts";
 import type { Evidence } from "./evidence.ts";
-import { ANALYST_SYSTEM, errorPrompt, errorsPrompt, inductionPrompt, shown } from "./prompts.ts";
+import {
+  ANALYST_SYSTEM,
+  errorPrompt,
+  errorsPrompt,
+  evidenceText,
+  inductionPrompt,
+  inductionsPrompt,
+  shown,
+} from "./prompts.ts";
 
 const ERRORS_A_CALL = 20;
-const ERRORS_SCHEMA = numberedSchema({ error: { type: "string" } });
+const MODES_A_CALL = 6;
+const TEXT = { type: "string" };
+const ERRORS_SCHEMA = numberedSchema({ error: TEXT });
+const MODES_SCHEMA = numberedSchema({ title: TEXT, description: TEXT, trait: TEXT });
 /** A reply with no more than this besides its answer shows no working. */
 const BARE_REPLY = 30;
 
@@ -68,11 +79,29 @@ export function errorsByModel(
   );
 }
 
-/** Boundary-aware induction (section 3.4). A reply in prose is taken as the description, and broken JSON never is. */
-export async function modeByModel(ask: Ask, evidence: Evidence, errors: Record<string, string>): Promise<Induced> {
-  const reply = (await analyse(ask, inductionPrompt(evidence, errors))) ?? "";
-  const record =
-    writtenObjectIn(reply) ?? (/["'](?:title|description)["']\s*:/.test(reply) ? {} : { description: reply });
+export type Induce = (evidence: Evidence) => Promise<Induced>;
+
+/** Boundary-aware induction (section 3.4). A reply in prose is taken as the description, and JSON never is. */
+export function modeInducer(run: ActiveRun, ask: Ask, errors: Record<string, string>): Induce {
+  const induce = batched<string, Induced>(run, {
+    size: MODES_A_CALL,
+    async together(key, items) {
+      const reply = await analyse(ask, inductionsPrompt(items), key, MODES_SCHEMA);
+      return numberedAnswers(reply ?? "", items.length).map((answer) => answer && inducedIn(answer));
+    },
+    async alone(key, item) {
+      const reply = (await analyse(ask, inductionPrompt(item), key)) ?? "";
+      const isJson = /^\W*\{|["'](?:title|description)["']\s*:/.test(reply);
+      return inducedIn(writtenObjectIn(reply) ?? (isJson ? {} : { description: reply }));
+    },
+  });
+  return (evidence) => {
+    const text = evidenceText(evidence, errors);
+    return induce(`analysis/${digest(inductionPrompt(text))}`, text);
+  };
+}
+
+function inducedIn(record: Record<string, unknown>): Induced {
   const [title, description] = [textIn(record.title), textIn(record.description)];
   const trait = textIn(record.trait)?.replace(/^the (?:text|input) |\.$/gi, "");
   return { ...(title && { title }), ...(description && { description, isDescribed: true }), ...(trait && { trait }) };

@@ -39,7 +39,8 @@ Describe the error of each in one short sentence. ${KIND_OF_MISTAKE}
 Reply with one JSON object: {"answers": [{"n": 1, "error": "…"}]}, with an entry for every case.`;
 }
 
-export function inductionPrompt({ central, boundary, passes = [] }: Evidence, errors: Record<string, string>): string {
+/** The cases of one mode, and what to say of them. */
+export function evidenceText({ central, boundary, passes = [] }: Evidence, errors: Record<string, string>): string {
   const failed = (failure: GradedCase): string => JSON.stringify(shown(failure, errors[failure.case.id]));
   // A right reply says nothing that the right answer does not.
   const passed = (pass: GradedCase): string => `Passed: ${JSON.stringify(shown({ ...pass, response: null }))}`;
@@ -53,6 +54,20 @@ export function inductionPrompt({ central, boundary, passes = [] }: Evidence, er
       : []),
     ...(passes.length > 0 ? [`The most similar cases that passed:\n${passes.map(passed).join("\n")}`] : []),
     `Say which inputs the model fails on${showsPasses ? ", how it fails, and where the weakness stops" : " and how it fails"}. Claim only what the cases show.`,
-    'Reply with one JSON object: {"title": "at most ten words", "description": "one to three sentences", "trait": "…"}. The trait is what the failing inputs have in common, which a reader could check from one input alone. Word it to follow "The text", as in "asks about two dates".',
+  ].join("\n\n");
+}
+
+const MODE_FIELDS = '"title": "at most ten words", "description": "one to three sentences", "trait": "…"';
+const TRAIT =
+  'The trait is what the failing inputs have in common, which a reader could check from one input alone. Word it to follow "The text", as in "asks about two dates".';
+
+export function inductionPrompt(evidence: string): string {
+  return `${evidence}\n\nReply with one JSON object: {${MODE_FIELDS}}. ${TRAIT}`;
+}
+
+export function inductionsPrompt(evidence: readonly string[]): string {
+  return [
+    ...evidence.map((each, index) => `# Group ${index + 1}\n\n${each}`),
+    `Reply with one JSON object that has an entry for every group: {"answers": [{"n": 1, ${MODE_FIELDS}}]}. ${TRAIT}`,
   ].join("\n\n");
 }

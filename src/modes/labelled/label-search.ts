@@ -1,19 +1,22 @@
 import { hasLabels, labelledFeature } from "../../features/labelled.ts";
 import type { Label } from "../../features/labeller.ts";
 import type { QuestionVectors } from "../../features/nearness.ts";
+import { matcherOf, ruleWording } from "../../features/rule.ts";
 import { slicesOf } from "../../features/slices.ts";
-import { type GradedCase, isFailure } from "../../grading/graded-case.ts";
+import { type GradedCase, isFailure, rateOf } from "../../grading/graded-case.ts";
 import type { Ask } from "../../models/recorded-model.ts";
 import { randomStream, shuffled } from "../../numeric/random.ts";
 import { squaredDistance } from "../../numeric/vectors.ts";
 import type { ActiveRun } from "../../runs/active-run.ts";
-import type { Survey } from "../../sources/source.ts";
+import type { Region, Survey } from "../../sources/source.ts";
 import { FEWEST_FAILURES } from "../discover/discover.ts";
 import type { LabelBook } from "./label-book.ts";
 import { type Contrast, PAIRS_SHOWN, proposeProperties } from "./propose.ts";
 
 /** The most rows that are labelled, among those that suggest modes and among those that test them. */
 export const MOST_LABELLED = { searched: 1200, setAside: 2000 };
+
+const NEARLY_ALL = 0.8;
 
 export interface Labelling {
   run: ActiveRun;
@@ -95,4 +98,22 @@ export function withLabelSlices(survey: Survey, book: LabelBook, properties: rea
     ...survey,
     slices: [...survey.slices, ...slices.filter(({ condition }) => condition.oneOf?.[0] === "true")],
   };
+}
+
+/**
+ * A search that follows its failures leaves few passes to set a property against, so the results alone would seldom pick one.
+ * A property whose cases nearly all fail is therefore a candidate as it stands, and new pairs decide.
+ */
+export function suspectedProperties(graded: readonly GradedCase[], properties: readonly string[]): Region[] {
+  const overall = rateOf(graded);
+  return properties
+    .map((property) => {
+      const rule = [{ feature: labelledFeature(property).id, oneOf: ["true"] }];
+      const isInside = matcherOf(rule);
+      return { rule, ...rateOf(graded.filter((each) => isInside(each.case))) };
+    })
+    .filter(({ failed, of }) => failed >= FEWEST_FAILURES && failed / of >= NEARLY_ALL)
+    .filter(({ failed, of }) => failed / of > overall.failed / overall.of)
+    .sort((a, b) => b.failed / (b.of + 1) - a.failed / (a.of + 1))
+    .map(({ rule }) => ({ rule, within: [], where: ruleWording(rule) }));
 }

@@ -9,6 +9,7 @@ import { readPrompts } from "../../cases/results/read-results.ts";
 import { estimateTokens, tokensIn } from "../../models/recorded-calls.ts";
 import { pick, randomStream } from "../../numeric/random.ts";
 import { terminalReport } from "../../report/terminal/report.ts";
+import { suspectedProperties } from "./label-search.ts";
 import { propertiesWritten } from "./propose.ts";
 
 const RESOLVED = "mentions an issue that is already resolved";
@@ -219,4 +220,16 @@ test.each([
 test("proposals are read as they were meant", () => {
   const reply = `Here:\n{"properties": ["The text asks twice.", "Asks twice", {"property": "… gives\\nno date"}, "itemises costs", 3, "",]}`;
   expect(propertiesWritten(reply)).toEqual(["asks twice", "gives no date", "itemises costs"]);
+});
+
+test("a property whose cases all fail is suspected, even where most other cases fail too", () => {
+  const cases = (count, outcome, labelled) => Array.from({ length: count }, () => ({ case: { labelled }, outcome }));
+  const graded = [
+    ...cases(5, "failed", { "quotes an email": true, "is polite": true }),
+    ...cases(20, "failed", { "quotes an email": false, "is polite": false }),
+    ...cases(10, "passed", { "quotes an email": false, "is polite": true }),
+  ];
+  expect(suspectedProperties(graded, ["is polite", "quotes an email"])).toMatchObject([
+    { where: expect.stringContaining("quotes an email") },
+  ]);
 });

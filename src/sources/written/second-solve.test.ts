@@ -1,28 +1,18 @@
 import { expect, test } from "vitest";
-import { jsonlFile, runFolder } from "../../../test/runs.ts";
-import { check } from "../../api/check.ts";
+import { activeRun } from "../../../test/runs.ts";
 import { replyGrader } from "../../grading/grade-reply.ts";
-import { ActiveRun } from "../../runs/active-run.ts";
-import { RunStore } from "../../runs/run-store.ts";
 import { secondSolver } from "./second-solve.ts";
 
 /** Checks the cases side by side with a solver that says `reply`, and gives the results and the prompts. */
 async function solved(cases, reply) {
-  const { run: folder } = await check({
-    files: jsonlFile([{ question: "1?", answer: 1 }]),
-    target: () => "1",
-    out: runFolder(),
-  });
-  const store = RunStore.open(folder, "write");
   const prompts: string[] = [];
   const ask = async (_key, { messages }) => {
     prompts.push(messages[1].content);
     return { text: reply, finish: "stop" };
   };
   const job = { hasTemplate: false, asked: () => [{ role: "system", content: "You run the help desk." }] };
-  const solve = secondSolver({ run: new ActiveRun(store, { concurrency: 1 }), ask, tools: [] }, replyGrader({}), job);
+  const solve = secondSolver({ run: activeRun(), ask, tools: [] }, replyGrader({}), job);
   const results = await Promise.all(cases.map((each, index) => solve({ id: `${index}`, question: "Q?", ...each })));
-  store.close();
   return { results, prompts };
 }
 

@@ -23,7 +23,11 @@ export function shrinkWriter(writing: WritingSettings): Source["smaller"] {
     const trait = traitOf(claim);
     let problem: string | undefined;
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-      const prompt = shrinkPrompt(trait.wording, caseAsJson(testCase, writing.columnsShown(testCase), writing.job), problem);
+      const prompt = shrinkPrompt(
+        trait.wording,
+        caseAsJson(testCase, writing.columnsShown(testCase), writing.job),
+        problem,
+      );
       let drafts: Draft[] = [];
       await write(`shrink/${digest(prompt)}/${attempt}`, prompt, async (record, { evidence }) => {
         const versions = Array.isArray(record.versions) ? record.versions : [record];

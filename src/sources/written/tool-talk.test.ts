@@ -1,20 +1,15 @@
-import { expect, onTestFinished, test } from "vitest";
-import { runFolder } from "../../../test/runs.ts";
+import { expect, test } from "vitest";
+import { activeRun } from "../../../test/runs.ts";
 import { ProviderError } from "../../models/provider-error.ts";
 import { recordedModel } from "../../models/recorded-model.ts";
 import { NO_USAGE } from "../../models/usage.ts";
-import { ActiveRun } from "../../runs/active-run.ts";
-import { RunStore } from "../../runs/run-store.ts";
 import { ToolTalk } from "./tool-talk.ts";
 
 const double = { name: "double", description: "Doubles.", inputSchema: { type: "object" }, run: ({ of }) => of * 2 };
 const schema = { type: "object" };
 
 function talking(answer, tools) {
-  const header = { kind: "check", createdAt: "", baseDirectory: "", settings: {}, moduleHashes: {} };
-  const store = RunStore.create(runFolder(), header, []);
-  onTestFinished(() => store.close());
-  const run = new ActiveRun(store, { concurrency: 1 });
+  const run = activeRun();
   const requests = [];
   const generate = async (request) => {
     requests.push(structuredClone({ messages: request.messages, tools: request.tools, schema: request.schema }));
