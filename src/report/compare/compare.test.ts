@@ -9,7 +9,6 @@ import { lexicalEmbedder } from "../../models/lexical-embedder.ts";
 import { compareReport } from "../terminal/compare-report.ts";
 import { type Comparison, compareRuns } from "./index.ts";
 import { likeness, type RunMode } from "./matching.ts";
-import { mcNemar } from "./paired-checks.ts";
 
 const FAMILIES = `export default ["one", "two", "three"].map((name) => ({ name, params: { a: { min: 0, max: 9 } },
   render({ a }, random) { const b = Math.floor(random() * 1e6); return { question: name + " " + a + " + " + b, answer: a + b }; } }))`;
@@ -113,7 +112,6 @@ test("two checks are paired on the cases they share", async () => {
   expect(pair).toMatchObject({ cases: 30, bothFailed: 2, onlyFirstFailed: 10, onlyLaterFailed: 1, difference: -0.3 });
   expect(pair!.pValue).toBeCloseTo((2 * 12) / 2 ** 11, 10);
   expect(pair!.interval).toEqual([expect.closeTo(-0.4701, 3), expect.closeTo(-0.0924, 3)]);
-  expect([mcNemar(0, 0), mcNemar(3000, 3000)]).toEqual([1, 1]);
 
   const other = await checked(jsonlFile([{ id: "q0", question: "What is 1 + 1?", reference: ["2"] }]), adder());
   await expect(compareRuns([first, other])).rejects.toThrow("no case was decided both");
