@@ -1,4 +1,4 @@
-// A model that you, or any tool that can write files, play by hand: `--generator module:examples/bridge.mjs --timeout 3600`.
+// A model that you, or any tool that can write files, play: `--generator module:examples/bridge.mjs --timeout 3600`.
 // Each request is written to NAME.request.txt in the folder WEAKSPOT_BRIDGE, and waits for its reply in NAME.reply.txt.
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";

@@ -30,6 +30,7 @@ test("correct JSON of printable text is read unchanged", () => {
 
 test.each([
   ['{"answers": [{"n": 2, "a": "y"}, {"n": 1, "a": "x"},]}', ["x", "y"]],
+  ['Here are the cases.\n```json\n{"answers":[\n{"n":1,"a":"x"},\n{"n":2,"a":"y"},\n]}\n```', ["x", "y"]],
   ['[{"n": "1", "a": "x"}]', ["x", undefined]],
   ['{"n": 1, "a": "x"}\n{"n": 2, "a": "y"}', ["x", "y"]],
   ['{"answers": [{"n": 1, "a": "x"}, {"n": 2, "a": "cut of', ["x", undefined]],

@@ -6,6 +6,7 @@ import { batched } from "../../models/batches.ts";
 import { ProviderError } from "../../models/provider-error.ts";
 import { toolCallsIn } from "../../models/tool-calls.ts";
 import { numberedAnswers, writtenObjectIn } from "../../models/written-json.ts";
+import type { Tool } from "../../tools/tool.ts";
 import { batchPrompt, type Problem, problemOf, REASK, type SolverJob, solverSystem } from "./solver-prompts.ts";
 import { ToolsFailed, ToolTalk, type Workshop } from "./tool-talk.ts";
 
@@ -57,8 +58,18 @@ export function secondSolver(workshop: Workshop, grade: Grade, job: SolverJob): 
   };
 }
 
+/** A label, a query or a tool call takes no calculation. */
+function toolsFor(problems: readonly Problem[]): (tool: Tool) => boolean {
+  const mayCalculate = problems.some(({ labels, tables, offeredTools }) => !labels && !tables && !offeredTools);
+  return ({ name }) => mayCalculate || name !== "python";
+}
+
 async function solveAlone(workshop: Workshop, key: string, problem: Problem): Promise<Attempt> {
-  const talk = new ToolTalk(workshop, key, solverSystem(false), { temperature: 0, anyWording: true });
+  const talk = new ToolTalk(workshop, key, solverSystem(false), {
+    temperature: 0,
+    anyWording: true,
+    offers: toolsFor([problem]),
+  });
   const ask = async (prompt: string): Promise<Solution | undefined> => {
     const { text } = await talk.say(prompt);
     // In JSON that cannot be read, an `answer` line may stand beside a doubt.
@@ -69,7 +80,7 @@ async function solveAlone(workshop: Workshop, key: string, problem: Problem): Pr
 }
 
 async function solveTogether(workshop: Workshop, key: string, problems: Problem[]): Promise<(Attempt | undefined)[]> {
-  const talk = new ToolTalk(workshop, key, solverSystem(true), { temperature: 0 });
+  const talk = new ToolTalk(workshop, key, solverSystem(true), { temperature: 0, offers: toolsFor(problems) });
   try {
     const { text } = await talk.say(batchPrompt(problems));
     return numberedAnswers(text, problems.length).map((record) => {
