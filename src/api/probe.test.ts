@@ -69,12 +69,12 @@ describe("with a generator model", () => {
 
   async function scriptedRun() {
     let written = 100;
-    let induced = 0;
     const generator = await serving(({ messages }) => {
       const prompt = messages.at(-1)!.content;
-      if (prompt.includes("grouped together") && induced++ > 0) return `Unlike the first: ${TOPICS[induced % 6]}.`;
-      if (prompt.includes("grouped together"))
-        return '```json\n{"title": "Even sums", "description": "Adds one."}\n```';
+      if (prompt.includes("grouped together")) {
+        const others = TOPICS.map((topic, n) => ({ n: n + 2, description: `Unlike the first: ${topic}.` }));
+        return JSON.stringify({ answers: [{ n: 1, title: "Even sums", description: "Adds one." }, ...others] });
+      }
       if (prompt.includes("Describe the error")) return "It is one too high.";
       const n = written++;
       const topic = n % 2 ? TOPICS[n % 6] : n % 4 ? "coins in the purse" : "lorries on the long motorway";
@@ -120,9 +120,7 @@ describe("with a generator model", () => {
     expect(mode).toMatchObject({ title: "Even sums", description: "Adds one." });
     expect(mode!.cases.length).toBeGreaterThanOrEqual(8);
 
-    const prompt = prompts.find(
-      (each) => each.includes("grouped together") && each.includes(question(mode!.cases[0]!)),
-    )!;
+    const prompt = prompts.find((each) => each.includes("grouped together"))!.split("# Group 2")[0]!;
     const [central, boundary] = prompt.split("Boundary failures") as [string, string];
     for (const id of mode!.cases.slice(0, 3)) expect(central).toContain(question(id));
     const pairs = [...boundary.matchAll(/Failed: (.*)\nPassed: (.*)/g)].map((pair) =>

@@ -25,8 +25,11 @@ async function linesOf(run: string, format: string) {
   const store = RunStore.open(run, "read");
   try {
     const text = [...(await EXPORTERS[format](store))].join("");
-    // The release wrote a placeholder of one line where promptfoo now gets the run's target.
-    return text.replace(/^providers:\n( .*\n)+/m, "providers:\n  - echo\n").split("\n").length - 1;
+    // promptfoo now gets the run's target and more of its settings, where the release wrote a placeholder.
+    const asReleased = text
+      .replace(/^providers:\n( .*\n)+/m, "providers:\n  - echo\n")
+      .replace(/^ +(omitDefaults|max_completion_tokens|maxOutputTokens):.*\n/gm, "");
+    return asReleased.split("\n").length - 1;
   } finally {
     store.close();
   }
