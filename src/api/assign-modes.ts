@@ -1,4 +1,5 @@
 import { type Case, type Draft, fullQuestion } from "../cases/case.ts";
+import { rewordingOf } from "../cases/origin.ts";
 import { gistOf } from "../cases/seen.ts";
 import { hasLabels, propertiesIn } from "../features/labelled.ts";
 import { nearnessBy, QuestionVectors } from "../features/nearness.ts";
@@ -52,7 +53,9 @@ async function assign(
   const confirmed = modesOf(store).modes.filter(isConfirmed);
   if (confirmed.length === 0)
     onWarning?.(`${store.folder}: this run has no confirmed mode, so every row gets the same risk.`);
-  const trials = [...trialsOf(store)].filter((trial) => isDecided(trial) && trial.phase !== "shrink");
+  const trials = [...trialsOf(store)].filter(
+    (trial) => isDecided(trial) && trial.phase !== "shrink" && !rewordingOf(trial.case)?.changes,
+  );
 
   const { embedder: spec, generator } = settings as { embedder: string; generator?: string };
   const clusters = confirmed.filter(({ rule }) => needsEmbeddings(rule));
@@ -61,7 +64,10 @@ async function assign(
   const skipped = (kind === "probe" && generator) || !isFree ? clusters : [];
   if (skipped.length > 0)
     onWarning?.(`Left out, since only a paid model could tell their rows: ${skipped.map(({ id }) => id).join(", ")}.`);
-  const modes = confirmed.filter((mode) => !skipped.includes(mode));
+  const changed = confirmed.filter(({ change }) => change).map(({ id }) => id);
+  if (changed.length > 0)
+    onWarning?.(`Left out, since they lie in changed rows and not in rows as they stand: ${changed.join(", ")}.`);
+  const modes = confirmed.filter((mode) => !skipped.includes(mode) && !mode.change);
 
   const embedder = clusters.length > skipped.length ? await resources.embedder(spec) : undefined;
   const shown = [...new Set(trials.flatMap((trial) => trial.case.shown ?? []))];

@@ -11,10 +11,12 @@ import { randomStream } from "../numeric/random.ts";
 import type { Estimate } from "../report/estimate.ts";
 import { type ProbeSummary, summariseProbe } from "../report/probe-summary.ts";
 import { storedAs } from "../runs/supplied.ts";
+import { runChanges } from "../search/changes/run-changes.ts";
 import { runProbe } from "../search/run-probe.ts";
 import { PROBE_STRATEGIES, type ProbeSettings } from "../search/settings.ts";
 import type { Tool } from "../tools/tool.ts";
 import { type AskingOptions, askingSchema, askingSettings, prepareAsking } from "./asking.ts";
+import { changesDemands, fittingChanges, namedChanges } from "./changes.ts";
 import { type ColumnOptions, checkColumns, columnOptions } from "./column-options.ts";
 import { checkDocsOptions, DOCS_SEEDS, docsDemands, exampleQuestion, withDocumentsJudge } from "./documents.ts";
 import { askingDemands } from "./estimate.ts";
@@ -30,6 +32,8 @@ export interface ProbeOptions extends AskingOptions, ColumnOptions {
   seeds?: string | string[];
   /** Files or folders of Markdown, text or HTML, on which the `generator` writes the questions. */
   docs?: string | string[];
+  /** Asks the rows of `seeds` again with `order`, `typos`, `case`, `format`, `distractor`, `padding` or `all`. */
+  changes?: string | string[];
   /** Replaces the built-in task families: a list, or a file that exports one. */
   tasks?: string | TaskFamily[];
   /** Keeps only these of the built-in families. It has no effect with `seeds` or `tasks`. */
@@ -71,6 +75,7 @@ const tasksOption = option<string | TaskFamily[]>("a path", (value) => isText(va
 const schema = askingSchema.extend({
   seeds: paths.optional(),
   docs: paths.optional(),
+  changes: names.optional(),
   tasks: tasksOption.optional(),
   families: names.optional(),
   generator: model.optional(),
@@ -108,7 +113,7 @@ async function builtInFamilies(wanted?: string[]): Promise<TaskFamily[]> {
 export const probeJob: Job<ProbeSettings, ProbeSummary> = {
   kind: "probe",
   async prepare(settings, resources) {
-    const { tasks } = settings;
+    const { tasks, changes } = settings;
     const families = await (tasks === undefined
       ? builtInFamilies(settings.families)
       : resources.value("tasks", tasks, loadFamilies));
@@ -117,6 +122,7 @@ export const probeJob: Job<ProbeSettings, ProbeSummary> = {
     const opened = await resources.embedder(settings.embedder);
     return (run) => {
       const asking = askingFor(run);
+      if (changes) return runChanges(run, { ...settings, changes }, { ...asking, ...writingFor(run, asking) });
       const embed = recordedEmbedder(opened, run);
       return runProbe(run, settings, { families, embed, examine: asking.examine, ...writingFor(run, asking) });
     };
@@ -127,6 +133,7 @@ export const probeJob: Job<ProbeSettings, ProbeSummary> = {
 async function start(given: ProbeOptions): Promise<ProbeSummary | Estimate> {
   const options = parseRunOptions(schema, withDocumentsJudge(given));
   const { seeds, docs, tasks, strategy, budget, maxFailures, explorationWeight, maxWidth } = options;
+  const changes = options.changes && namedChanges(options.changes, options);
   if (docs) checkDocsOptions(options);
   if (seeds && tasks) throw new OptionError("tasks", "and --seeds are two sources of cases. Give one of them.");
   const toolOption = (["mcp", "tools"] as const).find((name) => options[name]);
@@ -165,7 +172,8 @@ async function start(given: ProbeOptions): Promise<ProbeSummary | Estimate> {
     tools: storedAs(options.tools),
     webSearch: options.webSearch,
     trustReferences: options.trustReferences,
-    embedder: options.embedder,
+    // Changes embed nothing, so no model is downloaded or paid for.
+    embedder: changes ? "lexical" : options.embedder,
     strategy,
     budget,
     seedBudget: options.seedBudget ?? (docs ? Math.min(budget, DOCS_SEEDS) : budget),
@@ -179,8 +187,10 @@ async function start(given: ProbeOptions): Promise<ProbeSummary | Estimate> {
     ignore,
     keep,
   };
+  if (changes) settings.changes = fittingChanges(changes, rows, settings, options.onWarning);
   return startRun(probeJob, settings, passages ?? rows, options, () => {
     if (passages) return docsDemands(settings, passages);
+    if (settings.changes) return changesDemands({ ...settings, changes: settings.changes }, rows);
     const written = budget + settings.confirmBudget;
     return askingDemands(settings, examples, settings.seedBudget + written, settings.generator ? written : 0);
   });

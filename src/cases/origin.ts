@@ -1,6 +1,10 @@
 export type ParamValue = string | number | boolean;
 export type Params = Record<string, ParamValue>;
 
+/** What `--changes` can do to a row, in the order in which a pair is applied. */
+export const CHANGES = ["order", "typos", "case", "format", "distractor", "padding"] as const;
+export type Change = (typeof CHANGES)[number];
+
 /** How a case differs from the row it came from. A later change replaces an earlier one, so they never pile up. */
 export interface Rewording {
   row: string;
@@ -8,6 +12,8 @@ export interface Rewording {
   order?: number[];
   format?: "labelled" | "heading" | "tagged" | "polite";
   aside?: string;
+  /** For a case of `--changes`, in place of the fields above. */
+  changes?: Change[];
 }
 
 /** A tool call that worked, kept as the grounds for an answer. */

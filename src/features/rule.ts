@@ -1,4 +1,5 @@
 import type { Draft } from "../cases/case.ts";
+import { CHANGE_FEATURE } from "./change.ts";
 import { columnFeature, columnText, sizeFeature } from "./columns.ts";
 import { expectedFeature, TASK_FEATURES } from "./expected.ts";
 import type { Condition, Feature, Rule } from "./feature.ts";
@@ -34,6 +35,7 @@ function featureOf({ feature: id, terms, around }: Condition, nearness?: Nearnes
     ...SHAPE_FEATURES,
     ...textFeatures(field),
     topicFeature(field, terms),
+    CHANGE_FEATURE,
     FORMAT_1_TRAIT,
   ];
   return expectedFeature(id) ?? known.find((feature) => feature.id === id)!;

@@ -15,6 +15,8 @@ export interface Mode extends Claim {
   isHabit?: boolean;
   /** Its description says more than its rule and errors do, as one that a model wrote does. Only its title is tested. */
   isDescribed?: boolean;
+  /** For a mode of `--changes`: the change that causes it, or a pair such as `typos+padding`. `within` says where. */
+  change?: string;
   /** Of the user's rows, where there are rows. */
   share?: number;
   /** `rejected`: no difference was shown, beyond what the other candidates explain. */

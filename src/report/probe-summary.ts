@@ -1,5 +1,5 @@
 import { readableReference } from "../cases/case.ts";
-import { evidenceOf, type Quotation } from "../cases/origin.ts";
+import { type Change, evidenceOf, type Quotation, rewordingOf } from "../cases/origin.ts";
 import { gistOf, seenText } from "../cases/seen.ts";
 import { hasLabels, propertiesIn } from "../features/labelled.ts";
 import { isDecided, isFailure, replyText } from "../grading/graded-case.ts";
@@ -9,6 +9,8 @@ import { isConfirmed, type Mode } from "../modes/mode.ts";
 import { type Interval, standardDeviation, wilsonInterval } from "../numeric/statistics.ts";
 import type { RunStore } from "../runs/run-store.ts";
 import type { ProbeSettings } from "../search/settings.ts";
+import { unchangedId } from "../sources/changes/changes.ts";
+import { abridged } from "../sources/changes/padding.ts";
 import { isDisputed } from "../sources/written/second-solve.ts";
 import type { CheckSettings, GradingSettings } from "../trials/settings.ts";
 import type { Trial } from "../trials/trial.ts";
@@ -52,6 +54,8 @@ export interface ProbeSummary extends RunOverview {
   /** What `analyze` read. */
   files?: string[];
   strategy?: string;
+  /** For `--changes`: each that fitted some row, and the search's cases with it alone, whose rows had all passed unchanged. */
+  changes?: ({ change: Change } & Counts)[];
   counts: Counts;
   /** failed / (passed + failed). For `probe` it describes the search, not the model. */
   errorRate: number | null;
@@ -89,7 +93,9 @@ export interface ProbeSummary extends RunOverview {
 
 function exampleOf(trial: Trial): Example {
   const { case: testCase, error } = trial;
-  const [question, gist] = [seenText(testCase), gistOf(testCase)];
+  const isPadded = rewordingOf(testCase)?.changes?.includes("padding");
+  const shown = isPadded ? { ...testCase, question: abridged(testCase.question) } : testCase;
+  const [question, gist] = [seenText(shown), gistOf(shown)];
   return {
     id: testCase.id,
     question,
@@ -104,7 +110,9 @@ function exampleOf(trial: Trial): Example {
 /** Reads the run's trials once, and keeps only counts and examples. */
 export function summariseProbe(store: RunStore): ProbeSummary {
   const found = modesOf(store);
-  const { modes } = found;
+  // A review may put another failure first, and a changed case is shown only beside its own row.
+  const modes = found.modes.map((mode) => (mode.change ? { ...mode, nearbyPass: unchangedId(mode.cases[0]!) } : mode));
+  const changes = (store.header.settings as Partial<ProbeSettings>).changes?.map((change) => ({ change, ...noCounts() }));
   const grouped = new Set(modes.flatMap((mode) => mode.cases));
   const wanted = new Set(
     modes.flatMap((mode) => [mode.cases[0], mode.nearbyPass, mode.shrunk?.failure, mode.shrunk?.twin]),
@@ -136,6 +144,8 @@ export function summariseProbe(store: RunStore): ProbeSummary {
     if (trial.phase === "search") {
       byMove[trial.move] ??= noCounts();
       byMove[trial.move]![trial.outcome]++;
+      const alone = changes?.find(({ change }) => change === rewordingOf(trial.case)?.changes?.join());
+      if (alone) alone[trial.outcome]++;
     }
     const tools = evidenceOf(trial.case)?.map(({ tool }) => tool);
     for (const tool of new Set(tools?.length === 0 ? ["none"] : tools)) {
@@ -172,7 +182,7 @@ export function summariseProbe(store: RunStore): ProbeSummary {
     command,
     ...overview,
     ...(command === "analyze" && { files }),
-    ...(strategy && { strategy }),
+    ...(changes ? { changes } : strategy && { strategy }),
     counts,
     errorRate: errorRate(counts),
     errorRateInterval: command !== "probe" && decided > 0 ? wilsonInterval(counts.failed, decided) : null,

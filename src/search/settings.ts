@@ -1,3 +1,4 @@
+import type { Change } from "../cases/origin.ts";
 import type { ColumnChoices } from "../features/result-columns.ts";
 import type { AskingSettings, WritingOptions } from "../trials/settings.ts";
 import type { TreeSettings } from "./strategies/paper.ts";
@@ -8,6 +9,8 @@ export interface ProbeSettings extends AskingSettings, WritingOptions, TreeSetti
   seeds?: string[];
   /** With these, the run's inputs are their passages. */
   docs?: string[];
+  /** With these, the run asks its rows again with changes, and the strategy plays no part. */
+  changes?: Change[];
   tasks?: string;
   families?: string[];
   embedder: string;

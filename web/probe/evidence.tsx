@@ -92,8 +92,9 @@ export function ExampleBlock({ label, example }: { label: string; example: Examp
 }
 
 /** Only a twin has its difference marked: a nearby pass may differ in everything. */
-export function Contrast({ mode: { shrunk, typicalFailure, nearbyPass } }: { mode: PageMode }): JSX.Element {
-  if (!shrunk?.twin) {
+export function Contrast({ mode: { change, shrunk, typicalFailure, nearbyPass } }: { mode: PageMode }): JSX.Element {
+  const twin = change ? nearbyPass : shrunk?.twin;
+  if (!twin) {
     return (
       <div class="columns">
         <ExampleBlock
@@ -104,19 +105,19 @@ export function Contrast({ mode: { shrunk, typicalFailure, nearbyPass } }: { mod
       </div>
     );
   }
-  const { failure, twin } = shrunk;
+  const failure = shrunk?.failure ?? typicalFailure;
   return (
     <Diff
       left={failure.question}
       right={twin.question}
       leftLabel={
         <>
-          Smallest failure · <CaseLink id={failure.id} />
+          {change ? "Changed" : "Smallest failure"} · <CaseLink id={failure.id} />
         </>
       }
       rightLabel={
         <>
-          Passing twin · <CaseLink id={twin.id} />
+          {change ? "Unchanged" : "Passing twin"} · <CaseLink id={twin.id} />
         </>
       }
       leftFooter={<Answers example={failure} />}

@@ -17,6 +17,7 @@ export const probeCommand: Command = {
     TARGET_FLAG,
     flag("--seeds <files...>", "path", "datasets to start from (default: the built-in task families)"),
     flag("--docs <paths...>", "path", "Markdown, text or HTML on which the generator writes the questions"),
+    flag("--changes <names...>", "text", "ask rows again with order, typos, case, format, distractor, padding or all"),
     flag("--tasks <file>", "path", "module that exports your own task families"),
     flag("--families <names...>", "text", "keep only these built-in families; no effect with --seeds or --tasks"),
     flag("--generator <model>", "model", "a model that writes new cases and describes the modes"),

@@ -18,6 +18,9 @@ export interface Entry {
   isBlind?: boolean;
   /** How its pair differs besides the trait, when a model wrote it. */
   leanings?: Leanings;
+  /** For a changed row: the id of the row unchanged. For a pair of changes, also those of the row with each alone. */
+  twin?: string;
+  parts?: string[];
   /** Absent when it shares nothing with other cases. */
   group?: string;
 }

@@ -1,8 +1,11 @@
 import type { Outcome } from "../../grading/verdict.ts";
+import { pairedTest } from "../../numeric/paired-test.ts";
+import type { Interval } from "../../numeric/statistics.ts";
 import { adjustedPValues, differenceInterval, type Rate } from "../../numeric/significance.ts";
 import { stratifiedPValue } from "../../numeric/stratified-test.ts";
 import type { Mode } from "../mode.ts";
 import { lopsidedIn } from "./lopsided.ts";
+import { FEWEST_PAIRS } from "./paired-round.ts";
 import { armsAmong, countsFor, type Entry, entriesOf, type Round } from "./round.ts";
 
 export const FALSE_DISCOVERY_RATE = 0.05;
@@ -26,6 +29,23 @@ export interface TestResult {
   /** The same with every pair counted, whatever else differs in it. */
   plainPValue?: number;
   alsoDiffers?: string[];
+  /** For a paired test, whose interval is not that of two separate rates. */
+  difference?: Interval;
+}
+
+/** Each changed row is set against itself unchanged. A pair of changes must also fail more than either part does. */
+function pairedTestOf(changed: readonly Entry[], outcomeOf: OutcomeOf): TestResult {
+  const fails = (id: string): boolean => outcomeOf(id) === "failed";
+  const graded = changed.filter(({ id, twin, parts = [] }) =>
+    [id, twin!, ...parts].every((each) => fails(each) || outcomeOf(each) === "passed"),
+  );
+  const against = (before: (entry: Entry) => string[]) =>
+    pairedTest(graded.map((each) => ({ before: before(each).some(fails), after: fails(each.id), group: each.group })));
+  const { pairs: of, bothFailed, broke, mended, pWorse, interval } = against(({ twin }) => [twin!]);
+  const rates = { fresh: { failed: bothFailed + broke, of }, controls: { failed: bothFailed + mended, of } };
+  if (new Set(graded.map(({ id, group = id }) => group)).size < FEWEST_PAIRS) return rates;
+  const pValue = Math.max(pWorse, against(({ twin, parts = [twin!] }) => parts).pWorse);
+  return { ...rates, pValue, plainPValue: pValue, difference: interval };
 }
 
 /** The other modes that are least evenly spread over the two arms. Results play no part in the choice. */
@@ -41,6 +61,8 @@ function rivalsOf(mode: string, entries: readonly Entry[]): string[] {
 
 /** A case is set only against those that lie in the same other modes, so that no rule inherits another's failures. */
 export function testOf(mode: string, round: Round, outcomeOf: OutcomeOf): TestResult {
+  const changed = entriesOf([round]).filter(({ twin, inside }) => twin !== undefined && inside.includes(mode));
+  if (changed.length > 0) return pairedTestOf(changed, outcomeOf);
   const isGraded = ({ id }: Entry): boolean => ["passed", "failed"].includes(outcomeOf(id)!);
   const entries = entriesOf([round]).filter((entry) => countsFor(mode, entry) && isGraded(entry));
   const { fresh, controls } = armsAmong(mode, entries);
@@ -96,10 +118,12 @@ export function roundVerdicts(round: Round, place: number, outcomeOf: OutcomeOf)
       const untested = (whyUntested: string): [string, Partial<Mode>] => [mode, { fresh, controls, whyUntested }];
       const isShown =
         adjusted[index]! <= FALSE_DISCOVERY_RATE && fresh.failed / fresh.of > controls.failed / controls.of;
-      if (!round.isOver && !(isShown && pValue! <= DECISIVE))
+      // A paired round has one wave, and so no allowance for an early look.
+      const endsEarly = isShown && pValue! <= DECISIVE && !results[index]!.difference;
+      if (!round.isOver && !endsEarly)
         return untested("Its test has not ended. Resume the run.");
       if (pValue === undefined) return untested("Too few of its fresh cases or controls could be graded.");
-      const difference = differenceInterval(fresh, controls);
+      const difference = results[index]!.difference ?? differenceInterval(fresh, controls);
       const test = {
         pValue: pValues[index]!,
         adjustedPValue: adjusted[index]!,

@@ -4,6 +4,7 @@ import type { Rate } from "../../numeric/significance.ts";
 import type { Interval } from "../../numeric/statistics.ts";
 import { whyNoMode } from "../no-mode.ts";
 import type { Example, ModeSummary, ProbeSummary } from "../probe-summary.ts";
+import { sideBySide } from "./side-by-side.ts";
 import { count, lines, oneLine, percent, percentRange, sections, table, wrapped } from "./text.ts";
 
 /** This many modes are shown with their examples, unless every detail is asked for. */
@@ -69,9 +70,8 @@ function inBrief({ id, title, cases, test, fresh, controls }: ModeSummary): stri
 }
 
 function inFull(mode: ModeSummary, lead: string): string {
-  const { id, title, where, description, cases, test, intervals, shrunk, share, errors, isDescribed } = mode;
+  const { id, title, where, description, cases, test, intervals, share, errors, isDescribed } = mode;
   const points = test?.difference.map((each) => Math.round(100 * each)).join(" to ");
-  const pass = shrunk?.twin ?? mode.nearbyPass;
   const ways = errors?.filter(({ error }) => error !== NOTHING_KNOWN || errors.length > 1).slice(0, ERRORS_SHOWN);
   return lines(
     wrapped(lead, `${oneLine(title, 200)} [${id}, ${count(cases.length, "failure")}]`),
@@ -84,7 +84,15 @@ function inFull(mode: ModeSummary, lead: string): string {
     test && `   Controls     ${rateText(mode.controls, intervals!.controls)}, from ${test.controlsFrom}`,
     test && `   Difference   ${points} points (95% intervals), adjusted p ${pText(test.adjustedPValue)}`,
     test?.alsoDiffers && wrapped("   Also differs ", oneLine(test.alsoDiffers.join("; "), 400)),
-    shrunk ? exampleLines("Smallest failure", shrunk.failure) : exampleLines("Typical failure", mode.typicalFailure),
+    examplesOf(mode),
+  );
+}
+
+function examplesOf({ change, shrunk, typicalFailure, nearbyPass }: ModeSummary): string {
+  if (change && nearbyPass) return sideBySide(nearbyPass, typicalFailure);
+  const pass = shrunk?.twin ?? nearbyPass;
+  return lines(
+    shrunk ? exampleLines("Smallest failure", shrunk.failure) : exampleLines("Typical failure", typicalFailure),
     pass && exampleLines(shrunk?.twin ? "Passing twin" : "Nearby pass", pass),
   );
 }

@@ -22,6 +22,7 @@ export function probeReport(summary: ProbeSummary, details: boolean): string {
     heading(titleOf(summary), summary),
     command !== "check" && modesSection(summary, details),
     summary.modes.length === 0 && failuresSection(summary),
+    changesSection(summary),
     outcomesSection(summary),
     confusionSection(summary),
     details && searchSection(summary),
@@ -33,7 +34,8 @@ export function probeReport(summary: ProbeSummary, details: boolean): string {
   );
 }
 
-function titleOf({ command, target, strategy, files = [] }: ProbeSummary): string {
+function titleOf({ command, target, strategy, changes, files = [] }: ProbeSummary): string {
+  if (changes) return `Probe of ${target} (changes ${changes.map(({ change }) => change).join(", ")})`;
   if (command === "analyze") return `Analysis of ${files.join(", ")}${target && ` (${target})`}`;
   return command === "check" ? `Check of ${target}` : `Probe of ${target} (strategy ${strategy})`;
 }
@@ -58,6 +60,19 @@ function failuresSection({ otherFailures, counts }: ProbeSummary): string | fals
     lines(
       `Failures (${otherFailures.length} of ${count(counts.failed)})`,
       ...otherFailures.map((example) => exampleLines("Failure", example)),
+    )
+  );
+}
+
+function changesSection({ changes }: ProbeSummary): string | undefined {
+  return (
+    changes &&
+    lines(
+      "Each change alone, in the search, on rows that had passed unchanged. Only a confirmed mode rules out chance.",
+      table([
+        ["", "graded", "failed"],
+        ...changes.map(({ change, passed, failed }) => [change, count(passed + failed), count(failed)]),
+      ]),
     )
   );
 }

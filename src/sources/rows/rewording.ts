@@ -12,7 +12,7 @@ const FORMATS = {
 };
 
 /** Free of numbers, names and claims about the world, so that none can bear on an answer. */
-const ASIDES = [
+export const ASIDES = [
   "my kettle has just boiled.",
   "I am typing this on a borrowed laptop.",
   "my neighbour is repainting her fence.",

@@ -1,0 +1,27 @@
+import type { Example } from "../probe-summary.ts";
+import { lines, oneLine } from "./text.ts";
+
+const COLUMN = 46;
+const PIECE = new RegExp(`\\S.{0,${COLUMN - 1}}(?=\\s|$)|\\S{1,${COLUMN}}`, "gu");
+
+/** A row and its changed version, in two columns. */
+export function sideBySide(unchanged: Example, changed: Example): string {
+  const row = (label: string, text: (example: Example) => string, maxLength: number): string | false => {
+    const [left, right] = [unchanged, changed].map((each) => oneLine(text(each), maxLength).match(PIECE) ?? []) as [
+      string[],
+      string[],
+    ];
+    return lines(
+      ...Array.from({ length: Math.max(left.length, right.length) }, (_, at) =>
+        `   ${(at === 0 ? label : "").padEnd(10)}${(left[at] ?? "").padEnd(COLUMN)} | ${right[at] ?? ""}`.trimEnd(),
+      ),
+    );
+  };
+  return lines(
+    row("", (each) => `${each === changed ? "Changed" : "Unchanged"} (${each.id})`, 90),
+    row("asked", ({ question, gist = question }) => gist, 500),
+    row("expected", ({ reference }) => reference, 90),
+    row("replied", ({ response }) => response, 180),
+    row("error", ({ error = "" }) => error, 90),
+  );
+}
