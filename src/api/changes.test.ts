@@ -31,14 +31,19 @@ function target(isWeak, noise = 0, seed = 0) {
 }
 const run = (options) => probe({ seeds: dataset(), changes: "all", out: runFolder(), ...options });
 const confirmed = ({ modes }) => modes.filter(({ status }) => status === "confirmed");
-const named = (summary) => confirmed(summary).map(({ change, rule }) => [change, ...rule.all.flatMap(placeOf)].join(" "));
+const named = (summary) =>
+  confirmed(summary).map(({ change, rule }) => [change, ...rule.all.flatMap(placeOf)].join(" "));
 const placeOf = ({ feature, oneOf }) => (feature === "change" ? [] : `${feature}=${oneOf}`);
 const SEEDS = Number(process.env.CHANGES_SEEDS ?? 5);
 
 async function over(seeds, isWeak, noise) {
   const found = [];
   for (let seed = 0; seed < seeds; seed++)
-    found.push(named(await run({ target: target(isWeak, noise, seed), seed })).sort().join());
+    found.push(
+      named(await run({ target: target(isWeak, noise, seed), seed }))
+        .sort()
+        .join(),
+    );
   return found;
 }
 
@@ -54,13 +59,19 @@ test.each([
   ["case+padding", (text) => isShouted(text) && isPadded(text)],
 ])("%s is named, and nothing else", { timeout: 600_000 }, async (name, isWeak) => {
   const found = await over(SEEDS, isWeak, 0.05);
-  if (process.env.CHANGES_SEEDS) console.log(name, found.filter((each) => each === name).length, found.filter((each) => each !== name));
+  if (process.env.CHANGES_SEEDS)
+    console.log(
+      name,
+      found.filter((each) => each === name).length,
+      found.filter((each) => each !== name),
+    );
   expect(found.filter((each) => each === name).length).toBeGreaterThanOrEqual(0.8 * SEEDS);
 });
 
 test("two changes that each hurt are not also a pair", async () => {
   const summary = await run({ target: target((text) => isPadded(text) || hasAside(text)) });
   expect(named(summary).sort()).toEqual(["distractor", "padding"]);
+  expect(summary.unexplained.failures).toBe(0);
 });
 
 test("a mode is confirmed on unseen rows, each asked with and without, and lies in no row as it stands", async () => {
@@ -75,7 +86,9 @@ test("a mode is confirmed on unseen rows, each asked with and without, and lies 
   expect(mode.typicalFailure.question.endsWith(mode.nearbyPass.question)).toBe(true);
 
   const warnings = [];
-  const { cases } = await assignModes(summary.run, await readCases([dataset()]), { onWarning: (each) => warnings.push(each) });
+  const { cases } = await assignModes(summary.run, await readCases([dataset()]), {
+    onWarning: (each) => warnings.push(each),
+  });
   expect(cases.flatMap(({ modes }) => modes)).toEqual([]);
   expect(warnings.join()).toContain(mode.id);
 });
@@ -91,6 +104,12 @@ test.each([50, 150, 330])("a run capped at %i calls resumes to the same result",
   expect(resumed.cost.calls).toBe(whole.cost.calls);
   expect(whole.cost.calls).toBeLessThanOrEqual((await run({ ...options, dryRun: true })).cost.calls);
   expect(named(await resume(whole.run, { target: options.target, budget: 300 }))).toEqual(["padding"]);
+});
+
+test("a confirmation budget too small for a test is not spent", async () => {
+  const { modes, byPhase } = await run({ target: target(isPadded), confirmBudget: 9 });
+  expect(modes).toMatchObject([{ status: "untested", whyUntested: expect.stringContaining("--confirm-budget") }]);
+  expect(byPhase.confirm).toBeUndefined();
 });
 
 test("what cannot work is said before any call", async () => {

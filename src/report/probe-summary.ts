@@ -112,7 +112,10 @@ export function summariseProbe(store: RunStore): ProbeSummary {
   const found = modesOf(store);
   // A review may put another failure first, and a changed case is shown only beside its own row.
   const modes = found.modes.map((mode) => (mode.change ? { ...mode, nearbyPass: unchangedId(mode.cases[0]!) } : mode));
-  const changes = (store.header.settings as Partial<ProbeSettings>).changes?.map((change) => ({ change, ...noCounts() }));
+  const changes = (store.header.settings as Partial<ProbeSettings>).changes?.map((change) => ({
+    change,
+    ...noCounts(),
+  }));
   const grouped = new Set(modes.flatMap((mode) => mode.cases));
   const wanted = new Set(
     modes.flatMap((mode) => [mode.cases[0], mode.nearbyPass, mode.shrunk?.failure, mode.shrunk?.twin]),

@@ -19,7 +19,6 @@ export function pairedRound(
   { change, groupOf }: { change(row: Case, changes: readonly Change[]): Case | undefined; groupOf(row: Case): string },
 ): Round {
   const entries = new Map<string, Entry>();
-  const tested = new Set<string>();
   function add({ mode, changes }: PairedOrder, row: Case): boolean {
     const changed = change(row, changes)!;
     const parts = changes.length > 1 ? changes.map((part) => change(row, [part])!) : [];
@@ -34,13 +33,16 @@ export function pairedRound(
     if (parts.length > 0) fresh.parts = parts.map(({ id }) => id);
     fresh.inside.push(mode);
     for (const entry of [fresh, entries.get(row.id)!]) entry.countsIn!.push(mode);
-    tested.add(mode);
     return true;
   }
   for (let turn = 0, open = orders; open.length > 0; turn++)
     open = open.filter((order) => turn < order.rows.length && add(order, order.rows[turn]!));
+  const pairsOf = (mode: string): number => [...entries.values()].filter(({ inside }) => inside.includes(mode)).length;
+  // A budget too small for them all is spent on the first.
+  if (orders.some(({ mode }) => pairsOf(mode) < FEWEST_PAIRS))
+    return pairedRound(orders.slice(0, -1), budget, { change, groupOf });
   return {
-    tests: [...tested].map((mode) => ({ mode, controlsFrom: "the same rows, unchanged" })),
+    tests: orders.map(({ mode }) => ({ mode, controlsFrom: "the same rows, unchanged" })),
     waves: [[...entries.values()]],
     isOver: false,
   };

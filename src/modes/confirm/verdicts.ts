@@ -1,7 +1,7 @@
 import type { Outcome } from "../../grading/verdict.ts";
 import { pairedTest } from "../../numeric/paired-test.ts";
-import type { Interval } from "../../numeric/statistics.ts";
 import { adjustedPValues, differenceInterval, type Rate } from "../../numeric/significance.ts";
+import type { Interval } from "../../numeric/statistics.ts";
 import { stratifiedPValue } from "../../numeric/stratified-test.ts";
 import type { Mode } from "../mode.ts";
 import { lopsidedIn } from "./lopsided.ts";
@@ -120,8 +120,7 @@ export function roundVerdicts(round: Round, place: number, outcomeOf: OutcomeOf)
         adjusted[index]! <= FALSE_DISCOVERY_RATE && fresh.failed / fresh.of > controls.failed / controls.of;
       // A paired round has one wave, and so no allowance for an early look.
       const endsEarly = isShown && pValue! <= DECISIVE && !results[index]!.difference;
-      if (!round.isOver && !endsEarly)
-        return untested("Its test has not ended. Resume the run.");
+      if (!round.isOver && !endsEarly) return untested("Its test has not ended. Resume the run.");
       if (pValue === undefined) return untested("Too few of its fresh cases or controls could be graded.");
       const difference = results[index]!.difference ?? differenceInterval(fresh, controls);
       const test = {

@@ -28,6 +28,8 @@ export interface ChangeCandidate {
   /** Where it hurts, as a rule on the unchanged row. With no conditions, anywhere. */
   within: Rule;
   failures: GradedCase[];
+  /** Failures in its place that had this change and another. */
+  inPairs: GradedCase[];
   gain: number;
 }
 
@@ -67,7 +69,9 @@ export function changeCandidates(
       const parts = arm.length > 1 ? arm.map((part) => inside(within, results.with([part]))) : [];
       const usual = Math.max(expected, ...parts.map((part) => shareOf(rateOf(part))));
       const gain = contrastGain(rateOf(seen), { failed: usual * EXPECTED_OF, of: EXPECTED_OF });
-      return { changes: arm, within, failures: seen.filter(isFailure), gain };
+      const paired = arm.length > 1 ? [] : results.including(arm[0]!).filter((each) => changesOf(each).length > 1);
+      const inPairs = inside(within, paired).filter(isFailure);
+      return { changes: arm, within, failures: seen.filter(isFailure), inPairs, gain };
     };
     const evidence = [...borrowed, ...own];
     const place = bestPlace(evidence);
@@ -103,7 +107,7 @@ export function changeCandidates(
     .sort((a, b) => b.gain - a.gain);
 }
 
-export function changeMode(id: string, { changes, within, failures }: ChangeCandidate): Mode {
+export function changeMode(id: string, { changes, within, failures, inPairs }: ChangeCandidate): Mode {
   const cases = failures.map((each) => each.case).sort((a, b) => seenText(a).length - seenText(b).length);
   const where = within.length > 0 ? ruleWording(within) : "any row that the change fits";
   const title = `Fails more with ${changeWording(changes)}${changes.length > 1 ? " together" : ""}`;
@@ -115,7 +119,7 @@ export function changeMode(id: string, { changes, within, failures }: ChangeCand
     where,
     rule: [...changes.map((change) => ({ feature: CHANGE_FEATURE.id, oneOf: [change] })), ...within],
     within,
-    cases: cases.map((each) => each.id),
+    cases: [...cases, ...inPairs.map((each) => each.case)].map((each) => each.id),
     nearbyPass: rowIdOf(cases[0]!),
     status: "untested",
     fresh: { failed: 0, of: 0 },

@@ -7,10 +7,8 @@ const PIECE = new RegExp(`\\S.{0,${COLUMN - 1}}(?=\\s|$)|\\S{1,${COLUMN}}`, "gu"
 /** A row and its changed version, in two columns. */
 export function sideBySide(unchanged: Example, changed: Example): string {
   const row = (label: string, text: (example: Example) => string, maxLength: number): string | false => {
-    const [left, right] = [unchanged, changed].map((each) => oneLine(text(each), maxLength).match(PIECE) ?? []) as [
-      string[],
-      string[],
-    ];
+    const column = (example: Example): string[] => oneLine(text(example), maxLength).match(PIECE) ?? [];
+    const [left, right] = [column(unchanged), column(changed)];
     return lines(
       ...Array.from({ length: Math.max(left.length, right.length) }, (_, at) =>
         `   ${(at === 0 ? label : "").padEnd(10)}${(left[at] ?? "").padEnd(COLUMN)} | ${right[at] ?? ""}`.trimEnd(),

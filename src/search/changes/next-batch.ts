@@ -25,7 +25,12 @@ export function seedRows(rows: readonly Case[], changes: readonly Change[], chan
 }
 
 /** The next changed cases: of rows that passed unchanged, with the changes that look harmful or are little tried. */
-export function nextBatch(asked: readonly GradedCase[], changes: readonly Change[], change: Changer, size: number): Case[] {
+export function nextBatch(
+  asked: readonly GradedCase[],
+  changes: readonly Change[],
+  change: Changer,
+  size: number,
+): Case[] {
   const results = new ChangeResults(asked);
   const taken = new Set(asked.map((each) => each.case.id));
   const passing = asked.filter((each) => each.outcome === "passed" && changesOf(each).length === 0);

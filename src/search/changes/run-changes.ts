@@ -108,7 +108,10 @@ class ChangeProbe {
       firstReplies.add(await askListed(asking, row, { phase: "seed", parent: null }));
     });
     if (seeds.length > 0 && !this.searched().some(isDecided))
-      throw new RunStopped("undecided", `No row could be graded, so none can be changed. ${firstReplies.advice}`.trim());
+      throw new RunStopped(
+        "undecided",
+        `No row could be graded, so none can be changed. ${firstReplies.advice}`.trim(),
+      );
 
     const size = Math.max(BATCH.least, Math.ceil(budget * BATCH.shareOfBudget));
     for (let number = 0, spent = 0; spent < budget; number++) {
@@ -124,8 +127,15 @@ class ChangeProbe {
         }
         run.store.saveResult(key, batch);
       }
-      await run.map("search", batch, (each) => askListed(asking, each, { phase: "search", parent: rowIdOf(each) }));
-      spent += batch.length;
+      const waiting = [...batch];
+      await run.pool(() => {
+        const next = waiting.shift();
+        if (!next) return undefined;
+        return async () => {
+          await askListed(asking, next, { phase: "search", parent: rowIdOf(next) });
+          run.progress({ stage: "search", done: ++spent, total: budget });
+        };
+      });
     }
     return "budget";
   }

@@ -73,3 +73,9 @@ test.each([
 ])("%s skips %j", (change, parts, instructions = "") => {
   expect(changedRow(row(parts), [change], { seed: 1, instructions })).toBeUndefined();
 });
+
+test("a system prompt on the form of the reply stops no change, and an answer that is the question reworked does", () => {
+  const context = { seed: 1, instructions: "Give the label in lower case, spelled as listed." };
+  expect(changedRow(row({ question: "my parcel never came" }), ["typos", "padding"], context)).toBeDefined();
+  expect(changedRow(row({ question: "good day", reference: ["GOOD DAY"] }), ["padding"], context)).toBeUndefined();
+});

@@ -4,6 +4,7 @@ import { endsInToolResult } from "../../cases/seen.ts";
 import { unpacked } from "../../cases/values.ts";
 import { integer, pick, type Random, randomStream, shuffled } from "../../numeric/random.ts";
 import { ASIDES, canReorder, reword } from "../rows/rewording.ts";
+import { isAboutItsText } from "./about-its-text.ts";
 import { avoids, padding } from "./padding.ts";
 import { answerWords, plainWords, withWordsReplaced } from "./plain-words.ts";
 
@@ -12,9 +13,6 @@ const SHORTEST_MISTYPED = 4;
 /** In a shorter word, a swap often spells another: "form" and "from", "trial" and "trail". */
 const SHORTEST_SWAPPED = 7;
 
-/** Where the text itself is the material, any change to it may change the answer. */
-const ABOUT_THE_TEXT =
-  /\b(?:translat\w+|summar(?:y|i[sz]e)|proofread\w*|paraphrase|rewrite|transcribe|verbatim|(?:mis)?spel[lt]\w*|typos?|grammar|grammatical\w*|punctuation|capitali[sz]\w+|(?:upper|lower)[ -]?case|palindrome|anagram|vowels?|consonants?|syllables?|alphabetical\w*|(?:how many|number of|count the) (?:\w+ )?(?:words|letters|characters|sentences|lines)|(?:first|last|longest|shortest|\d+(?:st|nd|rd|th)) (?:word|letter|character|sentence)s?|how many times|repeat (?:the|this|after)|reverse (?:the|this))\b/i;
 /** Such an option stays right as long as it stays last. */
 const COVERS_THE_REST = /^(?:all|none) of (?:the above|these|those|them)(?: (?:answers|options|choices))?\.?$/i;
 
@@ -94,8 +92,8 @@ export function changedRow(
   { seed, instructions = "" }: { seed: number; instructions?: string },
 ): Case | undefined {
   if (changes.length === 0) return row;
-  const told = [instructions, ...(row.messages ?? []).map(({ content }) => content), row.question].join("\n");
-  if (endsInToolResult(row) || (changes.some((each) => each !== "order") && ABOUT_THE_TEXT.test(told))) return undefined;
+  if (endsInToolResult(row)) return undefined;
+  if (changes.some((each) => each !== "order") && isAboutItsText(row, instructions)) return undefined;
   let changed = row;
   for (const change of CHANGES.filter((each) => changes.includes(each))) {
     const parts = APPLY[change](changed, randomStream(seed, change, row.id));

@@ -1,5 +1,5 @@
-import { type Random, shuffled } from "../../numeric/random.ts";
 import { hasMeaning } from "../../features/words.ts";
+import { type Random, shuffled } from "../../numeric/random.ts";
 import { wordsIn } from "./plain-words.ts";
 
 const PADDING_WORDS = 350;

@@ -56,7 +56,11 @@ export function plainWords(row: Draft): PlainWord[] {
     .filter((each) => !isProtected[each.at] && !isOperand(each));
 }
 
-export function withWordsReplaced(text: string, words: readonly PlainWord[], replace: (word: string) => string): string {
+export function withWordsReplaced(
+  text: string,
+  words: readonly PlainWord[],
+  replace: (word: string) => string,
+): string {
   return words
     .toSorted((a, b) => b.at - a.at)
     .reduce((result, { word, at }) => result.slice(0, at) + replace(word) + result.slice(at + word.length), text);
