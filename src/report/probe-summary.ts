@@ -185,7 +185,7 @@ export function summariseProbe(store: RunStore): ProbeSummary {
     command,
     ...overview,
     ...(command === "analyze" && { files }),
-    ...(changes ? { changes } : strategy && { strategy }),
+    ...(changes ? { strategy: "changes", changes } : strategy && { strategy }),
     counts,
     errorRate: errorRate(counts),
     errorRateInterval: command !== "probe" && decided > 0 ? wilsonInterval(counts.failed, decided) : null,
