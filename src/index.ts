@@ -1,5 +1,6 @@
 export { analyze } from "./api/analyze.ts";
 export { check } from "./api/check.ts";
+export { fix } from "./api/fix.ts";
 export { openMonitor } from "./api/monitor.ts";
 export { probe } from "./api/probe.ts";
 export { rollout } from "./api/rollout.ts";

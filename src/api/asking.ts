@@ -69,12 +69,16 @@ export async function askingSettings(
 export async function prepareAsking(
   settings: AskingSettings,
   resources: Resources,
-): Promise<(run: ActiveRun) => Grading & { examine: Examine }> {
+): Promise<(run: ActiveRun) => Grading & { examine: Examine; examinerWith(system?: string): Examine }> {
   const gradingFor = await prepareGrading(settings, resources);
   const target = await resources.model("target", settings.target, settings);
   return (run) => {
     const grading = gradingFor(run);
-    const examine = examiner(recordedModel(target, run, "target", settings.seed), settings, grading.grade);
-    return { ...grading, examine: (testCase) => examine(asShown(settings, testCase)) };
+    const ask = recordedModel(target, run, "target", settings.seed);
+    const examinerWith = (system?: string): Examine => {
+      const examine = examiner(ask, { ...settings, system }, grading.grade);
+      return (testCase) => examine(asShown(settings, testCase));
+    };
+    return { ...grading, examine: examinerWith(settings.system), examinerWith };
   };
 }

@@ -13,6 +13,7 @@ import { forgetErrors, withBudget } from "./amend.ts";
 import { analyzeJob } from "./analyze.ts";
 import { checkJob } from "./check.ts";
 import { continueRun, type Job } from "./execute.ts";
+import { fixJob } from "./fix.ts";
 import { gateJob } from "./gate.ts";
 import { gradeJob } from "./grade.ts";
 import { probeJob } from "./probe.ts";
@@ -45,6 +46,7 @@ const JOBS: Job<never, Summary>[] = [
   analyzeJob,
   checkJob,
   gateJob,
+  fixJob,
   replayJob,
   gradeJob,
   stressJob,

@@ -11,6 +11,7 @@ import { ReviewView } from "../review/index.tsx";
 import { RolloutView, StressView } from "../stress/index.tsx";
 import { Banner, baseName, plural, Tabs, useRoute, viewHref } from "../ui/index.ts";
 import { CostCard } from "./cost.tsx";
+import { FixCard } from "./fix.tsx";
 import { GateCard } from "./gate.tsx";
 import { Loaded } from "./loaded.tsx";
 import type { RunSource } from "./source.ts";
@@ -21,6 +22,7 @@ const TITLES: Record<string, string> = {
   check: "Check",
   gate: "Check",
   replay: "Check",
+  fix: "Fix",
   grade: "Graded replies",
   stress: "Stress test",
   rollout: "Rollouts",
@@ -132,6 +134,7 @@ function View({ view, findings, run, isLive, refresh }: RunProps & { view: strin
         </Banner>
       ))}
       {gate ? <GateCard gate={gate} /> : cases && <Overview findings={cases} />}
+      {findings.fix && <FixCard report={findings.fix} />}
       {stress && <StressView data={stress} />}
       {rollout && <RolloutView data={rollout} />}
       {overview.cost.calls > 0 && <CostCard overview={overview} />}

@@ -4,6 +4,7 @@ import { casesCommand } from "./cases.ts";
 import { checkCommand } from "./check.ts";
 import { compareCommand } from "./compare.ts";
 import { exportCommand } from "./export.ts";
+import { fixCommand } from "./fix.ts";
 import { gradeCommand } from "./grade.ts";
 import { probeCommand } from "./probe.ts";
 import { reportCommand } from "./report.ts";
@@ -18,6 +19,7 @@ export const COMMANDS: Command[] = [
   probeCommand,
   stressCommand,
   rolloutCommand,
+  fixCommand,
   checkCommand,
   casesCommand,
   gradeCommand,

@@ -62,6 +62,10 @@ export function gradedCases(
       `${store.folder}: a ${store.header.kind} run has no reference answers to test or train against. Export it as jsonl or csv.`,
     );
   }
+  if (store.header.kind === "fix")
+    throw new InputError(
+      `${store.folder}: a fix run asks each case with several prompts. Export it as jsonl or csv, or export the run that it mends.`,
+    );
   const modeOf = modeFinder(modesOf(store).modes);
   const kept: ExportedCase[] = [];
   const leftOut: string[] = [];

@@ -26,6 +26,8 @@ export interface Findings {
   overview: RunOverview;
   cases?: CaseFindings;
   gate?: Pick<GateSummary, "kind" | "source" | "findings" | "gate">;
+  /** The report of a fix, as text. */
+  fix?: string;
   stress?: ReturnType<typeof stressPageData>;
   rollout?: ReturnType<typeof rolloutPageData>;
 }
@@ -51,6 +53,11 @@ export async function findingsOf(store: RunStore): Promise<Findings> {
     const { stressPageData, rolloutPageData } = await import("./stress-data.ts");
     const part = kind === "stress" ? { stress: stressPageData(store) } : { rollout: rolloutPageData(store) };
     return { overview: runOverview(store), ...part };
+  }
+  if (kind === "fix") {
+    const summary = (await import("../fix-summary.ts")).summariseFix(store);
+    const { fixFindings } = await import("../terminal/fix-report.ts");
+    return { overview: runOverview(store), fix: fixFindings(summary) };
   }
   if (kind === "replay") return { overview: runOverview(store), gate: await gateOf(store) };
   const { modes, ...summary } = summariseProbe(store);

@@ -1,4 +1,5 @@
 import type { Summary } from "../summary.ts";
+import { fixReport } from "./fix-report.ts";
 import { gateReport } from "./gate-report.ts";
 import { gradeReport } from "./grade-report.ts";
 import { probeReport } from "./probe-report.ts";
@@ -8,6 +9,7 @@ import { stressReport } from "./stress-report.ts";
 export function terminalReport(summary: Summary, details = false): string {
   if ("findings" in summary) return gateReport(summary);
   if (summary.kind === "probe") return probeReport(summary, details);
+  if (summary.kind === "fix") return fixReport(summary, details);
   if (summary.kind === "grade") return gradeReport(summary);
   return summary.kind === "stress" ? stressReport(summary) : rolloutReport(summary);
 }

@@ -1,0 +1,80 @@
+import type { CandidateSummary, Change, FixSummary } from "../fix-summary.ts";
+import { costSection, heading } from "./overview.ts";
+import { count, inert, lines, oneLine, percent, percentRange, sections, table, wrapped } from "./text.ts";
+
+const BROKEN_SHOWN = 3;
+const HARMS: Record<string, string> = {
+  outside: "breaks cases outside the modes",
+  ungraded: "gives more replies that cannot be graded",
+};
+
+function verdictText({ verdict, harms, test, modes }: CandidateSummary): string {
+  const harm = harms.map((each) => HARMS[each] ?? `makes ${each} worse`).join(" and ");
+  const helps = `It helps in ${test?.modes.join(", ")}${test?.modes.length === 1 ? "" : ", taken together"} (p = ${test?.pValue.toPrecision(2)})`;
+  const wasAsked = modes.some(({ before }) => before.of > 0);
+  return {
+    better: `${helps}, and was not shown to break other cases.`,
+    mixed: `${helps}, but it ${harm}.`,
+    worse: `It was not shown to help, and it ${harm}.`,
+    "no-difference": "It was not shown to help.",
+    undecided: 'Over a tenth of its cases errored. Ask them again with "weakspot resume --retry-errors".',
+    untested: `It was not tested.${wasAsked ? " These figures are from the cases of the choice, and prove nothing." : ""}${harm && ` There it ${harm}.`}`,
+  }[verdict];
+}
+
+function changeRow(name: string, { before, after, mended, broke }: Change): string[] {
+  const rates = [before, after].map(({ failed, of }) => `${failed}/${of} (${percent(of > 0 ? failed / of : null)})`);
+  return [oneLine(name, 56), ...rates, count(mended), count(broke)];
+}
+
+function candidateSection(candidate: CandidateSummary, details: boolean): string {
+  const { file, verdict, modes, outside, harms, unpaired, broken, difference } = candidate;
+  const shown = details ? broken : harms.length > 0 || verdict === "better" ? broken.slice(0, BROKEN_SHOWN) : [];
+  return lines(
+    `${oneLine(file, 300)}: ${verdict}`,
+    wrapped("  ", verdictText(candidate)),
+    ...difference.map((line) => wrapped(`  ${line.slice(0, 2)}`, inert(line.slice(2)))),
+    [outside, ...modes].some(({ before }) => before.of > 0) &&
+      table([
+        ["failures", "old prompt", "this prompt", "mended", "broke"],
+        ...modes.map((mode) => changeRow(`${mode.id} ${mode.title}`, mode)),
+        changeRow("outside the modes", outside),
+      ]),
+    verdict === "better" &&
+      outside.before.of > 0 &&
+      `  Outside the modes, the error rate changes by ${percentRange(outside.interval)} (95% interval).`,
+    unpaired > 0 && `  Left out, since a reply could not be graded: ${count(unpaired, "case")}.`,
+    ...shown.flatMap(({ question, before, after }) => [
+      `  Broke: ${oneLine(question, 100)}`,
+      `    was ${oneLine(before, 46)}, now ${oneLine(after, 46)}`,
+    ]),
+  );
+}
+
+function ending({ best, checkCommand, stopped, candidates }: FixSummary): string {
+  if (best) return lines(`Best prompt: ${oneLine(best, 300)}`, "Gate it with:", `  ${inert(checkCommand!)}`);
+  if (stopped !== "done" || candidates.some(({ verdict }) => verdict === "undecided"))
+    return "No prompt is named, because the test is not complete.";
+  return candidates.some(({ verdict }) => verdict === "mixed")
+    ? "No prompt helped without breaking other cases. Keep the old one."
+    : "No prompt helped, as far as these cases show. Keep the old one.";
+}
+
+function candidateSections({ candidates }: FixSummary, details: boolean): string[] {
+  const isUntested = ({ verdict }: CandidateSummary): number => Number(verdict === "untested");
+  return candidates.toSorted((a, b) => isUntested(a) - isUntested(b)).map((each) => candidateSection(each, details));
+}
+
+/** For the page, which has a heading and a table of costs of its own. */
+export function fixFindings(summary: FixSummary): string {
+  return sections(ending(summary), ...candidateSections(summary, true));
+}
+
+export function fixReport(summary: FixSummary, details = false): string {
+  return sections(
+    heading(`Fix of ${summary.source.run} on ${summary.target}`, summary),
+    ...candidateSections(summary, details),
+    costSection(summary),
+    ending(summary),
+  );
+}
