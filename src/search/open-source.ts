@@ -25,7 +25,7 @@ import type { TrialEvent } from "../trials/trial.ts";
 import type { TrialLog } from "../trials/trial-log.ts";
 import type { ProbeSettings } from "./settings.ts";
 
-const SHARE_SET_ASIDE = 1 / 3;
+export const SHARE_SET_ASIDE = 1 / 3;
 
 export interface ProbeParts {
   examine: Examine;
@@ -46,7 +46,7 @@ export interface Opening {
 }
 
 /** The rows on each side that the run has asked or planned. A run of format 1 split them without regard to groups. */
-function usedRows(store: RunStore): { searched: Set<string>; setAside: Set<string> } {
+export function usedRows(store: RunStore): { searched: Set<string>; setAside: Set<string> } {
   const searched = new Set<string>();
   for (const event of store.events<TrialEvent & { type: "trial-case" }>("trial-case")) searched.add(event.case.id);
   const entries = entriesOf(store.lastEvent<ConfirmPlan>("confirm-plan")?.rounds ?? []);
