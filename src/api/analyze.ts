@@ -95,6 +95,10 @@ function resultsOf(store: RunStore, { onWarning }: AnalyzeOptions): { results: R
   const { kind, settings } = store.header;
   if (results.length === 0)
     throw new InputError(`${store.folder}: this ${kind} run has no graded cases. Name a run of check, probe or grade.`);
+  if (kind === "fix")
+    throw new InputError(
+      `${store.folder}: a fix run mixes the replies to several prompts. Name a check of one of them.`,
+    );
   if (kind === "probe" || kind === "gate") {
     onWarning?.(
       `${store.folder}: a ${kind} seeks out failures, so these rates and shares describe its cases and not your data.`,

@@ -1,11 +1,11 @@
 import type { JSX } from "preact";
+import { Card } from "../ui/index.ts";
 
 /** A fix is shown as the terminal shows it, with every listed case that a prompt broke. */
 export function FixCard({ report }: { report: string }): JSX.Element {
   return (
-    <section class="card stack">
-      <h2>Prompts</h2>
+    <Card title="Prompts">
       <pre>{report}</pre>
-    </section>
+    </Card>
   );
 }

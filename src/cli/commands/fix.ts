@@ -8,7 +8,7 @@ export const fixCommand: Command = {
     flag("--generator <model>", "model", "a model that proposes edits (default without --try: the run's own)"),
     flag("--try <files...>", "path", "your own system prompts to test"),
     flag("--target <model>", "model", "the model to ask (default: the run's own)"),
-    flag("--budget <n>", "number", "the most calls to the target (default: 1200)"),
+    flag("--budget <n>", "number", "the most calls to the target (default: 1200, or 480 for one prompt)"),
     flag("--details", "switch", "print more of the cases that each prompt broke"),
     ...ASKING_FLAGS.filter((each) => each !== COLUMNS_FLAG),
     ...NEW_RUN_FLAGS,

@@ -1,5 +1,6 @@
 import type { Case } from "../../cases/case.ts";
 import type { Message } from "../../models/model.ts";
+import { tally } from "../../numeric/statistics.ts";
 import { type PromptSettings, targetMessages } from "../../trials/target-prompt.ts";
 
 export interface OldPrompt {
@@ -18,10 +19,12 @@ export function oldPromptOf(settings: PromptSettings, cases: readonly Case[]): O
   const texts = new Set(cases.map((each) => textOf(targetMessages(each, settings), "system")));
   const dropped = cases.flatMap((each) => {
     const kept = textOf(targetMessages(each, { ...settings, system: "" }), "user");
-    return textOf(targetMessages(each, settings), "user")
+    const lost = textOf(targetMessages(each, settings), "user")
       .split("\n\n")
       .filter((paragraph) => !kept.includes(paragraph));
+    return lost.length > 0 ? lost.join("\n\n") : [];
   });
   const varies = texts.size > 1;
-  return { text: varies ? "" : ([...texts][0] ?? ""), varies, dropped: [...new Set(dropped)].join("\n") || undefined };
+  // Keys that differ from row to row would make a prompt of contradictions, so only the commonest are kept.
+  return { text: varies ? "" : ([...texts][0] ?? ""), varies, dropped: tally(dropped)[0]?.[0] };
 }

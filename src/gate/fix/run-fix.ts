@@ -27,7 +27,10 @@ async function gatherCandidates(run: ActiveRun, settings: FixSettings, askGenera
     ...(askGenerator ? await proposedPrompts(run, askGenerator, settings) : []),
   ];
   if (all.length === 0)
-    throw new RunStopped("undecided", "There is no prompt to test. Name another --generator, or give yours with --try.");
+    throw new RunStopped(
+      "undecided",
+      "There is no prompt to test. Name another --generator, or give yours with --try.",
+    );
   return all
     .filter(({ text, given }, index) => given || all.findIndex((each) => each.text === text) === index)
     .map(({ name, text, given }, index) => ({
