@@ -4,7 +4,7 @@ import { hasKey } from "../cases/case.ts";
 import type { TaskFamily } from "../cases/families/family.ts";
 import { loadFamilies } from "../cases/families/load.ts";
 import { type OldPrompt, oldPromptOf } from "../gate/fix/old-prompt.ts";
-import { callsForEach, FEWEST_INSIDE, leastBudget, planFix } from "../gate/fix/plan.ts";
+import { callsForEach, DEFAULT_BUDGET, FEWEST_INSIDE, leastBudget, planFix } from "../gate/fix/plan.ts";
 import { editRequest, editsWanted } from "../gate/fix/propose.ts";
 import { runFix } from "../gate/fix/run-fix.ts";
 import type { FixCase, FixSettings } from "../gate/fix/settings.ts";
@@ -30,8 +30,6 @@ import { inherited, inheritedAsking, inheritedDeployments, inheritedModel } from
 import { type ModelOption, parseRunOptions } from "./role-options.ts";
 import { model, path, paths, type Runner } from "./run-options.ts";
 
-/** Both give the test 240 cases. One prompt needs no choice and has no runner-up. */
-const DEFAULT_BUDGET = { onePrompt: 480, several: 1200 };
 const FEW_OUTSIDE = 30;
 const PASSED_TO_CHECK = ["prompt", "temperature", "maxTokens", "judge", "grader", "answerPath", "database"] as const;
 

@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { noisyAnalysis, noisyFix, noisyTarget, PROMPTS, promptFiles } from "../../../test/noisy-fix.ts";
+import { noisyAnalysis, noisyFix, noisyTarget, PROMPTS, promptFiles, simulatedFixes } from "../../../test/noisy-fix.ts";
 import { scratchFolder } from "../../../test/scratch.ts";
 import { fix, probe, report, resume } from "../../index.ts";
 import { entriesOf } from "../../modes/confirm/round.ts";
@@ -17,18 +17,22 @@ async function analysed(row?) {
   return { folder, run: await noisyAnalysis(folder, row) };
 }
 
-test("among useless prompts, the luckiest of the choice is not named", async () => {
-  const { folder, run } = await analysed();
-  const named = [];
-  for (let seed = 0; seed < 10; seed++) {
-    const summary = await noisyFix(folder, run, PROMPTS.useless, seed, { budget: 300 });
-    expect(summary.cost.calls).toBeLessThanOrEqual(300);
-    expect(summary.candidates.filter(({ verdict }) => verdict === "untested").length).toBeGreaterThanOrEqual(8);
-    if (summary.best) named.push(seed);
-    else expect(terminalReport(summary)).toContain("No prompt helped");
-  }
-  expect(named.length).toBeLessThanOrEqual(1);
+test("among ten useless prompts the luckiest is seldom named, and a helpful one mostly is", async () => {
+  const { run } = await analysed();
+  const sets = [PROMPTS.useless, [...PROMPTS.useless.slice(1), PROMPTS.helpful]];
+  const [useless, helpful] = await simulatedFixes(run, sets, 60);
+  expect(useless.length).toBeLessThanOrEqual(3);
+  expect(helpful.filter((best) => best === PROMPTS.helpful).length).toBeGreaterThanOrEqual(48);
 }, 120_000);
+
+test("that no prompt helped is a result, within the budget", async () => {
+  const { folder, run } = await analysed();
+  const summary = await noisyFix(folder, run, PROMPTS.useless, 0, { budget: 300 });
+  expect(summary).toMatchObject({ stopped: "done", best: null });
+  expect(summary.cost.calls).toBeLessThanOrEqual(300);
+  expect(summary.candidates.filter(({ verdict }) => verdict === "untested").length).toBeGreaterThanOrEqual(8);
+  expect(terminalReport(summary)).toContain("No prompt helped");
+});
 
 test("a prompt that mends the mode and breaks other cases is reported as that", async () => {
   const { folder, run } = await analysed();
@@ -113,12 +117,20 @@ test("a probe of task families is fixed on new tasks, with its own target", asyn
 }, 60_000);
 
 test("bad input is refused before any call", async () => {
-  const { folder, run } = await analysed((number) => ({ question: undefined, messages: [{role: "system", content: `You serve shop ${number % 3}.`}, {role: "user", content: `Say ${number}.`}] }));
+  const { folder, run } = await analysed((number) => ({
+    question: undefined,
+    messages: [
+      { role: "system", content: `You serve shop ${number % 3}.` },
+      { role: "user", content: `Say ${number}.` },
+    ],
+  }));
   const target = () => expect.unreachable();
   await expect(fix({ run, target })).rejects.toThrow("no prompt to test");
   await expect(fix({ run, try: "x.txt" })).rejects.toThrow("--target");
   await expect(noisyFix(folder, run, ["A.", "B."], 0, { target, budget: 10 })).rejects.toThrow("at least 60");
-  await expect(fix({ run, target, generator: target, out: join(folder, "fix") })).rejects.toThrow("different system prompts");
+  await expect(fix({ run, target, generator: target, out: join(folder, "fix") })).rejects.toThrow(
+    "different system prompts",
+  );
 });
 
 test("the old prompt is the one that the target saw", () => {

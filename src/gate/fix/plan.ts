@@ -12,6 +12,8 @@ import { hasPlainRule, type StoredRun, type UnseenCase, unseenCases } from "../u
 import { HELP_LEVELS } from "./evidence.ts";
 import type { FixCase, FixMode } from "./settings.ts";
 
+/** Both give the test 240 cases. One prompt needs no choice and has no runner-up. */
+export const DEFAULT_BUDGET = { onePrompt: 480, several: 1200 };
 const TEST_SHARE = 0.6;
 const FAILURES_SHOWN = 5;
 const MOST_CHARACTERS = 1500;

@@ -6,7 +6,8 @@ import type { RunStore } from "../../runs/run-store.ts";
 import type { Examine } from "../../trials/examiner.ts";
 import { askListed, replayListed } from "../../trials/listed-trials.ts";
 import { TrialLog } from "../../trials/trial-log.ts";
-import { askedWith, finalistsOf, testVerdict, trialId } from "./evidence.ts";
+import { chooseAndTest } from "./contest.ts";
+import { type Asked, askedWith, trialId } from "./evidence.ts";
 import { savePrompt } from "./prompt-files.ts";
 import { proposedPrompts } from "./propose.ts";
 import { type Candidate, type Finalist, type FixCase, type FixSettings, OLD_PROMPT } from "./settings.ts";
@@ -41,21 +42,22 @@ async function gatherCandidates(run: ActiveRun, settings: FixSettings, askGenera
     }));
 }
 
-/** Chooses among the prompts on one set of cases, and tests the best on another. */
 export async function runFix(run: ActiveRun, settings: FixSettings, models: FixModels): Promise<"done"> {
   for (const note of settings.notes) run.warn(note);
   const log = new TrialLog(settings, []);
   replayListed({ run, log });
-  const modes = settings.modes.map(({ id }) => id);
+  const candidates = await run.once("candidates", () => gatherCandidates(run, settings, models.askGenerator));
   const cases = run.store.inputs<FixCase>();
 
   /** The prompts take turns on each case, so that a target which drifts favours none of them. */
-  async function ask(stage: FixCase["stage"], candidates: readonly Candidate[]): Promise<FixCase[]> {
+  async function ask(stage: FixCase["stage"], ids: readonly string[]): Promise<Asked[][]> {
     const own = cases.filter((each) => each.stage === stage);
-    const prompts = [{ id: OLD_PROMPT, text: settings.system }, ...candidates].map(({ id, text }) => ({
-      id,
-      examine: models.examinerWith(text),
-    }));
+    const prompts = [{ id: OLD_PROMPT, text: settings.system }, ...candidates.filter(({ id }) => ids.includes(id))].map(
+      ({ id, text }) => ({
+        id,
+        examine: models.examinerWith(text),
+      }),
+    );
     const calls = own.flatMap((each) => prompts.map((prompt) => ({ each, ...prompt })));
     await run.map(stage, calls, ({ each, id, examine }) =>
       askListed(
@@ -64,20 +66,14 @@ export async function runFix(run: ActiveRun, settings: FixSettings, models: FixM
         { phase: "check", parent: null, mode: each.modes[0] },
       ),
     );
-    return own;
+    return ids.map((id) => askedWith(id, own, log.trials));
   }
 
-  const candidates = await run.once("candidates", () => gatherCandidates(run, settings, models.askGenerator));
-  const chosenOn = candidates.length > 1 ? await ask("choice", candidates) : [];
-  const finalists = await run.once("finalists", async () =>
-    finalistsOf(
-      candidates.map(({ id }) => ({ id, asked: askedWith(id, chosenOn, log.trials) })),
-      modes,
-    ),
-  );
-  for (const [place, finalist] of finalists.entries()) {
-    const testedOn = await ask("test", [candidates.find(({ id }) => id === finalist.id)!]);
-    if (testVerdict(askedWith(finalist.id, testedOn, log.trials), finalist, place, modes) === "better") break;
-  }
+  await chooseAndTest({
+    prompts: candidates.map(({ id }) => id),
+    modes: settings.modes.map(({ id }) => id),
+    ask,
+    settle: (finalists) => run.once("finalists", async () => finalists),
+  });
   return "done";
 }
