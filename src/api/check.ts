@@ -54,20 +54,15 @@ async function checkRun(store: RunStore, options: Options): Promise<ProbeSummary
   if (kind === "stress") {
     const { planReplay, replayDemands, replayJob } = await import("./replay.ts");
     const { settings, replayed } = planReplay(store, options);
-    return startRun(replayJob, settings, replayed, options, () => replayDemands(settings, replayed));
+    const held = { ...settings, strict: options.strict };
+    return startRun(replayJob, held, replayed, options, () => replayDemands(settings, replayed));
   }
-  const { gateJob, planGate } = await import("./gate.ts");
+  const { gateDemands, gateJob, ordinaryCostNote, planGate } = await import("./gate.ts");
   if ((kind === "probe" || kind === "analyze") && options.case === undefined) {
     const { settings, cases } = await planGate(store, options);
-    return startRun(gateJob, settings, cases, options, () => {
-      const written = settings.generator ? settings.modes.length * settings.casesPerMode : 0;
-      return askingDemands(
-        settings,
-        cases.map((each) => each.case),
-        written || cases.length,
-        written,
-      );
-    });
+    const note = options.dryRun && ordinaryCostNote(cases);
+    if (note) options.onWarning?.(note);
+    return startRun(gateJob, settings, cases, options, () => gateDemands(settings, cases));
   }
   const asked = [...trialsOf(store)].map((trial) => trial.case);
   if (asked.length === 0)

@@ -1,29 +1,37 @@
+import { resolve } from "node:path";
 import type { z } from "zod";
-import { hasKey } from "../cases/case.ts";
+import { type Case, hasKey } from "../cases/case.ts";
 import type { TaskFamily } from "../cases/families/family.ts";
 import { loadFamilies } from "../cases/families/load.ts";
-import { confirmingCases, type GateCase, newCases } from "../gate/plan.ts";
+import { forMode, type GateCase, isOrdinary, type ModeCase, ordinarySample } from "../gate/plan.ts";
 import { type GateSettings, runGate } from "../gate/run-gate.ts";
+import { hasPlainRule, type UnseenCases, unseenCases } from "../gate/unseen.ts";
 import { InputError } from "../input/input-error.ts";
 import type { Deployed } from "../models/deployment.ts";
 import type { Mode } from "../modes/mode.ts";
-import { DEFAULT_THRESHOLD } from "../numeric/gate-verdict.ts";
+import { casesToCatch, modeThreshold } from "../numeric/gate-verdict.ts";
 import { type GateSummary, summariseModeGate } from "../report/gate/gate-summary.ts";
 import { modesOf, roundsOf, trialsOf } from "../report/trials.ts";
 import type { RunStore } from "../runs/run-store.ts";
 import { isSupplied, storedAs } from "../runs/supplied.ts";
 import type { ProbeSettings } from "../search/settings.ts";
 import { taskRuleOf } from "../sources/tasks/task-rules.ts";
-import { taskSource } from "../sources/tasks/task-source.ts";
 import { checkingFirst } from "../trials/checked-examiner.ts";
 import { TrialLog } from "../trials/trial-log.ts";
 import { prepareAsking } from "./asking.ts";
 import type { checkSchema } from "./check-options.ts";
+import type { Demand } from "./demand.ts";
+import { askingDemands } from "./estimate.ts";
 import type { Job } from "./execute.ts";
+import { baselineOf } from "./gate-baseline.ts";
 import { inherited, inheritedAsking, inheritedModel } from "./inherited.ts";
 import { prepareWriting } from "./writing.ts";
 
 const DEFAULT_CASES = 30;
+/** The most that a mode gets unasked, however close its arms are. */
+const MOST_DEFAULT_CASES = 120;
+/** Enough to show a doubling of errors from 7% nine times in ten. */
+const DEFAULT_ORDINARY_CASES = 500;
 
 type Options = z.output<typeof checkSchema> & Deployed;
 
@@ -32,18 +40,22 @@ export const gateJob: Job<GateSettings, GateSummary> = {
   async prepare(settings, resources) {
     const writingFor = await prepareWriting(settings, resources);
     const askingFor = await prepareAsking(settings, resources);
+    const old = settings.ordinary?.baseline;
+    const opened = old && { settings: old, model: await resources.model("target", old.target, old) };
     return (run) => {
       const asking = askingFor(run);
       const { writing, checking } = writingFor(run, asking);
       const examine = checkingFirst(asking.examine, writing && checking);
-      return runGate({ run, log: new TrialLog(settings, []), examine }, settings, writing);
+      const baseline = opened && { ...opened, grade: asking.grade, seed: settings.seed };
+      const parts = { examine: asking.examine, writing, baseline };
+      return runGate({ run, log: new TrialLog(settings, []), examine }, settings, parts);
     };
   },
   summarise: summariseModeGate,
 };
 
 /** The probe's own families, which must still hold those that its modes name. */
-async function familiesOf(store: RunStore, modes: readonly Mode[]): Promise<TaskFamily[]> {
+export async function familiesOf(store: RunStore, modes: readonly Mode[]): Promise<TaskFamily[]> {
   const { tasks, families: kept } = store.header.settings as ProbeSettings;
   const all = await loadFamilies(tasks && inherited(store, tasks));
   const families = all.filter(({ name }) => tasks !== undefined || (kept?.includes(name) ?? true));
@@ -53,6 +65,42 @@ async function familiesOf(store: RunStore, modes: readonly Mode[]): Promise<Task
       throw new InputError(`${store.folder}: the family of ${id} is gone from its tasks. Restore it.`);
   }
   return families;
+}
+
+interface Drawing {
+  unseen: UnseenCases;
+  from: "tasks" | "rows" | "results";
+  options: Options;
+  isGradable(testCase: Case): boolean;
+}
+
+async function casesOf(mode: Mode, drawing: Drawing): Promise<{ cases: ModeCase[]; drawn: number; shortage?: string }> {
+  const { unseen, from, options, isGradable } = drawing;
+  const needed = Math.min(MOST_DEFAULT_CASES, casesToCatch(mode, modeThreshold(mode, options.maxErrorRate)));
+  const wanted = options.casesPerMode ?? (from === "rows" ? needed : Math.max(DEFAULT_CASES, needed));
+  const confirming = forMode(mode, unseen.confirming(mode)).filter((each) => isGradable(each.case));
+  const more = await unseen.more(mode, from === "tasks" ? wanted : wanted - confirming.length);
+  const drawn = more.filter((each) => isGradable(each.case));
+  // A small family may have run out of new cases, and results that exist already may be many thousands.
+  const cases =
+    from === "tasks"
+      ? [...drawn.map((each) => ({ mode: mode.id, case: each.case })), ...confirming].slice(0, wanted)
+      : [...confirming, ...forMode(mode, drawn)].slice(0, from === "results" ? wanted : undefined);
+  const why = hasPlainRule(mode)
+    ? "there are no more unseen cases inside its rule"
+    : "its rule can offer only the cases that confirmed it";
+  return {
+    cases,
+    drawn: drawn.length,
+    ...(cases.length < wanted && { shortage: `${wanted} were wanted, but ${why}` }),
+  };
+}
+
+/** Results from another grader would differ by the grading, and not by the system. */
+function isGradedAlike(store: RunStore, { grader }: Options): boolean {
+  const [earlier, given] = [(store.header.settings as ProbeSettings).grader, storedAs(grader)];
+  if (given === undefined || given === earlier) return true;
+  return earlier !== undefined && resolve(inherited(store, earlier)) === resolve(given);
 }
 
 export async function planGate(
@@ -66,41 +114,70 @@ export async function planGate(
       `${store.folder}: this run has no confirmed mode to check. Finish it, or probe with a larger --budget.`,
     );
   }
-  const { casesPerMode = DEFAULT_CASES, maxErrorRate: threshold = DEFAULT_THRESHOLD } = options;
-  const asked = new Map(Array.from(trialsOf(store), (trial) => [trial.case.id, trial.case]));
-  let confirming = confirmingCases(modes, roundsOf(store), asked);
-  if (store.header.kind === "analyze") {
-    // Results that exist already may be many thousands, and may have had no reference.
-    const gradable = confirming.filter((each) => hasKey(each.case) || options.grader);
-    confirming = modes.flatMap(({ id }) => gradable.filter(({ mode }) => mode === id).slice(0, casesPerMode));
-    if (confirming.length === 0)
-      throw new InputError(`${store.folder}: its rows have no right answers to grade new replies by. Add a --grader.`);
-  }
+  const isAnalysis = store.header.kind === "analyze";
+  const drawsTasks = !isAnalysis && store.inputCount() === 0 && !earlier.generator && !isSupplied(earlier.tasks);
+  const families = drawsTasks ? await familiesOf(store, modes) : undefined;
+  const unseen = unseenCases({ store, trials: trialsOf(store), rounds: roundsOf(store), families }, options.seed);
+  // Results that exist already may have had no reference.
+  const isGradable = (testCase: Case): boolean => !isAnalysis || hasKey(testCase) || options.grader !== undefined;
+  const from = isAnalysis ? "results" : drawsTasks ? "tasks" : "rows";
+  const plans = await Promise.all(modes.map((mode) => casesOf(mode, { unseen, from, options, isGradable })));
+  const inModes = plans.flatMap(({ cases }) => cases);
+  if (isAnalysis && inModes.length === 0)
+    throw new InputError(`${store.folder}: its rows have no right answers to grade new replies by. Add a --grader.`);
 
-  // An analysis tested its modes on rows, so its generator writes no cases unless it is named again.
-  const inherits = store.header.kind !== "analyze";
+  const { ordinaryCases: wanted = DEFAULT_ORDINARY_CASES, casesPerMode = DEFAULT_CASES } = options;
+  const sample = ordinarySample(unseen, {
+    count: wanted,
+    modes,
+    keepsOutcomes: isGradedAlike(store, options),
+    isGradable,
+  });
+  const asking = await inheritedAsking(
+    store,
+    options,
+    [...inModes, ...sample].map((each) => each.case),
+  );
+  const isStored = sample.length >= wanted && sample.every(({ before }) => before !== undefined);
+  const reach = isStored ? {} : await baselineOf(store, asking, options);
+
   // A run on documents asks the questions that confirmed its modes, which needs no writer.
   const writer = earlier.docs ? undefined : earlier.generator;
-  const generator = writer && (storedAs(options.generator) ?? (inherits ? inheritedModel(store, writer) : undefined));
-  let cases = confirming;
-  if (store.inputCount() === 0 && !earlier.generator && !isSupplied(earlier.tasks)) {
-    const { inside } = taskSource(await familiesOf(store, modes), options.seed);
-    const drawn = (await Promise.all(modes.map(newCases(inside, casesPerMode, asked.values())))).flat();
-    // A small family may have run out of new cases.
-    cases = modes.flatMap(({ id }) =>
-      [...drawn, ...confirming].filter(({ mode }) => mode === id).slice(0, casesPerMode),
-    );
-  }
+  // An analysis tested its modes on rows, so its generator writes no cases unless it is named again.
+  const generator = writer && (storedAs(options.generator) ?? (isAnalysis ? undefined : inheritedModel(store, writer)));
+  const shortages = plans.flatMap(({ shortage }, index) =>
+    shortage && !generator ? [[modes[index]!.id, shortage]] : [],
+  );
   const settings: GateSettings = {
-    ...(await inheritedAsking(
-      store,
-      options,
-      cases.map((each) => each.case),
-    )),
-    ...{ modes, threshold, casesPerMode, generator, about: earlier.about },
+    ...asking,
+    ...{ modes, threshold: options.maxErrorRate, casesPerMode, generator, about: earlier.about },
     helper: generator && (storedAs(options.helper) ?? inheritedModel(store, earlier.helper)),
     source: { run: store.folder, target: earlier.target ?? "" },
-    casesFrom: generator || cases !== confirming ? "new" : "confirmation",
+    casesFrom: generator || drawsTasks ? "new" : plans.some(({ drawn }) => drawn > 0) ? "unseen" : "confirmation",
+    shortages: Object.fromEntries(shortages),
+    strict: options.strict,
+    ordinary: wanted > 0 ? { wanted, ...reach } : undefined,
   };
-  return { settings, cases };
+  return { settings, cases: [...inModes, ...sample.filter(({ before }) => before !== undefined || reach.baseline)] };
+}
+
+export function gateDemands(settings: GateSettings, cases: readonly GateCase[]): Demand[] {
+  const ordinary = cases.filter(isOrdinary);
+  const written = settings.generator ? settings.modes.length * settings.casesPerMode : 0;
+  const examples = cases.map((each) => each.case);
+  const own = askingDemands(settings, examples, written ? written + ordinary.length : cases.length, written);
+  const baseline = settings.ordinary?.baseline;
+  const unasked = ordinary.filter(({ before }) => before === undefined).map((each) => each.case);
+  if (!baseline || unasked.length === 0) return own;
+  const old = askingDemands({ ...baseline, judge: settings.judge, seed: settings.seed }, unasked, unasked.length);
+  return [...own, ...old.map((demand) => (demand.role === "target" ? { ...demand, role: "baseline" } : demand))];
+}
+
+/** For `--dry-run`, whose table does not tell ordinary cases from the modes'. */
+export function ordinaryCostNote(cases: readonly GateCase[]): string | undefined {
+  const ordinary = cases.filter(isOrdinary);
+  if (ordinary.length === 0) return undefined;
+  const unasked = ordinary.filter(({ before }) => before === undefined).length;
+  const ofBaseline = unasked > 0 ? `, and the run's own system (baseline) is asked ${unasked} of them too` : "";
+  return `${ordinary.length} of the target's calls are for ordinary cases${ofBaseline}. --ordinary-cases 0 leaves them out.`;
 }

@@ -17,11 +17,11 @@ export function replyText({ response, toolCalls = [] }: Pick<GradedCase, "respon
   return [response, callsText(toolCalls)].filter(Boolean).join("\n");
 }
 
-export function isFailure({ outcome }: Verdict): boolean {
+export function isFailure({ outcome }: Pick<Verdict, "outcome">): boolean {
   return outcome === "failed";
 }
 
-export function isDecided({ outcome }: Verdict): boolean {
+export function isDecided({ outcome }: Pick<Verdict, "outcome">): boolean {
   return outcome === "passed" || outcome === "failed";
 }
 

@@ -1,11 +1,54 @@
-import type { Interval } from "./statistics.ts";
+import type { Rate } from "./significance.ts";
+import { type Interval, wilsonInterval, Z_95 } from "./statistics.ts";
 
-/** The failure rate that a mode is held to. */
+/** The failure rate that a mode is held to when it has no arms to go by. */
 export const DEFAULT_THRESHOLD = 0.3;
 
+const Z_POWER_80 = 0.8416;
+const Z_POWER_90 = 1.2816;
+
 export type GateVerdict = "fixed" | "persists" | "unclear";
+
+interface Arms {
+  fresh: Rate;
+  controls: Rate;
+}
 
 export function verdictAgainst(threshold: number, interval: Interval | null): GateVerdict {
   if (interval && interval[1] < threshold) return "fixed";
   return interval && interval[0] > threshold ? "persists" : "unclear";
+}
+
+/** A small arm with no failures does not show that none can happen. */
+function smoothed({ failed, of }: Rate): number {
+  return (failed + 1) / (of + 2);
+}
+
+/**
+ * The failure rate that a mode is held to: `given`, or halfway from its controls' rate to the low end of its own interval.
+ * The low end, because a mode is confirmed more often when luck has raised its rate.
+ */
+export function modeThreshold({ fresh, controls }: Arms, given?: number): number {
+  if (given !== undefined) return given;
+  if (fresh.of === 0 || controls.of === 0) return DEFAULT_THRESHOLD;
+  const usual = smoothed(controls);
+  const [lowest] = wilsonInterval(fresh.failed, fresh.of);
+  // Where the arms lie close, the threshold must still clear the controls.
+  const gap = Math.max((lowest - usual) / 2, (fresh.failed / fresh.of - usual) / 4);
+  return Math.round(1000 * (usual + gap)) / 1000;
+}
+
+/** The cases that catch an unchanged mode nine times in ten, even if its true rate is the low end of its interval. */
+export function casesToCatch({ fresh }: Arms, threshold: number): number {
+  const [lowest] = wilsonInterval(fresh.failed, fresh.of);
+  if (lowest <= threshold) return Infinity;
+  const spread = (rate: number): number => Math.sqrt(rate * (1 - rate));
+  return Math.ceil(((Z_95 * spread(threshold) + Z_POWER_90 * spread(lowest)) / (lowest - threshold)) ** 2);
+}
+
+/** The pairs that show a doubling of this error rate four times in five, when failures fall at random. */
+export function pairsToShowDoubling(before: Rate): number {
+  const rate = Math.min(0.5, smoothed(before));
+  const differing = 3 * rate - 4 * rate ** 2;
+  return Math.ceil(((Z_95 * Math.sqrt(differing) + Z_POWER_80 * Math.sqrt(differing - rate ** 2)) / rate) ** 2);
 }

@@ -7,6 +7,9 @@ export type Counts = Record<Outcome, number>;
 /** Past this share of undecided cases the error rate may flatter the model, and a gate cannot pass. */
 const MAX_UNDECIDED_SHARE = 0.1;
 
+/** Fewer cases than this show nothing, whatever their interval says. */
+const FEWEST_CASES = 5;
+
 export function noCounts(): Counts {
   return { passed: 0, failed: 0, unverifiable: 0, errored: 0 };
 }
@@ -30,6 +33,7 @@ export function errorRateBounds(counts: Counts): Interval | null {
 /** With many undecided cases a mode cannot be shown fixed, and persists only if it would with all of them as passes. */
 export function modeVerdict(threshold: number, counts: Counts): GateVerdict {
   const { passed, failed } = counts;
+  if (passed + failed < FEWEST_CASES) return "unclear";
   const isUndecided = errorRateBounds(counts) !== null;
   return verdictAgainst(
     threshold,

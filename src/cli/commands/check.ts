@@ -9,9 +9,11 @@ export const checkCommand: Command = {
     flag(
       "--max-error-rate <share>",
       "number",
-      "exit 1 above this error rate; for a run, each mode's threshold (default: 0.3)",
+      "exit 1 above this error rate; for a run, each mode's threshold (default: its own)",
     ),
-    flag("--cases-per-mode <n>", "number", "new cases for each of a run's modes (default: 30)"),
+    flag("--cases-per-mode <n>", "number", "cases for each of a run's modes (default: as many as it needs, up to 120)"),
+    flag("--ordinary-cases <n>", "number", "cases that show whether the rest got worse; 0 for none (default: 500)"),
+    flag("--strict", "switch", "exit 1 also when one of a run's modes is unclear"),
     flag("--generator <model>", "model", "replaces the run's own generator"),
     flag("--helper <model>", "model", "replaces the run's own helper"),
     flag("--case <id>", "text", "ask only this case"),

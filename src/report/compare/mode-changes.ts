@@ -6,7 +6,7 @@ import { rateOf } from "../../grading/graded-case.ts";
 import { InputError } from "../../input/input-error.ts";
 import type { Deployment } from "../../models/deployment.ts";
 import type { Mode } from "../../modes/mode.ts";
-import { DEFAULT_THRESHOLD } from "../../numeric/gate-verdict.ts";
+import { DEFAULT_THRESHOLD, modeThreshold } from "../../numeric/gate-verdict.ts";
 import { wilsonInterval } from "../../numeric/statistics.ts";
 import { isSupplied } from "../../runs/supplied.ts";
 import { modeVerdict, noCounts } from "../outcome-counts.ts";
@@ -123,7 +123,7 @@ function evidenceIn(column: Column, origin: RunMode, match: RunMode | undefined)
   const caseKey = caseKeyIn(column);
   const distinct = [...new Map(inside.map((each) => [caseKey(each.case), each])).values()];
   const best = [
-    ...(gate ? [measured("gate", asked, gate.settings.threshold!)] : []),
+    ...(gate ? [measured("gate", asked, modeThreshold(origin.mode, gate.settings.threshold))] : []),
     ...(match ? [{ ...confirmed("matching mode", match.mode), matched: match.mode.title }] : []),
     measured("unselected cases", distinct, DEFAULT_THRESHOLD),
   ];

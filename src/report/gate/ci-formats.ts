@@ -2,6 +2,7 @@ import type { ProbeSummary } from "../probe-summary.ts";
 import { oneLine } from "../terminal/text.ts";
 import { type GateRow, gateRows, gateTitle } from "./gate-rows.ts";
 import type { GateSummary } from "./gate-summary.ts";
+import { gateHeadline } from "./gate-text.ts";
 
 // A mode's title may be a model's words, so every text is escaped for the format that it goes into.
 
@@ -55,6 +56,7 @@ export function markdownReport(summary: GateSummary | ProbeSummary): string {
   return [
     `## Weakspot: ${summary.gate ? `gate ${summary.gate.result}` : "check"}`,
     code(gateTitle(summary)),
+    ...(summary.command === "gate" ? [gateHeadline(summary)] : []),
     ...(summary.synthetic ? [SYNTHETIC] : []),
     ["| Verdict | What | Evidence (95% intervals) |", "| --- | --- | --- |", ...rows].join("\n"),
   ]

@@ -5,6 +5,8 @@ import { countsText } from "../terminal/overview.ts";
 import { decimal } from "../terminal/planning-text.ts";
 import { percent } from "../terminal/text.ts";
 import type { GateSummary } from "./gate-summary.ts";
+import { ORDINARY_CASES, regressionDetail } from "./gate-text.ts";
+import type { Regression } from "./regression.ts";
 
 /** A line of a gate's result, in words, for any format. */
 export interface GateRow {
@@ -24,10 +26,35 @@ const STATES = {
   undecided: "error",
 } as const;
 
+function withInterval(value: number | null, interval: Interval | null, shown = percent): string {
+  return interval ? `${shown(value)} (${interval.map(shown).join(" to ")})` : shown(value);
+}
+
+export function findingRows({ kind, findings, gate }: GateSummary): GateRow[] {
+  const [shown, unit] = kind === "probe" ? [percent, "cases"] : [decimal, "samples"];
+  return findings.map(({ title, verdict, before, now, interval, threshold, measured, isUndecided, shortage }) => ({
+    name: title,
+    verdict,
+    state: isUndecided ? "error" : gate.strict && verdict === "unclear" ? "fail" : STATES[verdict],
+    detail: [
+      `was ${shown(before)}, now ${withInterval(now, interval, shown)} on ${measured} ${unit}`,
+      `the threshold is ${shown(threshold)}`,
+      isUndecided && "too many could not be graded",
+      shortage,
+    ]
+      .filter(Boolean)
+      .join("; "),
+  }));
+}
+
+export function regressionRow(regression: Regression): GateRow {
+  const { verdict, isUndecided, pairsNeeded } = regression;
+  const showsNothing = verdict === "no-difference" && pairsNeeded !== undefined;
+  const state = isUndecided ? "error" : verdict === "worse" ? "fail" : showsNothing ? "skip" : "pass";
+  return { name: ORDINARY_CASES, verdict, state, detail: regressionDetail(regression) };
+}
+
 export function gateRows(summary: GateSummary | ProbeSummary): GateRow[] {
-  const shown = summary.kind === "probe" ? percent : decimal;
-  const withInterval = (value: number | null, interval: Interval | null): string =>
-    interval ? `${shown(value)} (${interval.map(shown).join(" to ")})` : shown(value);
   const stop = summary.stopMessage
     ? [{ name: "The run", verdict: "stopped early", state: "error", detail: summary.stopMessage } as const]
     : [];
@@ -41,19 +68,8 @@ export function gateRows(summary: GateSummary | ProbeSummary): GateRow[] {
       ...stop,
     ];
   }
-  const unit = summary.kind === "probe" ? "cases" : "samples";
-  const rows = summary.findings.map(
-    ({ title, verdict, before, now, interval, threshold, measured, isUndecided }): GateRow => {
-      const detail = `was ${shown(before)}, now ${withInterval(now, interval)} on ${measured} ${unit}; the threshold is ${shown(threshold)}`;
-      return {
-        name: title,
-        verdict,
-        state: isUndecided ? "error" : STATES[verdict],
-        detail: isUndecided ? `${detail}; too many could not be graded` : detail,
-      };
-    },
-  );
-  return [...rows, ...stop];
+  const regression = summary.kind === "probe" && summary.regression ? [regressionRow(summary.regression)] : [];
+  return [...findingRows(summary), ...regression, ...stop];
 }
 
 export function gateTitle(summary: GateSummary | ProbeSummary): string {

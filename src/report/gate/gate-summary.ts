@@ -1,6 +1,6 @@
 import type { GateSettings } from "../../gate/run-gate.ts";
 import type { Mode } from "../../modes/mode.ts";
-import { type GateVerdict, verdictAgainst } from "../../numeric/gate-verdict.ts";
+import { type GateVerdict, modeThreshold, verdictAgainst } from "../../numeric/gate-verdict.ts";
 import { type Interval, mean, meanInterval, wilsonInterval } from "../../numeric/statistics.ts";
 import type { RunStore } from "../../runs/run-store.ts";
 import { readMeasurements } from "../../stress/measurements.ts";
@@ -12,6 +12,7 @@ import { summariseProbe } from "../probe-summary.ts";
 import { type RunOverview, runOverview } from "../run-overview.ts";
 import { type ScenarioSummary, summariseStress } from "../stress-summary.ts";
 import { trialsOf } from "../trials.ts";
+import { type Regression, regressionOf } from "./regression.ts";
 
 /** A mode, or a scenario's worst states, on another target. The values are failure rates, or scores. */
 export interface GateFinding {
@@ -26,6 +27,8 @@ export interface GateFinding {
   measured: number;
   /** Over a tenth could not be graded, so the gate cannot decide. */
   isUndecided: boolean;
+  /** Why it has fewer cases than were wanted. */
+  shortage?: string;
 }
 
 interface GateBase extends RunOverview {
@@ -33,7 +36,7 @@ interface GateBase extends RunOverview {
   source: { run: string; target: string };
   findings: GateFinding[];
   undecided: Undecided[];
-  gate: { result: "passed" | "failed" | "undecided" };
+  gate: { result: "passed" | "failed" | "undecided"; strict?: boolean };
 }
 
 /** What `check` returns for a run. A mode's `fresh` and `controls` are from the probe, and `check` from this target. */
@@ -41,30 +44,33 @@ export type GateSummary =
   | (GateBase & {
       kind: "probe";
       casesFrom: GateSettings["casesFrom"];
+      /** Of all cases, the ordinary ones too. */
       counts: Counts;
+      regression?: Regression;
       modes: (PrintedMode & { verdict: GateVerdict; check: Mode["fresh"] })[];
     })
   | (GateBase & { kind: "stress"; scenarios: (ScenarioSummary & { verdict: GateVerdict })[] });
 
-function gateOver(store: RunStore, findings: GateFinding[], undecided: Undecided[]): GateBase {
+function gateOver(store: RunStore, findings: GateFinding[], undecided: Undecided[], regression?: Regression): GateBase {
   const overview = runOverview(store);
-  const { source } = store.header.settings as GateSettings;
-  const cannotTell = overview.stopped !== "done" || findings.some(({ isUndecided }) => isUndecided);
-  const result = cannotTell
-    ? "undecided"
-    : findings.some(({ verdict }) => verdict === "persists")
-      ? "failed"
-      : "passed";
-  return { command: "gate", ...overview, source, findings, undecided, gate: { result } };
+  const { source, strict } = store.header.settings as GateSettings;
+  const cannotTell =
+    overview.stopped !== "done" || regression?.isUndecided || findings.some(({ isUndecided }) => isUndecided);
+  const fails =
+    regression?.verdict === "worse" ||
+    findings.some(({ verdict }) => verdict === "persists" || (strict && verdict === "unclear"));
+  const result = cannotTell ? "undecided" : fails ? "failed" : "passed";
+  return { command: "gate", ...overview, source, findings, undecided, gate: { result, ...(strict && { strict }) } };
 }
 
 export function summariseModeGate(store: RunStore): GateSummary {
-  const { modes, threshold, casesFrom } = store.header.settings as GateSettings;
+  const { modes, threshold: given, casesFrom, shortages } = store.header.settings as GateSettings;
   const byMode = new Map(modes.map(({ id }) => [id, noCounts()]));
   // A case whose reference was in doubt was never put to the target.
   for (const { mode, outcome, reason } of trialsOf(store))
-    if (reason !== "disputed-reference") byMode.get(mode!)![outcome]++;
-  const findings = modes.map(({ id, title, fresh }): GateFinding => {
+    if (mode !== undefined && reason !== "disputed-reference") byMode.get(mode)![outcome]++;
+  const findings = modes.map(({ id, title, fresh, controls }): GateFinding => {
+    const threshold = modeThreshold({ fresh, controls }, given);
     const counts = byMode.get(id)!;
     const measured = counts.passed + counts.failed;
     const isUndecided = measured === 0 || errorRateBounds(counts) !== null;
@@ -79,12 +85,15 @@ export function summariseModeGate(store: RunStore): GateSummary {
       threshold,
       measured,
       isUndecided,
+      ...(shortages?.[id] && { shortage: shortages[id] }),
     };
   });
   const { counts, undecided } = summariseProbe(store);
+  const regression = regressionOf(store);
   return {
     kind: "probe",
-    ...gateOver(store, findings, undecided),
+    ...gateOver(store, findings, undecided, regression),
+    ...(regression && { regression }),
     casesFrom,
     counts,
     modes: modes.map((mode, index) => {

@@ -1,6 +1,6 @@
 import { NOTHING_KNOWN } from "../../modes/errors.ts";
 import type { RunStore } from "../../runs/run-store.ts";
-import type { GateSummary } from "../gate/gate-summary.ts";
+import type { GatePage } from "../gate/gate-page.ts";
 import { type ModeSummary, type ProbeSummary, summariseProbe } from "../probe-summary.ts";
 import { type RunOverview, runOverview } from "../run-overview.ts";
 import type { rolloutPageData, stressPageData } from "./stress-data.ts";
@@ -25,7 +25,7 @@ export type CaseFindings = Omit<ProbeSummary, "modes"> & { modes: PageMode[] };
 export interface Findings {
   overview: RunOverview;
   cases?: CaseFindings;
-  gate?: Pick<GateSummary, "kind" | "source" | "findings" | "gate">;
+  gate?: GatePage;
   stress?: ReturnType<typeof stressPageData>;
   rollout?: ReturnType<typeof rolloutPageData>;
 }
@@ -63,6 +63,6 @@ export async function findingsOf(store: RunStore): Promise<Findings> {
 
 async function gateOf(store: RunStore): Promise<Findings["gate"]> {
   const { summariseModeGate, summariseReplay } = await import("../gate/gate-summary.ts");
-  const { kind, source, findings, gate } = (store.header.kind === "gate" ? summariseModeGate : summariseReplay)(store);
-  return { kind, source, findings, gate };
+  const { gatePageData } = await import("../gate/gate-page.ts");
+  return gatePageData((store.header.kind === "gate" ? summariseModeGate : summariseReplay)(store));
 }

@@ -1,31 +1,44 @@
-import { gateRows, gateTitle } from "../gate/gate-rows.ts";
+import { findingRows, type GateRow, gateTitle, regressionRow } from "../gate/gate-rows.ts";
 import type { GateSummary } from "../gate/gate-summary.ts";
+import { gateHeadline, regressionNotes } from "../gate/gate-text.ts";
+import type { Regression } from "../gate/regression.ts";
 import { costSection, heading, undecidedLines } from "./overview.ts";
 import { lines, oneLine, sections, wrapped } from "./text.ts";
 
-const ENDINGS = {
-  passed: "Gate passed: nothing was shown to persist.",
-  failed: "Gate failed: a weakness persists.",
-  undecided: "Gate undecided: too little could be graded.",
+const ORIGINS = {
+  new: "new cases",
+  confirmation: "the cases that confirmed it",
+  unseen: "the cases that confirmed it and more unseen rows",
 };
+const IDS_SHOWN = 5;
+
+function findingLines({ name, verdict, detail }: GateRow): string[] {
+  return [wrapped(`  ${verdict.padEnd(10)}`, oneLine(name, 200)), wrapped(" ".repeat(12), detail)];
+}
+
+function regressionSection(regression: Regression): string {
+  const { name, verdict, detail } = regressionRow(regression);
+  const examples = regression.broke.slice(0, IDS_SHOWN).join(", ");
+  return lines(
+    `${name} (95% interval)`,
+    wrapped(`  ${verdict}  `, detail),
+    regression.verdict === "worse" && wrapped("  ", oneLine(`Among those that broke: ${examples}`, 300)),
+    ...regressionNotes(regression).map((note) => wrapped("  ", oneLine(note, 500))),
+  );
+}
 
 export function gateReport(summary: GateSummary): string {
-  const rows = gateRows(summary).slice(0, summary.findings.length);
-  const origin =
-    summary.kind === "probe" && (summary.casesFrom === "new" ? "new cases" : "the cases that confirmed it");
   return sections(
     heading(gateTitle(summary), summary),
     lines(
-      origin
-        ? `Each confirmed mode, on ${origin} (95% intervals)`
+      summary.kind === "probe"
+        ? `Each confirmed mode, on ${ORIGINS[summary.casesFrom]} (95% intervals)`
         : "Each scenario's worst states, on new samples (95% intervals)",
-      ...rows.flatMap(({ name, verdict, detail }) => [
-        wrapped(`  ${verdict.padEnd(10)}`, oneLine(name, 200)),
-        wrapped(" ".repeat(12), detail),
-      ]),
-      ...undecidedLines(summary.undecided),
+      ...findingRows(summary).flatMap(findingLines),
     ),
+    summary.kind === "probe" && summary.regression && regressionSection(summary.regression),
+    summary.undecided.length > 0 && lines("Could not be graded", ...undecidedLines(summary.undecided)),
     costSection(summary),
-    ENDINGS[summary.gate.result],
+    wrapped("", gateHeadline(summary)),
   );
 }

@@ -1,0 +1,15 @@
+import { type GateRow, regressionRow } from "./gate-rows.ts";
+import type { GateSummary } from "./gate-summary.ts";
+import { gateHeadline, regressionNotes } from "./gate-text.ts";
+
+export interface GatePage extends Pick<GateSummary, "kind" | "source" | "findings" | "gate" | "undecided"> {
+  headline: string;
+  regression?: GateRow & { notes: string[]; broke: string[] };
+}
+
+export function gatePageData(summary: GateSummary): GatePage {
+  const { kind, source, findings, gate, undecided } = summary;
+  const found = summary.kind === "probe" ? summary.regression : undefined;
+  const regression = found && { ...regressionRow(found), notes: regressionNotes(found), broke: found.broke };
+  return { kind, source, findings, gate, undecided, headline: gateHeadline(summary), regression };
+}

@@ -1,0 +1,64 @@
+import { count, percent } from "../terminal/text.ts";
+import type { GateSummary } from "./gate-summary.ts";
+import type { Regression } from "./regression.ts";
+
+export const ORDINARY_CASES = "Ordinary cases, paired with the run";
+
+function points(share: number): string {
+  return `${share > 0 ? "+" : ""}${Number((100 * share).toFixed(1))}`;
+}
+
+export function regressionDetail(regression: Regression): string {
+  const { before, now, pairs, broke, mended, interval } = regression;
+  return [
+    interval
+      ? `was ${percent(before)}, now ${percent(now)} (${interval.map(points).join(" to ")} points) on ${count(pairs, "case")}: ${broke.length} broke and ${mended.length} mended`
+      : "no case could be paired",
+    regression.isWorseOutsideModes && "it is worse outside the modes",
+    regression.isUndecided && "too many could not be graded",
+    interval &&
+      regression.verdict === "no-difference" &&
+      regression.pairsNeeded &&
+      `too few to show a doubling of errors, which takes about ${count(regression.pairsNeeded)} unrelated cases`,
+  ]
+    .filter(Boolean)
+    .join("; ");
+}
+
+/** What the ordinary cases cost, and what kept them few. */
+export function regressionNotes({ asked, whyNoBaseline }: Regression): string[] {
+  const ofBaseline = asked.baseline > 0 ? `, and the run's own system (baseline) ${count(asked.baseline)}` : "";
+  return [
+    `This asked the target ${count(asked.target, "case")}${ofBaseline}. --ordinary-cases sets how many, and 0 turns it off.`,
+    ...(whyNoBaseline
+      ? [`Only the run's stored results were paired. Its own system is out of reach: ${whyNoBaseline}.`]
+      : []),
+  ];
+}
+
+/** The result with its grounds, since a gate also passes when it has shown nothing. */
+export function gateHeadline(summary: GateSummary): string {
+  const { findings, gate, stopped } = summary;
+  const regression = summary.kind === "probe" ? summary.regression : undefined;
+  const amount = (wanted: string): number => findings.filter(({ verdict }) => verdict === wanted).length;
+  const [fixed, persisting, unclear] = [amount("fixed"), amount("persists"), amount("unclear")];
+  const ofAll = (part: number): string =>
+    `${part} of ${count(findings.length, summary.kind === "probe" ? "mode" : "scenario")}`;
+
+  if (gate.result === "undecided")
+    return `Gate undecided: ${stopped === "done" ? "too little could be graded" : "the run did not finish"}.`;
+  if (gate.result === "failed") {
+    const grounds = [
+      persisting > 0 && "a weakness persists",
+      regression?.verdict === "worse" && "ordinary cases got worse",
+      gate.strict && unclear > 0 && `--strict allows nothing unclear (${ofAll(unclear)})`,
+    ];
+    return `Gate failed: ${grounds.filter(Boolean).join(", and ")}.`;
+  }
+  const shown =
+    fixed === 0
+      ? `Gate passed, but nothing was shown fixed: ${ofAll(unclear)} unclear.`
+      : `Gate passed: ${ofAll(fixed)} shown fixed${unclear > 0 ? `, and ${unclear} unclear` : ""}.`;
+  const isBlind = regression?.verdict === "no-difference" && regression.pairsNeeded;
+  return isBlind ? `${shown} A doubling of errors on ordinary cases could have gone unseen.` : shown;
+}
