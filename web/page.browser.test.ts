@@ -156,7 +156,7 @@ test("several runs open on their comparison, and a gate shows its verdicts", asy
   await heading(page, "Comparison");
   await page.locator(".card").first().waitFor();
   await page.getByRole("navigation", { name: "Runs" }).getByRole("link").last().click();
-  await heading(page, "Gate failed");
+  await heading(page, "Gate failed: a weakness persists.");
   await page.getByRole("row", { name: "persists" }).first().getByRole("link").click();
   await page.locator(".case-list").waitFor();
   expect(await page.getByLabel("Mode").inputValue()).toMatch(/^mode-/);

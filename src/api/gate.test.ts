@@ -7,6 +7,7 @@ import { adder, exported, runFolder, serving, sumsFile } from "../../test/runs.t
 import { scratchFile, scratchFolder } from "../../test/scratch.ts";
 import { junitReport, markdownReport } from "../report/gate/ci-formats.ts";
 import type { GateSummary } from "../report/gate/gate-summary.ts";
+import { gateReport } from "../report/terminal/gate-report.ts";
 import { check } from "./check.ts";
 import type { CheckOptions } from "./check-options.ts";
 import { probe } from "./probe.ts";
@@ -29,7 +30,7 @@ async function probedSums() {
 test("a mode is fixed, persists or is unclear, on new cases under the run's own prompt", async () => {
   const files = await probedSums();
   const server = await serving(adder());
-  const fixed = await gate({ files, target: server.spec() });
+  const fixed = await gate({ files, target: server.spec(), ordinaryCases: 0 });
   expect([verdicts(fixed), fixed.gate.result]).toEqual([["fixed"], "passed"]);
   expect(server.requests[0]!.messages[0]).toEqual({ role: "system", content: "Add up." });
   const seen = new Set(exported(files).map(({ question }) => question));
@@ -40,7 +41,14 @@ test("a mode is fixed, persists or is unclear, on new cases under the run's own 
     gate: { result: "failed" },
   });
   let asked = 0;
-  expect(verdicts(await gate({ files, target: adder(() => asked++ % 3 === 0) }))).toEqual(["unclear"]);
+  const halfMended = { files, target: adder(() => asked++ % 3 === 0), ordinaryCases: 0 };
+  const [lenient, strict] = [await gate(halfMended), await gate({ ...halfMended, strict: true })];
+  expect([verdicts(lenient), lenient.gate.result, strict.gate.result]).toEqual([["unclear"], "passed", "failed"]);
+  expect(gateReport(lenient)).toContain("Gate passed, but nothing was shown fixed");
+  expect(junitReport(strict)).toContain('failures="1"');
+  const limited = await gate({ ...halfMended, maxErrorRate: 0.125 });
+  expect([verdicts(limited), gateReport(limited)]).toEqual([["persists"], expect.stringContaining("is 12.5%")]);
+  expect(verdicts(await gate({ files, target: adder(() => true), casesPerMode: 2 }))).toEqual(["unclear"]);
 });
 
 test("replies that cannot be graded neither hide a mode nor show it fixed", async () => {
@@ -76,18 +84,18 @@ test("the example workflow's command exits 1 when a mode persists, but 3 on prov
       markdown: readFileSync(join(cwd, "summary.md"), "utf8"),
     };
   };
-  expect(await ended(adder(() => true))).toMatchObject({
+  expect(await ended(adder((a) => a >= 7))).toMatchObject({
     code: 1,
     junit: expect.stringContaining('failures="1" errors="0"'),
     markdown: expect.stringContaining("| **persists** | `sum, a ≥ 7` |"),
   });
   let calls = 0;
-  const flaky = await ended((request) => (calls++ % 3 === 1 ? { status: 400 } : adder(() => true)(request)));
-  expect(flaky).toMatchObject({ code: 3, junit: expect.stringContaining('failures="0" errors="1"') });
+  const flaky = await ended((request) => (calls++ % 3 === 1 ? { status: 400 } : adder((a) => a >= 7)(request)));
+  expect(flaky).toMatchObject({ code: 3, junit: expect.stringContaining('failures="0" errors="2"') });
 });
 
 test("a model's words stay text in JUnit and Markdown", async () => {
-  const summary = await gate({ files: await probedSums(), target: adder() });
+  const summary = await gate({ files: await probedSums(), target: adder(), ordinaryCases: 0 });
   summary.findings[0]!.title = '"/><x>&\0\ud800 `|\n![a](http://x) <img src=x> @all';
   expect(/ classname="weakspot" name="(.*?)">/.exec(junitReport(summary))![1]).toMatch(/^[^<>"\p{Cc}\p{Cs}]*@all$/u);
   expect(markdownReport(summary).split("\n").at(-2)).toMatch(/^\| fixed \| `[^`|<]*@all` \| [^|]* \|$/);
