@@ -1,8 +1,6 @@
 import { relative } from "node:path";
 import type { z } from "zod";
 import { hasKey } from "../cases/case.ts";
-import type { TaskFamily } from "../cases/families/family.ts";
-import { loadFamilies } from "../cases/families/load.ts";
 import { type OldPrompt, oldPromptOf } from "../gate/fix/old-prompt.ts";
 import { callsForEach, DEFAULT_BUDGET, FEWEST_INSIDE, leastBudget, planFix } from "../gate/fix/plan.ts";
 import { editRequest, editsWanted } from "../gate/fix/propose.ts";
@@ -20,13 +18,13 @@ import { modesOf, roundsOf, trialsOf } from "../report/trials.ts";
 import { RunStore } from "../runs/run-store.ts";
 import { isSupplied, storedAs } from "../runs/supplied.ts";
 import type { ProbeSettings } from "../search/settings.ts";
-import { taskRuleOf } from "../sources/tasks/task-rules.ts";
 import { type AskingOptions, askingSchema, prepareAsking, readPrompt } from "./asking.ts";
 import type { Demand } from "./demand.ts";
 import { askingDemands } from "./estimate.ts";
 import { type Job, startRun } from "./execute.ts";
+import { familiesOf } from "./gate.ts";
 import { openGenerator } from "./generator-models.ts";
-import { inherited, inheritedAsking, inheritedDeployments, inheritedModel } from "./inherited.ts";
+import { inheritedAsking, inheritedDeployments, inheritedModel } from "./inherited.ts";
 import { type ModelOption, parseRunOptions } from "./role-options.ts";
 import { model, path, paths, type Runner } from "./run-options.ts";
 
@@ -77,14 +75,11 @@ function confirmedModes(store: RunStore): Mode[] {
   );
 }
 
-/** The families of a probe of tasks, while they still hold those that its modes name. */
-async function familiesOf(store: RunStore, modes: readonly Mode[]): Promise<TaskFamily[] | undefined> {
-  const { tasks, families: kept, generator } = store.header.settings as ProbeSettings;
-  if (store.inputCount() > 0 || generator || isSupplied(tasks)) return undefined;
-  const all = await loadFamilies(tasks && inherited(store, tasks));
-  const families = all.filter(({ name }) => tasks !== undefined || (kept?.includes(name) ?? true));
-  const named = modes.flatMap(({ rule }) => taskRuleOf(rule)?.family ?? []);
-  return named.every((family) => families.some(({ name }) => name === family)) ? families : undefined;
+/** A module's path is given from here, as the user would type it. */
+function ownTarget(store: RunStore, stored: string | undefined): string | undefined {
+  const spec = inheritedModel(store, stored);
+  const file = spec && moduleFileOf(spec);
+  return file ? `module:${relative(".", file)}` : spec;
 }
 
 function notesOn(old: OldPrompt, cases: readonly FixCase[], isUnknown: boolean): string[] {
@@ -100,10 +95,9 @@ function notesOn(old: OldPrompt, cases: readonly FixCase[], isUnknown: boolean):
 }
 
 function checkFlags(target: string, options: Options): string[] {
-  const file = moduleFileOf(target);
   const { reasoning, keyEnv, body } = options.deployments?.target ?? {};
   return [
-    ["target", isSupplied(target) ? "MODEL" : file ? `module:${relative(".", file)}` : target],
+    ["target", isSupplied(target) ? "MODEL" : target],
     ...PASSED_TO_CHECK.map((name) => [name, options[name]]),
     ...Object.entries({ reasoning, keyEnv, body: body && JSON.stringify(body) }),
   ].flatMap(([name, value]) => (["string", "number"].includes(typeof value) ? [flagOf(`${name}`), `${value}`] : []));
@@ -112,7 +106,7 @@ function checkFlags(target: string, options: Options): string[] {
 async function plan(store: RunStore, options: Options): Promise<{ settings: FixSettings; cases: FixCase[] }> {
   const confirmed = confirmedModes(store);
   const earlier = store.header.settings as ProbeSettings;
-  const target = options.target ?? inheritedModel(store, earlier.target);
+  const target = options.target ?? ownTarget(store, earlier.target);
   if (!target) throw new OptionError("target", `is needed, because ${store.folder} names no model to ask again.`);
   const tried = [...new Set(options.try)].map((file) => ({ file, text: readPrompt(file) }));
   const generator = storedAs(options.generator) ?? (options.try ? undefined : inheritedModel(store, earlier.generator));
@@ -124,8 +118,10 @@ async function plan(store: RunStore, options: Options): Promise<{ settings: FixS
   const { budget = Math.max(least, prompts > 1 ? DEFAULT_BUDGET.several : DEFAULT_BUDGET.onePrompt) } = options;
   if (budget < least) throw new OptionError("budget", `must be at least ${least} to show that a prompt helps here.`);
   const hasGrader = (options.grader ?? earlier.grader) !== undefined;
+  const isOnTasks = store.inputCount() === 0 && !earlier.generator && !isSupplied(earlier.tasks);
+  const families = isOnTasks ? await familiesOf(store, confirmed) : undefined;
   const { modes, cases } = await planFix(
-    { store, trials: [...trialsOf(store)], rounds: roundsOf(store), families: await familiesOf(store, confirmed) },
+    { store, trials: [...trialsOf(store)], rounds: roundsOf(store), families },
     { modes: confirmed, prompts, budget, seed: options.seed, canGrade: (each) => hasGrader || hasKey(each) },
   );
   if (cases.length === 0)

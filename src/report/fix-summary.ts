@@ -8,6 +8,7 @@ import {
   harmsIn,
   inside,
   outside,
+  seemsToMend,
   type TestVerdict,
   testVerdict,
 } from "../gate/fix/evidence.ts";
@@ -44,6 +45,8 @@ export interface CandidateSummary {
   outside: Change;
   /** Over the modes that it seemed to help in the choice. */
   test?: { modes: string[]; pValue: number };
+  /** The modes that look better when each is taken alone, with no correction for their number. */
+  seemsToMend: string[];
   /** `outside`, a mode's id, or `ungraded`. */
   harms: string[];
   /** Cases left out, since one of the two replies could not be graded. */
@@ -112,6 +115,7 @@ export function summariseFix(store: RunStore): FixSummary {
       modes: modes.map(({ id, title }) => ({ id, title, ...changeIn(inside(asked, [id])) })),
       outside: changeIn(outside(asked)),
       ...(finalist && { test: { modes: finalist.aims, pValue: compared(inside(asked, finalist.aims)).pBetter } }),
+      seemsToMend: seemsToMend(asked, ids),
       harms: harmsIn(asked, ids),
       unpaired: asked.length - compared(asked).pairs,
       broken: brokenIn(asked),

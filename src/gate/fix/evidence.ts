@@ -9,7 +9,7 @@ export const HELP_LEVELS = [0.02, 0.01];
 const HARM_LEVEL = 0.05;
 const MOST_ERRORED = 0.1;
 
-/** `mixed`: it helps inside the modes and does harm too. `undecided`: too many calls failed to tell. */
+/** `mixed`: it seems to mend a mode, and does harm too. `undecided`: too many calls failed to tell. */
 export type TestVerdict = "better" | "mixed" | "worse" | "no-difference" | "undecided";
 
 /** One case, asked with the old prompt and with a candidate. */
@@ -61,6 +61,11 @@ export function harmsIn(asked: readonly Asked[], modes: readonly string[]): stri
   ];
 }
 
+/** The modes that look better, each taken alone. It describes a harmful prompt, whose gains and losses may cancel, and names no best. */
+export function seemsToMend(asked: readonly Asked[], modes: readonly string[]): string[] {
+  return modes.filter((id) => compared(inside(asked, [id])).pBetter <= HARM_LEVEL);
+}
+
 function gainIn(asked: readonly Asked[]): number {
   const { mended, broke } = compared(asked);
   return mended - broke;
@@ -91,6 +96,6 @@ export function testVerdict(
   const errored = asked.filter(({ before, after }) => before.outcome === "errored" || after.outcome === "errored");
   if (errored.length > MOST_ERRORED * asked.length) return "undecided";
   const helps = compared(inside(asked, aims)).pBetter <= HELP_LEVELS[place]!;
-  if (harmsIn(asked, modes).length > 0) return helps ? "mixed" : "worse";
+  if (harmsIn(asked, modes).length > 0) return helps || seemsToMend(asked, modes).length > 0 ? "mixed" : "worse";
   return helps ? "better" : "no-difference";
 }

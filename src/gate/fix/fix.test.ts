@@ -9,6 +9,7 @@ import { findingsOf } from "../../report/page/findings.ts";
 import { terminalReport } from "../../report/terminal/report.ts";
 import { roundsOf } from "../../report/trials.ts";
 import { RunStore, readRun } from "../../runs/run-store.ts";
+import { testVerdict } from "./evidence.ts";
 import { oldPromptOf } from "./old-prompt.ts";
 import { edited } from "./propose.ts";
 
@@ -39,6 +40,20 @@ test("a prompt that mends the mode and breaks other cases is reported as that", 
   const summary = await noisyFix(folder, run, [PROMPTS.harmful], 0);
   expect(summary).toMatchObject({ best: null, candidates: [{ verdict: "mixed", harms: ["outside"] }] });
   expect(terminalReport(summary)).toMatch(/breaks cases outside the modes.*Broke: Say/s);
+});
+
+test("a prompt that mends one mode and breaks another is mixed, although the two cancel", () => {
+  const pairs = (mode, before, after) =>
+    Array.from({ length: 10 }, (_, index) => ({
+      ...{ modes: [mode], group: `${mode}${index}` },
+      ...{ before: { outcome: before }, after: { outcome: after } },
+    }));
+  const asked = [...pairs("a", "failed", "passed"), ...pairs("b", "passed", "failed")];
+  expect(testVerdict(asked, { id: "", aims: ["a", "b"] }, 0, ["a", "b"])).toBe("mixed");
+  expect(testVerdict(asked, { id: "", aims: ["a"] }, 0, ["a", "b"])).toBe("mixed");
+  expect(testVerdict(pairs("b", "passed", "failed"), { id: "", aims: ["b"] }, 0, ["b"])).toBe("worse");
+  const lost = [...pairs("a", "failed", "passed"), ...pairs("b", "passed", "errored")];
+  expect(testVerdict(lost, { id: "", aims: ["a"] }, 0, ["a", "b"])).toBe("undecided");
 });
 
 test("a prompt whose replies cannot be graded outside the modes is not named", async () => {

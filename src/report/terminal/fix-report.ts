@@ -8,13 +8,13 @@ const HARMS: Record<string, string> = {
   ungraded: "gives more replies that cannot be graded",
 };
 
-function verdictText({ verdict, harms, test, modes }: CandidateSummary): string {
+function verdictText({ verdict, harms, test, modes, seemsToMend }: CandidateSummary): string {
   const harm = harms.map((each) => HARMS[each] ?? `makes ${each} worse`).join(" and ");
   const helps = `It helps in ${test?.modes.join(", ")}${test?.modes.length === 1 ? "" : ", taken together"} (p = ${test?.pValue.toPrecision(2)})`;
   const wasAsked = modes.some(({ before }) => before.of > 0);
   return {
     better: `${helps}, and was not shown to break other cases.`,
-    mixed: `${helps}, but it ${harm}.`,
+    mixed: `${seemsToMend.length > 0 ? `It seems to mend ${seemsToMend.join(", ")}` : helps}, but it ${harm}.`,
     worse: `It was not shown to help, and it ${harm}.`,
     "no-difference": "It was not shown to help.",
     undecided: 'Over a tenth of its cases errored. Ask them again with "weakspot resume --retry-errors".',
