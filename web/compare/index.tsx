@@ -2,8 +2,9 @@ import type { JSX } from "preact";
 import type { Comparison } from "../../src/report/compare/comparison.ts";
 import { Badge, Banner, Card } from "../ui/index.ts";
 import { SharedMap } from "./map.tsx";
-import { OverlapCard, PairedCard, PlannerCard } from "./measures.tsx";
+import { OverlapCard, PlannerCard } from "./measures.tsx";
 import { ModeChangesView } from "./modes.tsx";
+import { PairedCard } from "./paired.tsx";
 import "./compare.css";
 
 export function CompareView({ data }: { data: Comparison }): JSX.Element {

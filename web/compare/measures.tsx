@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
-import type { Overlap, PairedChecks, PlannerTable } from "../../src/report/compare/comparison.ts";
-import { amountText, pairedText, pointsText } from "../../src/report/compare/wording.ts";
-import { Card, count, plural, Stat } from "../ui/index.ts";
+import type { Overlap, PlannerTable } from "../../src/report/compare/comparison.ts";
+import { amountText } from "../../src/report/compare/wording.ts";
+import { Card, plural, Stat } from "../ui/index.ts";
 
 export function OverlapCard({ overlap: { benchmark, probe, sampled, clusters } }: { overlap: Overlap }): JSX.Element {
   return (
@@ -13,27 +13,6 @@ export function OverlapCard({ overlap: { benchmark, probe, sampled, clusters } }
         <Stat label="Benchmark only" value={clusters.benchmarkOnly} />
         <Stat label="Both" value={clusters.both} />
         <Stat label="Probe only" value={clusters.probeOnly} tone="accent" />
-      </div>
-    </Card>
-  );
-}
-
-export function PairedCard({ pair }: { pair: PairedChecks }): JSX.Element {
-  const [first, later] = [`#${pair.first + 1}`, `#${pair.later + 1}`];
-  return (
-    <Card
-      title={`${later} against ${first}, on ${plural(pair.cases, "shared case")}`}
-      note={
-        pair.undecided > 0 && `This leaves out ${plural(pair.undecided, "shared case")} that a run could not decide.`
-      }
-    >
-      <p>
-        <strong>{pairedText(pair)}</strong> The error rate changes by {pointsText(pair)}.
-      </p>
-      <div class="stats">
-        <Stat label="Both failed" value={count(pair.bothFailed)} />
-        <Stat label={`Only ${first} failed`} value={count(pair.onlyFirstFailed)} tone="pass" />
-        <Stat label={`Only ${later} failed`} value={count(pair.onlyLaterFailed)} tone="fail" />
       </div>
     </Card>
   );

@@ -30,6 +30,7 @@ function Evidence({ label, evidence }: { label: string; evidence: ModeEvidence }
       </p>
       {interval && <IntervalBar value={rate.failed / rate.of} interval={interval} tone={TONES[state]} />}
       <p class="muted small">{evidenceText(evidence)}</p>
+      {evidence.obstacle && <p class="small">{evidence.obstacle}</p>}
     </div>
   );
 }

@@ -6,7 +6,6 @@ import type { Mode } from "../../modes/mode.ts";
 import { randomStream, shuffled } from "../../numeric/random.ts";
 import { digest } from "../../runs/digest.ts";
 import type { RunStore } from "../../runs/run-store.ts";
-import { isSupplied } from "../../runs/supplied.ts";
 import type { ProbeSettings } from "../../search/settings.ts";
 import { asShown } from "../../trials/target-prompt.ts";
 import type { Trial } from "../../trials/trial.ts";
@@ -19,8 +18,13 @@ export interface CaseRun {
   index: number;
   kind: string;
   store: RunStore;
-  /** `modes`, `source` and `threshold` are a gate's. */
-  settings: ProbeSettings & { modes?: Mode[]; source?: { run: string; target: string }; threshold?: number };
+  /** The fields beyond a probe's are a gate's. */
+  settings: ProbeSettings & {
+    modes?: Mode[];
+    source?: { run: string; target: string };
+    threshold?: number;
+    casesPerMode?: number;
+  };
   results: Result[];
   confirmed: Mode[];
 }
@@ -39,21 +43,6 @@ export function readCaseRun(store: RunStore, index: number): CaseRun {
     results,
     confirmed,
   };
-}
-
-/** One model under another prompt is another subject. Nothing tells whether two programs passed the same function. */
-export function haveOneSubject(a: CaseRun, b: CaseRun): boolean {
-  const subject = ({ settings: { target, system, template, temperature, maxTokens, deployments } }: CaseRun): string =>
-    JSON.stringify([
-      target,
-      system,
-      template,
-      temperature,
-      maxTokens,
-      deployments?.target?.reasoning,
-      deployments?.target?.body,
-    ]);
-  return !isSupplied(a.settings.target) && subject(a) === subject(b);
 }
 
 /** Leaves out the cases that confirmed or shrank a mode, which are not the search's finds. */

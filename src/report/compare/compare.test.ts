@@ -1,3 +1,4 @@
+import { readFileSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { adder, jsonlFile, runFolder, sumsFile } from "../../../test/runs.ts";
 import { scratchFile } from "../../../test/scratch.ts";
@@ -6,9 +7,11 @@ import { type ProbeOptions, probe } from "../../api/probe.ts";
 import { rollout } from "../../api/rollout.ts";
 import { stress } from "../../api/stress.ts";
 import { lexicalEmbedder } from "../../models/lexical-embedder.ts";
+import { RunStore } from "../../runs/run-store.ts";
 import { compareReport } from "../terminal/compare-report.ts";
 import { type Comparison, compareRuns } from "./index.ts";
 import { likeness, type RunMode } from "./matching.ts";
+import { isShownWorse } from "./worse.ts";
 
 const FAMILIES = `export default ["one", "two", "three"].map((name) => ({ name, params: { a: { min: 0, max: 9 } },
   render({ a }, random) { const b = Math.floor(random() * 1e6); return { question: name + " " + a + " + " + b, answer: a + b }; } }))`;
@@ -54,6 +57,9 @@ test("a mode that a later search did not find is unclear until a gate settles it
   const gates = [await checked(first, newer), await checked(later, older)];
   const settled = await compareRuns([first, later, ...gates]);
   expect([changes(settled), settled.modes!.columns]).toEqual([{ one: "fixed", two: "persists", three: "new" }, [0, 1]]);
+  expect([isShownWorse(searched), isShownWorse(settled), settled.worse]).toEqual([false, true, [1]]);
+  const gated = await compareRuns([first, gates[0]!]);
+  expect(() => isShownWorse(gated)).toThrow("two checks or two probes");
   expect(compareReport(settled)).not.toContain("weakspot check");
   expect(changes(await compareRuns([first, gates[0]!]))).toEqual({ one: "fixed", two: "persists" });
   await expect(compareRuns([later, gates[0]!])).rejects.toThrow("Name that run too");
@@ -67,6 +73,91 @@ test("a later run's blind draws can show a mode fixed, but not when it gave no a
   let asked = 0;
   const target: ProbeOptions["target"] = (request) => (asked++ % 3 === 0 ? "Hmm." : adder()(request));
   expect(changes(await compareRuns([first, await probed("", { ...blind, target })]))).toEqual({ one: "unclear" });
+});
+
+/** Edits what a run stored. */
+function rewrite(run: string, edit: (store: RunStore) => void) {
+  const store = RunStore.open(run, "write");
+  edit(store);
+  store.close();
+}
+const withModes = (run: string, fields: object) =>
+  rewrite(run, (store) => {
+    const found = store.lastEvent<any>("modes");
+    store.append({ ...found, modes: found.modes.map((mode) => ({ ...mode, ...fields })) });
+  });
+const BLIND = { strategy: "random", budget: 150 } as const;
+
+test("a gate on a system's old version does not speak for a newer probe of it", async () => {
+  const first = await probed(weakIn("one"));
+  const state = globalThis as { isMended?: boolean };
+  const source = readFileSync(weakIn("one").slice("module:".length), "utf8").replace(
+    "a >= 6",
+    "a >= 6 && !globalThis.isMended",
+  );
+  const file = scratchFile("system.mjs", source);
+  const gate = await checked(first, `module:${file}`);
+  state.isMended = true;
+  const later = await probed(`module:${file}`, BLIND);
+  const verdicts = async (...runs: string[]) =>
+    (await compareRuns([first, ...runs])).modes!.rows[0]!.evidence.slice(1).map(({ change }) => change);
+  // Only the times tell these two apart.
+  expect(await verdicts(later, gate)).toEqual(["fixed", "persists"]);
+
+  // Only the module's hash tells these two apart.
+  state.isMended = false;
+  writeFileSync(file, `${source}\n// reverted`);
+  expect(await verdicts(later, await checked(first, `module:${file}`))).toEqual(["fixed", "persists"]);
+});
+
+test("two spellings of a module's path are one model", async () => {
+  const [first, target] = [await probed(weakIn("one")), weakIn()];
+  const later = await probed(target);
+  const gate = await checked(first, target.replace("model.mjs", "./model.mjs"));
+  const { modes } = await compareRuns([first, later, gate]);
+  expect(modes).toMatchObject({ columns: [0, 1], rows: [{ evidence: [{}, { from: "gate", change: "fixed" }] }] });
+});
+
+test("two cases of two do not show that a mode persists", async () => {
+  const first = await probed(weakIn("one"));
+  const gate = (await check({ files: first, target: weakIn("one"), casesPerMode: 2, out: runFolder() })).run;
+  const { modes } = await compareRuns([first, gate]);
+  expect(modes!.rows[0]!.evidence[1]).toMatchObject({ rate: { failed: 2, of: 2 }, change: "unclear" });
+  expect(modes!.rows[0]!.evidence[1]!.settle).toContain("--cases-per-mode 8");
+});
+
+test("no command is offered when a dataset has no more unseen rows", async () => {
+  const rows = Array.from({ length: 200 }, (_, n) => ({
+    question: `What is ${n} + 4?`,
+    reference: [`${n + 4}`],
+    metadata: { desk: n % 5 ? "sales" : "legal" },
+  }));
+  const options = { tasks: undefined, cases: jsonlFile(rows), budget: 120 };
+  const first = await probed("", { ...options, target: adder((a) => a % 5 === 0) });
+  let asked = 0;
+  const target = adder(() => asked++ % 2 === 0);
+  const gate = (await check({ files: first, target, casesPerMode: 500, maxErrorRate: 0.5, out: runFolder() })).run;
+  const comparison = await compareRuns([first, gate]);
+  expect(changes(comparison)).toEqual({ null: "unclear" });
+  expect(compareReport(comparison)).toContain("no more unseen cases");
+  expect(compareReport(comparison)).not.toContain("weakspot check");
+});
+
+test("a mode of a change matches only that change, and neither it nor a labelled one is judged on plain cases", async () => {
+  const [first, same] = [await probed(weakIn("one")), await probed(weakIn("one"))];
+  const mended = await probed(weakIn(), BLIND);
+  const firstChange = async (later: string) => (await compareRuns([first, later])).modes!.rows[0]!.evidence[1]!.change;
+  expect(await firstChange(mended)).toBe("fixed");
+  withModes(first, { change: "typos" });
+  expect([await firstChange(same), await firstChange(mended)]).toEqual(["unclear", "unclear"]);
+  withModes(same, { change: "padding" });
+  expect(await firstChange(same)).toBe("unclear");
+  withModes(same, { change: "typos" });
+  expect(await firstChange(same)).toBe("persists");
+  withModes(first, { rule: [] });
+  expect(await firstChange(same)).toBe("persists");
+  withModes(first, { change: undefined, rule: [{ feature: "label:names a sum", oneOf: [true] }] });
+  expect([await firstChange(same), await firstChange(mended)]).toEqual(["unclear", "unclear"]);
 });
 
 test("modes with no rule match when their cases are alike, and unlike the passes", async () => {
@@ -131,6 +222,9 @@ test("planners stand side by side, when their runs share a measure", async () =>
   expect(calm!.value).toBe(0);
   expect(unsure!.value).toBeGreaterThan(0);
   expect(notes).toEqual([expect.stringContaining("seeds differ")]);
+
+  const compared = await compareRuns([steady, wavering]);
+  expect(() => isShownWorse(compared)).toThrow("no test of which is worse");
 
   const drive = async (maxSteps: number) =>
     (

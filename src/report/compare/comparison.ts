@@ -1,3 +1,4 @@
+import type { PairedVerdict } from "../../numeric/paired-test.ts";
 import type { Rate } from "../../numeric/significance.ts";
 import type { Interval } from "../../numeric/statistics.ts";
 
@@ -8,6 +9,7 @@ export interface ComparedRun {
   kind: string;
   target: string;
   synthetic: boolean;
+  finished: boolean;
 }
 
 /** `newly-found`: a later run has it, and nothing shows whether the first had. `absent`: both are shown to lack it. */
@@ -25,6 +27,10 @@ export interface ModeEvidence {
   change?: Change;
   /** When unclear: the command that settles it. */
   settle?: string;
+  /** When unclear, and asking again would not help: what would. */
+  obstacle?: string;
+  /** The failure rate that the cases were held to. A confirmed mode has none. */
+  threshold?: number;
 }
 
 export interface ModeRow {
@@ -61,6 +67,31 @@ export interface Overlap {
   clusters: { benchmarkOnly: number; both: number; probeOnly: number };
 }
 
+export interface Sides<Value> {
+  first: Value;
+  later: Value;
+}
+
+/** `broke`: only the later run failed. `mended`: only the first did. */
+export type Direction = "broke" | "mended";
+
+export interface DifferingCase extends Sides<{ id: string; reply: string }> {
+  direction: Direction;
+  question: string;
+  expected: string;
+}
+
+/** Where the later run broke or mended cases. */
+export interface DifferenceRule {
+  direction: Direction;
+  title: string;
+  /** The pairs inside the rule that had no part in finding it. */
+  tested: { cases: number; broke: number; mended: number };
+  adjustedPValue: number;
+  /** Of all pairs, those inside the rule. */
+  share: number;
+}
+
 export interface PairedChecks {
   first: number;
   later: number;
@@ -75,7 +106,24 @@ export interface PairedChecks {
   interval: Interval;
   /** McNemar's exact test, two-sided. */
   pValue: number;
+  verdict: PairedVerdict;
+  /** On the pairs, with 95% intervals. */
+  errorRates: Sides<Rate & { interval: Interval }>;
+  /** Pairs that share a passage are one. */
+  observations: number;
+  /** Observations with a case that the first run passed. Only these can show the later run worse. */
+  couldBreak: number;
+  /** Shared cases that the first run decided and the later did not. */
+  newlyUndecided: number;
+  /** Cases that the other run lacks, and cases that repeat one of their own run. */
+  unpaired: Sides<number>;
+  repeated: Sides<number>;
+  rules: DifferenceRule[];
+  /** Up to `MOST_LISTED` of each direction. */
+  differing: DifferingCase[];
 }
+
+export const MOST_LISTED = 200;
 
 export interface Measure {
   value: number | null;
@@ -100,4 +148,6 @@ export interface Comparison {
   overlaps: Overlap[];
   paired: PairedChecks[];
   planners: PlannerTable[];
+  /** The later runs that are shown to be worse than the first. */
+  worse: number[];
 }

@@ -8,6 +8,8 @@ import { overlapOf, sharedMap } from "./failure-clusters.ts";
 import { modeChanges } from "./mode-changes.ts";
 import { pairChecks } from "./paired-checks.ts";
 import { comparePlanners } from "./planners.ts";
+import { haveOneTarget } from "./subjects.ts";
+import { worseRuns } from "./worse.ts";
 
 export type { Comparison } from "./comparison.ts";
 
@@ -70,7 +72,7 @@ async function compareCases(stores: readonly RunStore[]): Promise<Findings> {
   }
   const measured = await Promise.all(
     checks.map((check) => {
-      const own = probes.find(({ settings }) => settings.target === check.settings.target);
+      const own = probes.find((probe) => haveOneTarget(probe, check));
       if (!own)
         notes.push(`${check.store.folder}: no probe has its target, so its overlap sets two models side by side.`);
       return overlapOf(check, own ?? probes[0]!, space);
@@ -97,7 +99,7 @@ export async function compareRuns(folders: readonly string[]): Promise<Compariso
     const findings = subjectOf(stores[0]!) === "planner" ? comparePlanners(stores) : await compareCases(stores);
     const runs = stores.map((store) => {
       const { run, target, synthetic } = runOverview(store);
-      return { run, kind: store.header.kind, target, synthetic };
+      return { run, kind: store.header.kind, target, synthetic, finished: hasFinished(store) };
     });
     const unfinished = stores.filter((store) => !hasFinished(store));
     const notes = [
@@ -114,6 +116,7 @@ export async function compareRuns(folders: readonly string[]): Promise<Compariso
       paired: [],
       planners: [],
       ...findings,
+      worse: worseRuns(findings),
       notes,
     };
   } finally {

@@ -1,6 +1,6 @@
 import type { Case } from "../../cases/case.ts";
 import { propertiesIn } from "../../features/labelled.ts";
-import { matcherOf } from "../../features/rule.ts";
+import { matcherOf, needsEmbeddings } from "../../features/rule.ts";
 import type { Mode } from "../../modes/mode.ts";
 import { mean } from "../../numeric/statistics.ts";
 import { squaredDistance } from "../../numeric/vectors.ts";
@@ -19,6 +19,11 @@ export interface RunMode {
   fresh: Case[];
   vectors: Float32Array[];
   passes: Float32Array[];
+}
+
+/** The change to a row that causes the mode, for one that `probe --changes` found. */
+export function changeOf({ change }: Mode & { change?: string }): string | undefined {
+  return change;
 }
 
 export async function runModes(run: CaseRun, space: Space): Promise<RunMode[]> {
@@ -52,13 +57,16 @@ function shareInside({ fresh }: RunMode, { mode }: RunMode): number {
 
 /** Above 0 when two modes are the same weak spot, and higher the better they match. */
 export function likeness(a: RunMode, b: RunMode): number {
-  const kinds = [a, b].map(({ mode }) => printedMode(mode).rule.kind);
+  if (changeOf(a.mode) !== changeOf(b.mode)) return 0;
+  const kinds = [a, b].map(({ mode }) =>
+    changeOf(mode) && !needsEmbeddings(mode.rule) ? "change" : printedMode(mode).rule.kind,
+  );
   // One run's cases have no labels for a property that only the other proposed.
   const isLabelledAlike = String(propertiesIn(a.mode.rule)) === String(propertiesIn(b.mode.rule));
   if (kinds[0] === kinds[1] && kinds[0] !== "neighbourhood" && isLabelledAlike) {
     const shares = [shareInside(a, b), shareInside(b, a)];
-    // A task rule inside another is the same spot, grown or shrunk. But a common trait contains many unrelated ones.
-    const share = kinds[0] === "task" ? Math.max(...shares) : Math.min(...shares);
+    // A rule of one task or one change inside another is the same spot, grown or shrunk. But a common trait contains many unrelated ones.
+    const share = kinds[0] === "task" || kinds[0] === "change" ? Math.max(...shares) : Math.min(...shares);
     return share >= MIN_SHARE_INSIDE ? mean(shares) : 0;
   }
   const toPasses = Math.min(gap(a.vectors, a.passes), gap(b.vectors, b.passes));

@@ -1,21 +1,26 @@
 import type { Case } from "../../cases/case.ts";
 import { taskOf } from "../../cases/origin.ts";
+import { groupsOf } from "../../features/groups.ts";
+import { propertiesIn } from "../../features/labelled.ts";
 import { nearnessBy } from "../../features/nearness.ts";
 import { matcherOf } from "../../features/rule.ts";
-import { rateOf } from "../../grading/graded-case.ts";
+import { isDecided, rateOf } from "../../grading/graded-case.ts";
 import { InputError } from "../../input/input-error.ts";
 import type { Deployment } from "../../models/deployment.ts";
+import { MIN_ARM_SIZE } from "../../modes/confirm/next-wave.ts";
 import type { Mode } from "../../modes/mode.ts";
 import { DEFAULT_THRESHOLD } from "../../numeric/gate-verdict.ts";
 import { wilsonInterval } from "../../numeric/statistics.ts";
+import { hasFinished } from "../../runs/run-store.ts";
 import { isSupplied } from "../../runs/supplied.ts";
-import { modeVerdict, noCounts } from "../outcome-counts.ts";
+import { type Counts, errorRateBounds, modeVerdict, noCounts } from "../outcome-counts.ts";
 import { shellWord } from "../terminal/text.ts";
 import { modesOf } from "../trials.ts";
 import { caseKeyIn } from "./case-key.ts";
-import { type CaseRun, haveOneSubject, type Result, type Space, storedVector } from "./case-run.ts";
+import { type CaseRun, type Result, type Space, storedVector } from "./case-run.ts";
 import type { Change, ModeChanges, ModeEvidence } from "./comparison.ts";
-import { likeness, type RunMode, runModes } from "./matching.ts";
+import { changeOf, likeness, type RunMode, runModes } from "./matching.ts";
+import { areAskedAlike, haveOneSubject, oldestFirst } from "./subjects.ts";
 
 const STATES = { persists: "present", fixed: "absent", unclear: "unclear" } as const;
 const CHANGES: Record<ModeEvidence["state"], Record<ModeEvidence["state"], Change>> = {
@@ -29,7 +34,7 @@ type Column = CaseRun[];
 
 /** By content, since a run's folder may have moved since the gate named it. */
 function isAsked({ settings }: CaseRun, mode: Mode): boolean {
-  const name = ({ id, title, rule }: Mode): string => JSON.stringify([id, title, rule]);
+  const name = (each: Mode): string => JSON.stringify([each.id, each.title, each.rule, changeOf(each)]);
   return settings.modes?.some((each) => name(each) === name(mode)) ?? false;
 }
 
@@ -38,29 +43,42 @@ function columnsOf(runs: readonly CaseRun[]): Column[] {
   const columns = probes.map((probe) => [probe]);
   const isSourceOf = (gate: CaseRun, { store, settings }: CaseRun): boolean =>
     settings.target === gate.settings.source?.target && modesOf(store).modes.some((mode) => isAsked(gate, mode));
-  for (const run of runs.filter(({ kind }) => kind !== "probe")) {
+  for (const run of runs.filter(({ kind }) => kind !== "probe").sort(oldestFirst)) {
     if (run.kind === "gate" && !probes.some((probe) => isSourceOf(run, probe))) {
       throw new InputError(
         `${run.store.folder}: this gate asked the modes of ${run.settings.source?.run}. Name that run too.`,
       );
     }
-    // A system can change behind one name. So a run joins the latest column of its subject, and a gate that
-    // asks the first probe's subject again stands for a later version of it.
-    const home = columns.findLast(([head]) => haveOneSubject(head!, run));
-    const isRetest = home === columns[0] && run.settings.source?.target === run.settings.target;
+    // A system can change behind one name, and behind a module that imports it. So a run never speaks for a probe that
+    // began after it, and a gate that asks the first probe's subject its own modes stands for a later version of it.
+    const alike = columns.filter(([head]) => haveOneSubject(head!, run)).sort(([a], [b]) => oldestFirst(a!, b!));
+    const benchmarked = run.kind === "gate" ? undefined : alike.find((column) => column === columns[0]);
+    const home = alike.findLast(([head]) => oldestFirst(head!, run) < 0) ?? benchmarked;
+    const isRetest = home === columns[0] && run.kind === "gate" && isSourceOf(run, probes[0]!);
     if (home && !isRetest) home.push(run);
     else columns.push([run]);
   }
-  return columns;
+  return [...columns.slice(0, probes.length), ...columns.slice(probes.length).sort(([a], [b]) => a!.index - b!.index)];
 }
 
-function measured(from: ModeEvidence["from"], results: readonly Result[], threshold: number): ModeEvidence {
+function countsOf(results: readonly Result[]): Counts {
   const counts = noCounts();
   // A case whose reference was in doubt says nothing of the model.
   for (const { outcome, reason } of results) if (reason !== "disputed-reference") counts[outcome]++;
+  return counts;
+}
+
+/** It takes as many observations to say that a mode is there as it did to confirm it. */
+function measured(
+  from: ModeEvidence["from"],
+  results: readonly Result[],
+  threshold: number,
+  observations = results.filter(isDecided).length,
+): ModeEvidence {
   const rate = rateOf(results);
   const interval = rate.of > 0 ? wilsonInterval(rate.failed, rate.of) : null;
-  return { state: STATES[modeVerdict(threshold, counts)], from, rate, interval };
+  const state = observations < MIN_ARM_SIZE ? "unclear" : STATES[modeVerdict(threshold, countsOf(results))];
+  return { state, from, rate, interval, threshold };
 }
 
 function confirmed(from: ModeEvidence["from"], { fresh }: Mode): ModeEvidence {
@@ -74,9 +92,14 @@ function unselected({ kind, settings, results }: CaseRun): Result[] {
   return results.filter(({ phase }) => phase === "seed" || phase === "check" || (phase === "search" && isBlind));
 }
 
-/** A dataset's mode speaks only of that dataset's rows, and a model-written one has no rule that a case could meet. */
-function membership({ run, mode: { rule } }: RunMode): (testCase: Case) => boolean {
+/**
+ * A dataset's mode speaks only of that dataset's rows, and a model-written one has no rule that a case could meet. Nor does
+ * an unchanged row bear on a change, and the rows that have labels were partly chosen by their results.
+ */
+function membership({ run, mode }: RunMode): (testCase: Case) => boolean {
+  const { rule } = mode;
   if (run.settings.generator) return () => false;
+  if (changeOf(mode) || propertiesIn(rule).length > 0) return () => false;
   if (run.store.inputCount() === 0) {
     const isInside = matcherOf(rule);
     return (testCase) => taskOf(testCase) !== undefined && isInside(testCase);
@@ -114,22 +137,43 @@ function gateCommand({ store, settings: from }: CaseRun, later: CaseRun): string
   return ["weakspot check", shellWord(store.folder), "--target", target, ...flags.filter(Boolean)].join(" ");
 }
 
+function nextStep(command: string, gate: CaseRun | undefined, asked: readonly Result[]): Partial<ModeEvidence> {
+  if (!gate) return { settle: command };
+  if (!hasFinished(gate.store)) return { settle: `weakspot resume ${shellWord(gate.store.folder)}` };
+  if (errorRateBounds(countsOf(asked)))
+    return { obstacle: `Too many were undecided; "weakspot report ${shellWord(gate.store.folder)}" says why.` };
+  if (asked.length < (gate.settings.casesPerMode ?? 0))
+    return { obstacle: "The gate found no more unseen cases of this kind. Add some, and probe again." };
+  return { settle: `${command} --cases-per-mode ${4 * asked.length}` };
+}
+
+function unselectedEvidence(column: Column, origin: RunMode): ModeEvidence {
+  const caseKey = caseKeyIn(column);
+  const distinct = [...new Map(column.flatMap(unselected).map((each) => [caseKey(each.case), each])).values()];
+  const isInside = membership(origin);
+  const inside = new Set(distinct.filter((each) => isInside(each.case)));
+  const groups =
+    inside.size === 0
+      ? []
+      : groupsOf(
+          distinct.map((each) => each.case),
+          origin.run.settings.group,
+        );
+  const observations = new Set(groups.filter((_, at) => inside.has(distinct[at]!) && isDecided(distinct[at]!)));
+  return measured("unselected cases", [...inside], DEFAULT_THRESHOLD, observations.size);
+}
+
 function evidenceIn(column: Column, origin: RunMode, match: RunMode | undefined): ModeEvidence {
   if (column[0] === origin.run) return confirmed("confirmation", origin.mode);
   const gate = column.findLast((run) => isAsked(run, origin.mode));
   const asked = gate?.results.filter(({ mode }) => mode === origin.mode.id) ?? [];
-  const isInside = membership(origin);
-  const inside = column.flatMap(unselected).filter((each) => isInside(each.case));
-  const caseKey = caseKeyIn(column);
-  const distinct = [...new Map(inside.map((each) => [caseKey(each.case), each])).values()];
   const best = [
     ...(gate ? [measured("gate", asked, gate.settings.threshold!)] : []),
     ...(match ? [{ ...confirmed("matching mode", match.mode), matched: match.mode.title }] : []),
-    measured("unselected cases", distinct, DEFAULT_THRESHOLD),
+    unselectedEvidence(column, origin),
   ];
-  const command = gateCommand(origin.run, column[0]!);
-  const settle = asked.length > 0 ? `${command} --cases-per-mode ${4 * asked.length}` : command;
-  return best.find(({ state }) => state !== "unclear") ?? { ...best[0]!, settle };
+  const decided = best.find(({ state }) => state !== "unclear");
+  return decided ?? { ...best[0]!, ...nextStep(gateCommand(origin.run, column[0]!), gate, asked) };
 }
 
 /** Also gives each row's modes, for the map. */
@@ -155,9 +199,10 @@ export async function modeChanges(
         alike.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score)[0]?.other,
       );
     });
-    // A gate would count for the later probe of the same subject, so it cannot settle the earlier one.
+    // A new gate would ask the newest version of a system, so it cannot settle an older one.
     for (const [index, [head]] of columns.entries()) {
-      if (columns.slice(index + 1).some(([other]) => haveOneSubject(head!, other!))) delete evidence[index]!.settle;
+      if (columns.some(([other]) => areAskedAlike(head!, other!) && oldestFirst(head!, other!) < 0))
+        delete evidence[index]!.settle;
     }
     for (const later of evidence.slice(1)) later.change = CHANGES[evidence[0]!.state][later.state];
     groups.push([origin]);

@@ -1,4 +1,13 @@
-import type { Change, Comparison, ModeChanges, ModeEvidence, PairedChecks, PlannerTable } from "./comparison.ts";
+import type {
+  Change,
+  Comparison,
+  DifferenceRule,
+  Direction,
+  ModeChanges,
+  ModeEvidence,
+  PairedChecks,
+  PlannerTable,
+} from "./comparison.ts";
 
 // What the terminal and the page both say.
 
@@ -45,12 +54,45 @@ export function thresholdText({ threshold }: ModeChanges): string {
   return `A search that misses a mode has not shown it fixed. That takes a 95% interval below ${Math.round(100 * threshold)}% on cases not chosen by their results, or below a gate's own threshold.`;
 }
 
-export function pairedText({ first, later, difference, pValue }: PairedChecks): string {
+function pText(pValue: number): string {
+  return pValue < 0.001 ? "p < 0.001" : `p = ${pValue.toFixed(3)}`;
+}
+
+function amountOf(amount: number, noun: string): string {
+  return `${amount.toLocaleString("en-US")} ${noun}${amount === 1 ? "" : "s"}`;
+}
+
+export function pairedText({ first, later, verdict, pValue }: PairedChecks): string {
   const finding =
-    pValue > 0.05
+    verdict === "no-difference"
       ? "No difference is shown"
-      : `#${later + 1} fails ${difference < 0 ? "less" : "more"} often than #${first + 1}`;
-  return `${finding} (McNemar's exact test, ${pValue < 0.001 ? "p < 0.001" : `p = ${pValue.toFixed(3)}`}).`;
+      : `#${later + 1} fails ${verdict === "better" ? "less" : "more"} often than #${first + 1}`;
+  return `${finding} (McNemar's exact test, ${pText(pValue)}).`;
+}
+
+/** What the pairs leave out, and how they are counted. */
+export function pairingNotes(pair: PairedChecks): string[] {
+  const { first, later, cases, undecided, observations, unpaired, repeated } = pair;
+  const each = (sides: typeof unpaired): string =>
+    `${amountOf(sides.first, "case")} of #${first + 1} and ${amountOf(sides.later, "case")} of #${later + 1}`;
+  return [
+    unpaired.first + unpaired.later > 0 ? `${each(unpaired)} had no pair.` : "Every case had a pair.",
+    repeated.first + repeated.later > 0 && `${each(repeated)} repeat another, and are left out.`,
+    undecided > 0 && `This leaves out ${amountOf(undecided, "shared case")} that a run could not decide.`,
+    observations < cases &&
+      `Cases that share a passage count once, which leaves ${amountOf(observations, "observation")}.`,
+  ].filter((note) => note !== false);
+}
+
+export const NO_RULE = "No rule for where the runs differ held on the pairs set aside to test it.";
+
+export function ruleEvidence({ tested: { cases, broke, mended }, adjustedPValue }: DifferenceRule): string {
+  return `Of ${amountOf(cases, "such pair")} set aside to test it, ${broke} broke and ${mended} ${mended === 1 ? "was" : "were"} mended (${pText(adjustedPValue)}).`;
+}
+
+export function differingTitle(pair: PairedChecks, direction: Direction, shown: number): string {
+  const total = direction === "broke" ? pair.onlyLaterFailed : pair.onlyFirstFailed;
+  return `#${pair.later + 1} ${direction} ${amountOf(total, "case")}${shown < total ? `, of which these are ${shown}` : ""}`;
 }
 
 export function pointsText({ difference, interval: [low, high] }: PairedChecks): string {

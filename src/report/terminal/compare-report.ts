@@ -1,19 +1,25 @@
-import type { Comparison, ModeChanges, Overlap, PairedChecks, PlannerTable } from "../compare/comparison.ts";
+import type { Comparison, Direction, ModeChanges, Overlap, PairedChecks, PlannerTable } from "../compare/comparison.ts";
 import {
   amountText,
   CHANGE_NAMES,
   changeCounts,
+  differingTitle,
   evidenceText,
+  NO_RULE,
   pairedText,
+  pairingNotes,
   pointsText,
+  ruleEvidence,
   runLabel,
   settlingCommands,
   thresholdText,
 } from "../compare/wording.ts";
-import { count, inert, lines, oneLine, percentRange, sections, table, wrapped } from "./text.ts";
+import { count, inert, lines, oneLine, percent, percentRange, sections, table, wrapped } from "./text.ts";
 
-export function compareReport(comparison: Comparison): string {
-  const { runs, notes, embedder, modes, overlaps, paired, planners } = comparison;
+const CASES_SHOWN = 3;
+
+export function compareReport(comparison: Comparison, { details = false } = {}): string {
+  const { runs, notes, embedder, modes, overlaps, paired, planners, worse } = comparison;
   return sections(
     lines(
       `Comparison of ${count(runs.length, "run")}`,
@@ -28,8 +34,9 @@ export function compareReport(comparison: Comparison): string {
     ),
     modes && modesSection(comparison, modes),
     ...overlaps.map(overlapSection),
-    ...paired.map(pairedSection),
+    ...paired.map((pair) => pairedSection(pair, details)),
     ...planners.map(plannerSection),
+    worse.length > 0 && `Shown to be worse: ${worse.map((run) => oneLine(runLabel(comparison, run))).join(", ")}`,
   );
 }
 
@@ -40,18 +47,21 @@ function modesSection(comparison: Comparison, modes: ModeChanges): string {
     const counts = changeCounts(modes, later + 1).map(([change, amount]) => `${CHANGE_NAMES[change]} ${amount}`);
     return `  ${oneLine(runLabel(comparison, run))}: ${counts.join(", ")}`;
   });
-  const details = rows.map(({ title, evidence }) => {
+  const bodies = rows.map(({ title, evidence }) => {
     const cells = evidence.map((each, column) => [
       `  #${columns[column]! + 1}`,
       (each.change ? CHANGE_NAMES[each.change] : each.state).padEnd(CHANGE_NAMES["newly-found"].length),
       `${oneLine(evidenceText(each))}${each.interval ? ` (${percentRange(each.interval)})` : ""}`,
     ]);
-    return lines(`  ${oneLine(title)}`, table(cells, 3));
+    const obstacles = evidence.flatMap(({ obstacle }, column) =>
+      obstacle ? wrapped(`    #${columns[column]! + 1}: `, inert(obstacle)) : [],
+    );
+    return lines(`  ${oneLine(title)}`, table(cells, 3), ...obstacles);
   });
   const commands = settlingCommands(modes);
   return sections(
     lines(`Modes, against ${oneLine(runLabel(comparison, columns[0]!))}`, ...totals),
-    lines(...details),
+    lines(...bodies),
     wrapped("", thresholdText(modes)),
     commands.length > 0 &&
       lines(
@@ -72,18 +82,51 @@ function overlapSection({ benchmark, probe, sampled, clusters }: Overlap): strin
   );
 }
 
-function pairedSection(pair: PairedChecks): string {
+function differingSection(pair: PairedChecks, direction: Direction, details: boolean): string | false {
+  const listed = pair.differing.filter((each) => each.direction === direction);
+  const shown = details ? listed : listed.slice(0, CASES_SHOWN);
+  const cases = shown.map(({ question, expected, first, later }) => {
+    const parts = [
+      ["expected", expected],
+      [`#${pair.first + 1}`, first.reply],
+      [`#${pair.later + 1}`, later.reply],
+    ] as const;
+    const field = (lead: string, text: string): string =>
+      details ? wrapped(lead, inert(text)) : lead + oneLine(text, 96);
+    return lines(
+      field(`  ${oneLine(later.id, 30)}: `, question),
+      ...parts.map(([label, text]) => field(`    ${label.padEnd(10)}`, text || "(none recorded)")),
+    );
+  });
+  const more = shown.length < listed.length ? " (--details lists more)" : "";
+  return shown.length > 0 && lines(differingTitle(pair, direction, shown.length) + more, ...cases);
+}
+
+function pairedSection(pair: PairedChecks, details: boolean): string {
   const [first, later] = [`#${pair.first + 1}`, `#${pair.later + 1}`];
-  return lines(
-    `${later} against ${first}, on ${count(pair.cases, "shared case")}`,
-    table([
-      ["both failed", count(pair.bothFailed)],
-      [`only ${first} failed`, count(pair.onlyFirstFailed)],
-      [`only ${later} failed`, count(pair.onlyLaterFailed)],
-    ]),
-    `  The error rate changes by ${pointsText(pair)}.`,
-    `  ${pairedText(pair)}`,
-    pair.undecided > 0 && `  This leaves out ${count(pair.undecided, "shared case")} that a run could not decide.`,
+  const rates = (["first", "later"] as const).map((side) => {
+    const { failed, of, interval } = pair.errorRates[side];
+    return `  #${pair[side] + 1} fails ${percent(failed / of)} of them (${count(failed)}; 95% interval ${percentRange(interval)}).`;
+  });
+  const rules = pair.rules.map((rule) =>
+    lines(wrapped(`  ${rule.direction.padEnd(8)}`, inert(rule.title)), wrapped(" ".repeat(10), ruleEvidence(rule))),
+  );
+  return sections(
+    lines(
+      `${later} against ${first}, on ${count(pair.cases, "shared case")}`,
+      ...rates,
+      table([
+        ["both failed", count(pair.bothFailed)],
+        [`only ${first} failed`, count(pair.onlyFirstFailed)],
+        [`only ${later} failed`, count(pair.onlyLaterFailed)],
+      ]),
+      `  The error rate changes by ${pointsText(pair)}.`,
+      `  ${pairedText(pair)}`,
+      ...pairingNotes(pair).map((note) => `  ${note}`),
+    ),
+    rules.length > 0 ? lines(`Where ${later} differs`, ...rules) : pair.differing.length > 0 && NO_RULE,
+    differingSection(pair, "broke", details),
+    differingSection(pair, "mended", details),
   );
 }
 

@@ -1,0 +1,42 @@
+import { InputError } from "../../input/input-error.ts";
+import { errorRateBounds, noCounts } from "../outcome-counts.ts";
+import type { Comparison, PairedChecks } from "./comparison.ts";
+
+/** Fewer than this, all broken, are still too likely by chance for the paired test. */
+const FEWEST_THAT_COULD_BREAK = 6;
+
+/** A check that fails more of the shared cases, or a model with a mode that the first is shown to lack. */
+export function worseRuns({ paired = [], modes }: Partial<Comparison>): number[] {
+  const checks = paired.filter(({ verdict }) => verdict === "worse").map(({ later }) => later);
+  const models = modes?.columns.filter((_, at) => modes.rows.some(({ evidence }) => evidence[at]!.change === "new"));
+  return [...new Set([...checks, ...(models ?? [])])].sort((a, b) => a - b);
+}
+
+function obstacleIn({ runs }: Comparison, pair: PairedChecks): string | undefined {
+  const { cases, newlyUndecided, couldBreak } = pair;
+  const [first, later] = [runs[pair.first]!.run, runs[pair.later]!.run];
+  if (errorRateBounds({ ...noCounts(), passed: cases, unverifiable: newlyUndecided }))
+    return `${later} left ${newlyUndecided} cases undecided that ${first} decided, and they may be failures. "weakspot report" says why`;
+  if (couldBreak < FEWEST_THAT_COULD_BREAK)
+    return `it takes ${FEWEST_THAT_COULD_BREAK} unrelated cases that ${first} passed and ${later} also asked, and there are ${couldBreak}. Check both on more cases`;
+  return undefined;
+}
+
+function obstacleTo(comparison: Comparison): string | undefined {
+  const { runs, paired, planners } = comparison;
+  if (planners.length > 0)
+    return 'planners\' measures have no test of which is worse. Gate a planner with "weakspot check RUN --target MODEL"';
+  if (paired.length === 0 && runs.filter(({ kind }) => kind === "probe").length < 2)
+    return 'the first probe has all of its own modes, so no run can be worse on them. Name two checks or two probes, or use the exit code of "weakspot check RUN"';
+  const unfinished = runs.find(({ finished }) => !finished);
+  if (unfinished) return `${unfinished.run} has not finished. Finish it with "weakspot resume"`;
+  return paired.map((pair) => obstacleIn(comparison, pair)).find(Boolean);
+}
+
+/** For `--fail-if-worse`. A pass must mean something, so this refuses runs that could not have failed. */
+export function isShownWorse(comparison: Comparison): boolean {
+  if (comparison.worse.length > 0) return true;
+  const obstacle = obstacleTo(comparison);
+  if (obstacle) throw new InputError(`--fail-if-worse cannot judge these runs: ${obstacle}.`);
+  return false;
+}
