@@ -7,6 +7,7 @@ import { type ProbeOptions, probe } from "../../api/probe.ts";
 import { rollout } from "../../api/rollout.ts";
 import { stress } from "../../api/stress.ts";
 import { lexicalEmbedder } from "../../models/lexical-embedder.ts";
+import type { ModesEvent } from "../../modes/mode.ts";
 import { RunStore } from "../../runs/run-store.ts";
 import { compareReport } from "../terminal/compare-report.ts";
 import { type Comparison, compareRuns } from "./index.ts";
@@ -83,7 +84,7 @@ function rewrite(run: string, edit: (store: RunStore) => void) {
 }
 const withModes = (run: string, fields: object) =>
   rewrite(run, (store) => {
-    const found = store.lastEvent<any>("modes");
+    const found = store.lastEvent<ModesEvent>("modes")!;
     store.append({ ...found, modes: found.modes.map((mode) => ({ ...mode, ...fields })) });
   });
 const BLIND = { strategy: "random", budget: 150 } as const;
@@ -132,7 +133,7 @@ test("no command is offered when a dataset has no more unseen rows", async () =>
     reference: [`${n + 4}`],
     metadata: { desk: n % 5 ? "sales" : "legal" },
   }));
-  const options = { tasks: undefined, cases: jsonlFile(rows), budget: 120 };
+  const options = { tasks: undefined, seeds: jsonlFile(rows), budget: 120 };
   const first = await probed("", { ...options, target: adder((a) => a % 5 === 0) });
   let asked = 0;
   const target = adder(() => asked++ % 2 === 0);
