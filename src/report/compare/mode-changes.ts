@@ -9,7 +9,7 @@ import { InputError } from "../../input/input-error.ts";
 import type { Deployment } from "../../models/deployment.ts";
 import { MIN_ARM_SIZE } from "../../modes/confirm/next-wave.ts";
 import type { Mode } from "../../modes/mode.ts";
-import { DEFAULT_THRESHOLD } from "../../numeric/gate-verdict.ts";
+import { DEFAULT_THRESHOLD, modeThreshold } from "../../numeric/gate-verdict.ts";
 import { wilsonInterval } from "../../numeric/statistics.ts";
 import { hasFinished } from "../../runs/run-store.ts";
 import { isSupplied } from "../../runs/supplied.ts";
@@ -168,7 +168,7 @@ function evidenceIn(column: Column, origin: RunMode, match: RunMode | undefined)
   const gate = column.findLast((run) => isAsked(run, origin.mode));
   const asked = gate?.results.filter(({ mode }) => mode === origin.mode.id) ?? [];
   const best = [
-    ...(gate ? [measured("gate", asked, gate.settings.threshold!)] : []),
+    ...(gate ? [measured("gate", asked, modeThreshold(origin.mode, gate.settings.threshold))] : []),
     ...(match ? [{ ...confirmed("matching mode", match.mode), matched: match.mode.title }] : []),
     unselectedEvidence(column, origin),
   ];
