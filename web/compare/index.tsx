@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import type { Comparison } from "../../src/report/compare/comparison.ts";
+import { regressionText } from "../../src/report/compare/wording.ts";
 import { Badge, Banner, Card } from "../ui/index.ts";
 import { SharedMap } from "./map.tsx";
 import { OverlapCard, PlannerCard } from "./measures.tsx";
@@ -26,6 +27,11 @@ export function CompareView({ data }: { data: Comparison }): JSX.Element {
       </Card>
       {data.notes.map((note) => (
         <Banner key={note}>{note}</Banner>
+      ))}
+      {data.regressions.map((each) => (
+        <Banner key={each.run} tone={each.verdict === "worse" ? "fail" : "neutral"}>
+          {regressionText(each)}
+        </Banner>
       ))}
       {data.modes && <ModeChangesView data={data} modes={data.modes} />}
       {data.overlaps.map((overlap) => (

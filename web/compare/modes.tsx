@@ -6,7 +6,7 @@ import {
   evidenceText,
   runLabel,
   settlingCommands,
-  thresholdText,
+  THRESHOLD_TEXT,
 } from "../../src/report/compare/wording.ts";
 import { Badge, Card, IntervalBar, Stat, type Tone } from "../ui/index.ts";
 
@@ -53,7 +53,7 @@ export function ModeChangesView({ data, modes }: { data: Comparison; modes: Mode
           </div>
         </section>
       ))}
-      <Card title="Modes" note={thresholdText(modes)}>
+      <Card title="Modes" note={THRESHOLD_TEXT}>
         {modes.rows.map(({ id, run, title, evidence }, row) => (
           <article key={`${run} ${id}`} class="mode-change">
             <h3>

@@ -6,7 +6,7 @@ export const compareCommand: Command = {
   summary: "set later runs against the first: the modes or cases that changed; calls no model",
   flags: [
     flag("--details", "switch", "list up to 200 broken and 200 mended cases, with whole replies"),
-    flag("--fail-if-worse", "switch", "exit 1 when a later check or probe is shown to be worse than the first"),
+    flag("--fail-if-worse", "switch", "exit 1 when a later run is shown to be worse than the first"),
     flag("--html <file>", "path", "also write the comparison's page, as one file that works offline"),
     JSON_FLAG,
   ],

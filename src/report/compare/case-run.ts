@@ -24,6 +24,7 @@ export interface CaseRun {
     source?: { run: string; target: string };
     threshold?: number;
     casesPerMode?: number;
+    shortages?: Record<string, string>;
   };
   results: Result[];
   confirmed: Mode[];

@@ -58,8 +58,9 @@ test("a mode that a later search did not find is unclear until a gate settles it
   const gates = [await checked(first, newer), await checked(later, older)];
   const settled = await compareRuns([first, later, ...gates]);
   expect([changes(settled), settled.modes!.columns]).toEqual([{ one: "fixed", two: "persists", three: "new" }, [0, 1]]);
-  expect([isShownWorse(searched), isShownWorse(settled), settled.worse]).toEqual([false, true, [1]]);
-  const gated = await compareRuns([first, gates[0]!]);
+  expect([isShownWorse(searched), isShownWorse(settled), settled.worse]).toEqual([false, true, [1, 2]]);
+  const modesOnly = await check({ files: first, target: newer, ordinaryCases: 0, out: runFolder() });
+  const gated = await compareRuns([first, modesOnly.run]);
   expect(() => isShownWorse(gated)).toThrow("two checks or two probes");
   expect(compareReport(settled)).not.toContain("weakspot check");
   expect(changes(await compareRuns([first, gates[0]!]))).toEqual({ one: "fixed", two: "persists" });
@@ -109,6 +110,12 @@ test("a gate on a system's old version does not speak for a newer probe of it", 
   state.isMended = false;
   writeFileSync(file, `${source}\n// reverted`);
   expect(await verdicts(later, await checked(first, `module:${file}`))).toEqual(["fixed", "persists"]);
+});
+
+test("a gate is worse when it fails more ordinary cases", async () => {
+  const first = await probed(weakIn("one"));
+  const isWorse = async (target: string) => isShownWorse(await compareRuns([first, await checked(first, target)]));
+  expect([await isWorse(weakIn("one", "two")), await isWorse(weakIn("one"))]).toEqual([true, false]);
 });
 
 test("two spellings of a module's path are one model", async () => {

@@ -46,7 +46,7 @@ export interface ModeChanges {
   /** The runs that stand for each model. */
   columns: number[];
   rows: ModeRow[];
-  /** For unselected cases. A gate has its own. */
+  /** For a mode with no arms to go by. Each piece of evidence gives the one that it was held to. */
   threshold: number;
 }
 
@@ -125,6 +125,16 @@ export interface PairedChecks {
 
 export const MOST_LISTED = 200;
 
+/** A gate's system against the first probe's, on ordinary cases. */
+export interface GateRegression {
+  run: number;
+  verdict: PairedVerdict;
+  pairs: number;
+  broke: number;
+  mended: number;
+  isUndecided: boolean;
+}
+
 export interface Measure {
   value: number | null;
   interval?: Interval | null;
@@ -147,6 +157,7 @@ export interface Comparison {
   map: MapPoint[];
   overlaps: Overlap[];
   paired: PairedChecks[];
+  regressions: GateRegression[];
   planners: PlannerTable[];
   /** The later runs that are shown to be worse than the first. */
   worse: number[];

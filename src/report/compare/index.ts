@@ -1,11 +1,12 @@
 import { realpathSync } from "node:fs";
 import { InputError } from "../../input/input-error.ts";
 import { hasFinished, RunStore } from "../../runs/run-store.ts";
+import { regressionOf } from "../gate/regression.ts";
 import { runOverview } from "../run-overview.ts";
 import { readCaseRun, sharedSpace } from "./case-run.ts";
 import type { Comparison } from "./comparison.ts";
 import { overlapOf, sharedMap } from "./failure-clusters.ts";
-import { modeChanges } from "./mode-changes.ts";
+import { isSourceOf, modeChanges } from "./mode-changes.ts";
 import { pairChecks } from "./paired-checks.ts";
 import { comparePlanners } from "./planners.ts";
 import { haveOneTarget } from "./subjects.ts";
@@ -85,8 +86,22 @@ async function compareCases(stores: readonly RunStore[]): Promise<Findings> {
     );
     return false;
   });
+  const regressions = runs.flatMap((run) => {
+    const found = run.kind === "gate" && isSourceOf(run, probes[0]!) && regressionOf(run.store);
+    if (!found) return [];
+    const { verdict, pairs, broke, mended, isUndecided } = found;
+    return { run: run.index, verdict, pairs, broke: broke.length, mended: mended.length, isUndecided };
+  });
   const map = await sharedMap(mapped, groups, space);
-  return { notes, paired, overlaps, map, embedder: space.embedder, modes: changes.columns.length > 1 ? changes : null };
+  return {
+    notes,
+    paired,
+    regressions,
+    overlaps,
+    map,
+    embedder: space.embedder,
+    modes: changes.columns.length > 1 ? changes : null,
+  };
 }
 
 /** Sets later runs against the first. It calls no model. */
@@ -114,6 +129,7 @@ export async function compareRuns(folders: readonly string[]): Promise<Compariso
       map: [],
       overlaps: [],
       paired: [],
+      regressions: [],
       planners: [],
       ...findings,
       worse: worseRuns(findings),

@@ -38,11 +38,13 @@ function isAsked({ settings }: CaseRun, mode: Mode): boolean {
   return settings.modes?.some((each) => name(each) === name(mode)) ?? false;
 }
 
+export function isSourceOf(gate: CaseRun, { store, settings }: CaseRun): boolean {
+  return settings.target === gate.settings.source?.target && modesOf(store).modes.some((mode) => isAsked(gate, mode));
+}
+
 function columnsOf(runs: readonly CaseRun[]): Column[] {
   const probes = runs.filter(({ kind }) => kind === "probe");
   const columns = probes.map((probe) => [probe]);
-  const isSourceOf = (gate: CaseRun, { store, settings }: CaseRun): boolean =>
-    settings.target === gate.settings.source?.target && modesOf(store).modes.some((mode) => isAsked(gate, mode));
   for (const run of runs.filter(({ kind }) => kind !== "probe").sort(oldestFirst)) {
     if (run.kind === "gate" && !probes.some((probe) => isSourceOf(run, probe))) {
       throw new InputError(
@@ -137,13 +139,19 @@ function gateCommand({ store, settings: from }: CaseRun, later: CaseRun): string
   return ["weakspot check", shellWord(store.folder), "--target", target, ...flags.filter(Boolean)].join(" ");
 }
 
-function nextStep(command: string, gate: CaseRun | undefined, asked: readonly Result[]): Partial<ModeEvidence> {
+function nextStep(
+  { id }: Mode,
+  command: string,
+  gate: CaseRun | undefined,
+  asked: readonly Result[],
+): Partial<ModeEvidence> {
   if (!gate) return { settle: command };
   if (!hasFinished(gate.store)) return { settle: `weakspot resume ${shellWord(gate.store.folder)}` };
   if (errorRateBounds(countsOf(asked)))
     return { obstacle: `Too many were undecided; "weakspot report ${shellWord(gate.store.folder)}" says why.` };
-  if (asked.length < (gate.settings.casesPerMode ?? 0))
-    return { obstacle: "The gate found no more unseen cases of this kind. Add some, and probe again." };
+  const { shortages, generator, casesPerMode = 0 } = gate.settings;
+  const shortage = shortages?.[id] ?? (generator && asked.length < casesPerMode && "its generator wrote no more");
+  if (shortage) return { obstacle: `The gate ran out of cases: ${shortage}. Add such cases, and probe again.` };
   return { settle: `${command} --cases-per-mode ${4 * asked.length}` };
 }
 
@@ -160,7 +168,7 @@ function unselectedEvidence(column: Column, origin: RunMode): ModeEvidence {
           origin.run.settings.group,
         );
   const observations = new Set(groups.filter((_, at) => inside.has(distinct[at]!) && isDecided(distinct[at]!)));
-  return measured("unselected cases", [...inside], DEFAULT_THRESHOLD, observations.size);
+  return measured("unselected cases", [...inside], modeThreshold(origin.mode), observations.size);
 }
 
 function evidenceIn(column: Column, origin: RunMode, match: RunMode | undefined): ModeEvidence {
@@ -173,7 +181,7 @@ function evidenceIn(column: Column, origin: RunMode, match: RunMode | undefined)
     unselectedEvidence(column, origin),
   ];
   const decided = best.find(({ state }) => state !== "unclear");
-  return decided ?? { ...best[0]!, ...nextStep(gateCommand(origin.run, column[0]!), gate, asked) };
+  return decided ?? { ...best[0]!, ...nextStep(origin.mode, gateCommand(origin.run, column[0]!), gate, asked) };
 }
 
 /** Also gives each row's modes, for the map. */

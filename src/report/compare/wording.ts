@@ -3,6 +3,7 @@ import type {
   Comparison,
   DifferenceRule,
   Direction,
+  GateRegression,
   ModeChanges,
   ModeEvidence,
   PairedChecks,
@@ -24,7 +25,7 @@ export function runLabel({ runs }: Comparison, index: number): string {
   return `#${index + 1} ${runs[index]!.target}`;
 }
 
-export function evidenceText({ from, rate: { failed, of }, matched }: ModeEvidence): string {
+export function evidenceText({ from, rate: { failed, of }, matched, threshold }: ModeEvidence): string {
   if (from === "unselected cases" && of === 0) return "not confirmed here, and no unselected case bears on it";
   const cases = {
     confirmation: "fresh cases",
@@ -32,7 +33,8 @@ export function evidenceText({ from, rate: { failed, of }, matched }: ModeEviden
     gate: "gate cases",
     "unselected cases": from,
   };
-  return `${failed} of ${of} ${cases[from]} failed${matched === undefined ? "" : `, as "${matched}"`}`;
+  const limit = threshold === undefined ? "" : `, against a threshold of ${Number((100 * threshold).toFixed(1))}%`;
+  return `${failed} of ${of} ${cases[from]} failed${limit}${matched === undefined ? "" : `, as "${matched}"`}`;
 }
 
 /** How many modes changed in each way, from the first model to this column's. */
@@ -50,8 +52,12 @@ export function settlingCommands({ rows }: ModeChanges): string[] {
   return [...new Set(rows.flatMap(({ evidence }) => evidence.flatMap(({ settle }) => settle ?? [])))];
 }
 
-export function thresholdText({ threshold }: ModeChanges): string {
-  return `A search that misses a mode has not shown it fixed. That takes a 95% interval below ${Math.round(100 * threshold)}% on cases not chosen by their results, or below a gate's own threshold.`;
+export const THRESHOLD_TEXT =
+  "A search that misses a mode has not shown it fixed. That takes a 95% interval below the mode's threshold, on cases not chosen by their results.";
+
+export function regressionText({ run, verdict, pairs, broke, mended }: GateRegression): string {
+  const finding = verdict === "no-difference" ? "No difference is shown" : `It is shown to be ${verdict}`;
+  return `Of ${amountOf(pairs, "ordinary case")}, gate #${run + 1} broke ${broke} and mended ${mended}. ${finding}.`;
 }
 
 function pText(pValue: number): string {

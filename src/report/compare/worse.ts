@@ -5,11 +5,12 @@ import type { Comparison, PairedChecks } from "./comparison.ts";
 /** Fewer than this, all broken, are still too likely by chance for the paired test. */
 const FEWEST_THAT_COULD_BREAK = 6;
 
-/** A check that fails more of the shared cases, or a model with a mode that the first is shown to lack. */
-export function worseRuns({ paired = [], modes }: Partial<Comparison>): number[] {
+/** A check or gate that fails more of the shared cases, or a model with a mode that the first is shown to lack. */
+export function worseRuns({ paired = [], regressions = [], modes }: Partial<Comparison>): number[] {
   const checks = paired.filter(({ verdict }) => verdict === "worse").map(({ later }) => later);
+  const gates = regressions.filter(({ verdict }) => verdict === "worse").map(({ run }) => run);
   const models = modes?.columns.filter((_, at) => modes.rows.some(({ evidence }) => evidence[at]!.change === "new"));
-  return [...new Set([...checks, ...(models ?? [])])].sort((a, b) => a - b);
+  return [...new Set([...checks, ...gates, ...(models ?? [])])].sort((a, b) => a - b);
 }
 
 function obstacleIn({ runs }: Comparison, pair: PairedChecks): string | undefined {
@@ -23,11 +24,15 @@ function obstacleIn({ runs }: Comparison, pair: PairedChecks): string | undefine
 }
 
 function obstacleTo(comparison: Comparison): string | undefined {
-  const { runs, paired, planners } = comparison;
+  const { runs, paired, regressions, planners } = comparison;
   if (planners.length > 0)
     return 'planners\' measures have no test of which is worse. Gate a planner with "weakspot check RUN --target MODEL"';
-  if (paired.length === 0 && runs.filter(({ kind }) => kind === "probe").length < 2)
-    return 'the first probe has all of its own modes, so no run can be worse on them. Name two checks or two probes, or use the exit code of "weakspot check RUN"';
+  const undecided = regressions.find(({ isUndecided }) => isUndecided);
+  if (undecided)
+    return `${runs[undecided.run]!.run} left too many ordinary cases undecided. "weakspot report" says why`;
+  const hasPairs = paired.length > 0 || regressions.some(({ pairs }) => pairs >= FEWEST_THAT_COULD_BREAK);
+  if (!hasPairs && runs.filter(({ kind }) => kind === "probe").length < 2)
+    return "the first probe has all of its own modes, so no run can be worse on them. Name two checks or two probes, or a gate that asked ordinary cases";
   const unfinished = runs.find(({ finished }) => !finished);
   if (unfinished) return `${unfinished.run} has not finished. Finish it with "weakspot resume"`;
   return paired.map((pair) => obstacleIn(comparison, pair)).find(Boolean);

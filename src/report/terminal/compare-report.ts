@@ -9,10 +9,11 @@ import {
   pairedText,
   pairingNotes,
   pointsText,
+  regressionText,
   ruleEvidence,
   runLabel,
   settlingCommands,
-  thresholdText,
+  THRESHOLD_TEXT,
 } from "../compare/wording.ts";
 import { count, inert, lines, oneLine, percent, percentRange, sections, table, wrapped } from "./text.ts";
 
@@ -33,6 +34,7 @@ export function compareReport(comparison: Comparison, { details = false } = {}):
       ...notes.map((note) => wrapped("  ", inert(note))),
     ),
     modes && modesSection(comparison, modes),
+    lines(...comparison.regressions.map(regressionText)),
     ...overlaps.map(overlapSection),
     ...paired.map((pair) => pairedSection(pair, details)),
     ...planners.map(plannerSection),
@@ -51,7 +53,7 @@ function modesSection(comparison: Comparison, modes: ModeChanges): string {
     const cells = evidence.map((each, column) => [
       `  #${columns[column]! + 1}`,
       (each.change ? CHANGE_NAMES[each.change] : each.state).padEnd(CHANGE_NAMES["newly-found"].length),
-      `${oneLine(evidenceText(each))}${each.interval ? ` (${percentRange(each.interval)})` : ""}`,
+      `${oneLine(evidenceText(each))}${each.interval ? ` (interval ${percentRange(each.interval)})` : ""}`,
     ]);
     const obstacles = evidence.flatMap(({ obstacle }, column) =>
       obstacle ? wrapped(`    #${columns[column]! + 1}: `, inert(obstacle)) : [],
@@ -62,7 +64,7 @@ function modesSection(comparison: Comparison, modes: ModeChanges): string {
   return sections(
     lines(`Modes, against ${oneLine(runLabel(comparison, columns[0]!))}`, ...totals),
     lines(...bodies),
-    wrapped("", thresholdText(modes)),
+    wrapped("", THRESHOLD_TEXT),
     commands.length > 0 &&
       lines(
         "To settle what is unclear, run these and add their runs to the comparison:",
