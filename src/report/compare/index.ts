@@ -1,13 +1,16 @@
 import { realpathSync } from "node:fs";
 import { InputError } from "../../input/input-error.ts";
 import { hasFinished, RunStore } from "../../runs/run-store.ts";
+import { regressionOf } from "../gate/regression.ts";
 import { runOverview } from "../run-overview.ts";
 import { readCaseRun, sharedSpace } from "./case-run.ts";
 import type { Comparison } from "./comparison.ts";
 import { overlapOf, sharedMap } from "./failure-clusters.ts";
-import { modeChanges } from "./mode-changes.ts";
+import { isSourceOf, modeChanges } from "./mode-changes.ts";
 import { pairChecks } from "./paired-checks.ts";
 import { comparePlanners } from "./planners.ts";
+import { haveOneTarget } from "./subjects.ts";
+import { worseRuns } from "./worse.ts";
 
 export type { Comparison } from "./comparison.ts";
 
@@ -70,7 +73,7 @@ async function compareCases(stores: readonly RunStore[]): Promise<Findings> {
   }
   const measured = await Promise.all(
     checks.map((check) => {
-      const own = probes.find(({ settings }) => settings.target === check.settings.target);
+      const own = probes.find((probe) => haveOneTarget(probe, check));
       if (!own)
         notes.push(`${check.store.folder}: no probe has its target, so its overlap sets two models side by side.`);
       return overlapOf(check, own ?? probes[0]!, space);
@@ -83,8 +86,22 @@ async function compareCases(stores: readonly RunStore[]): Promise<Findings> {
     );
     return false;
   });
+  const regressions = runs.flatMap((run) => {
+    const found = run.kind === "gate" && isSourceOf(run, probes[0]!) && regressionOf(run.store);
+    if (!found) return [];
+    const { verdict, pairs, broke, mended, isUndecided } = found;
+    return { run: run.index, verdict, pairs, broke: broke.length, mended: mended.length, isUndecided };
+  });
   const map = await sharedMap(mapped, groups, space);
-  return { notes, paired, overlaps, map, embedder: space.embedder, modes: changes.columns.length > 1 ? changes : null };
+  return {
+    notes,
+    paired,
+    regressions,
+    overlaps,
+    map,
+    embedder: space.embedder,
+    modes: changes.columns.length > 1 ? changes : null,
+  };
 }
 
 /** Sets later runs against the first. It calls no model. */
@@ -97,7 +114,7 @@ export async function compareRuns(folders: readonly string[]): Promise<Compariso
     const findings = subjectOf(stores[0]!) === "planner" ? comparePlanners(stores) : await compareCases(stores);
     const runs = stores.map((store) => {
       const { run, target, synthetic } = runOverview(store);
-      return { run, kind: store.header.kind, target, synthetic };
+      return { run, kind: store.header.kind, target, synthetic, finished: hasFinished(store) };
     });
     const unfinished = stores.filter((store) => !hasFinished(store));
     const notes = [
@@ -112,8 +129,10 @@ export async function compareRuns(folders: readonly string[]): Promise<Compariso
       map: [],
       overlaps: [],
       paired: [],
+      regressions: [],
       planners: [],
       ...findings,
+      worse: worseRuns(findings),
       notes,
     };
   } finally {
