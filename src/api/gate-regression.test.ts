@@ -7,7 +7,7 @@ import { check, probe, resume } from "../index.ts";
 import { junitReport, markdownReport } from "../report/gate/ci-formats.ts";
 import { gateReport } from "../report/terminal/gate-report.ts";
 
-const gate = (options) => check({ out: runFolder(), ...options }) as Promise<any>;
+const gate = (options) => check({ out: runFolder(), ...options });
 const isWeak = (term: number) => term % 4 === 0;
 const callsOf = ({ costByRole }) => Object.fromEntries(costByRole.map(({ role, calls }) => [role, calls]));
 
@@ -33,7 +33,7 @@ test("breaking other rows fails the gate although more are mended, at the cost t
   const files = await probedRows((await serving(adder(isWeak))).spec());
   const options = { files, target: adder((n) => n % 8 === 1), ordinaryCases: 200 };
   const stopped = await gate({ ...options, maxCalls: 80 });
-  const summary: any = await resume(stopped.run, { target: options.target, maxCalls: 1000 });
+  const summary = await resume(stopped.run, { target: options.target, maxCalls: 1000 });
   expect(summary).toMatchObject({
     gate: { result: "failed" },
     modes: [{ verdict: "fixed" }],
