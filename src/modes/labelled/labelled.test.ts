@@ -81,7 +81,7 @@ test("a property takes the title from the word that goes along with it", async (
     of: failures.length,
   });
   expect(exported(summary.run).every((row) => row.labelled[RESOLVED] === isResolved(row.question))).toBe(true);
-  const gate = await check({ files: summary.run, target: () => "escalate", out: runFolder() });
+  const gate = await check({ files: summary.run, ordinaryCases: 0, target: () => "escalate", out: runFolder() });
   expect(gate).toMatchObject({ gate: { result: "failed" }, cost: { calls: 30 } });
 });
 
