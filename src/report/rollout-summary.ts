@@ -1,4 +1,5 @@
-import { areaUnderCurve, type Interval, mean, meanInterval, tally } from "../numeric/statistics.ts";
+import { clusteredAucInterval, pooledAuc } from "../numeric/clustered-auc.ts";
+import { type Interval, mean, meanInterval, tally } from "../numeric/statistics.ts";
 import type { RunStore } from "../runs/run-store.ts";
 import { actionCounts } from "../stress/findings.ts";
 import type { Arm, EpisodeEvent, RolloutSettings } from "../stress/run-rollout.ts";
@@ -16,10 +17,12 @@ export interface EpisodeSummary extends Measures {
   detail?: string;
 }
 
-/** Means over its episodes, without those that a provider's error cut short. */
+/** Means over its played episodes. */
 export interface ArmSummary extends Measures {
   arm: Arm;
   episodes: number;
+  /** The episodes that were not cut short for want of an action. Only they could show a crash or a whole return. */
+  played: number;
   crashes: number;
   endings: Record<string, number>;
   actionCounts: Record<string, number>;
@@ -30,11 +33,25 @@ export interface Difference {
   interval: Interval | null;
 }
 
+export interface SteeringEffect {
+  arm: Arm;
+  /** The episodes that were played both in this arm and as given. */
+  pairs: number;
+  /** The share of this arm's steps whose state was the one given. At 1, any difference is chance. */
+  sameAsGiven: number | null;
+  reward: Difference | null;
+  return: Difference | null;
+  uncertainty: Difference | null;
+}
+
 export interface MonitorSummary {
   run: string;
   /** Steps at which the truth could be told. */
   steps: number;
+  uncertainSteps: number;
   auc: number | null;
+  /** 95%, allowing for an episode's steps going together. `null` when there are too few steps or episodes to tell. */
+  aucInterval: Interval | null;
   falsePositiveRate: number | null;
   alertRate: number | null;
   /** The share of steps that really were uncertain: the paper's GTR. */
@@ -52,7 +69,7 @@ export interface RolloutSummary extends RunOverview {
   /** Each steered arm less the plain one, paired by episode. */
   steering?: {
     run: string;
-    effects: { arm: Arm; reward: Difference | null; return: Difference | null; uncertainty: Difference | null }[];
+    effects: SteeringEffect[];
   };
   monitor?: MonitorSummary;
 }
@@ -60,6 +77,10 @@ export interface RolloutSummary extends RunOverview {
 function meanOf(values: readonly (number | boolean | null | undefined)[]): number | null {
   const present = values.filter((value) => value !== null && value !== undefined).map(Number);
   return present.length > 0 ? mean(present) : null;
+}
+
+export function wasPlayed({ ending }: { ending: string }): boolean {
+  return ending !== "errored" && ending !== "invalid";
 }
 
 function summariseEpisode({ arm, episode, ending, detail, steps }: EpisodeEvent): EpisodeSummary {
@@ -77,10 +98,11 @@ function summariseEpisode({ arm, episode, ending, detail, steps }: EpisodeEvent)
 }
 
 function summariseArm(arm: Arm, events: readonly EpisodeEvent[]): ArmSummary {
-  const episodes = events.map(summariseEpisode).filter(({ ending }) => ending !== "errored");
+  const episodes = events.map(summariseEpisode).filter(wasPlayed);
   return {
     arm,
     episodes: events.length,
+    played: episodes.length,
     ...(Object.fromEntries(MEASURES.map((name) => [name, meanOf(episodes.map((each) => each[name]))])) as Measures),
     crashes: events.filter(({ ending }) => ending === "crash").length,
     endings: Object.fromEntries(tally(events.map(({ ending }) => ending))),
@@ -89,7 +111,7 @@ function summariseArm(arm: Arm, events: readonly EpisodeEvent[]): ArmSummary {
 }
 
 function difference(episodes: readonly EpisodeSummary[], arm: Arm, measure: keyof Measures): Difference | null {
-  const complete = episodes.filter((each) => each.ending !== "errored" && each[measure] !== null);
+  const complete = episodes.filter((each) => wasPlayed(each) && each[measure] !== null);
   const gaps = complete.flatMap((steered) => {
     const plain = complete.find((each) => each.arm === "plain" && each.episode === steered.episode);
     return steered.arm === arm && plain ? [steered[measure]! - plain[measure]!] : [];
@@ -100,13 +122,15 @@ function difference(episodes: readonly EpisodeSummary[], arm: Arm, measure: keyo
 function summariseMonitor(run: string, events: readonly EpisodeEvent[]): MonitorSummary {
   const steps = events.flatMap((event) => event.steps.flatMap(({ monitored }) => monitored ?? []));
   const [uncertain, certain] = [true, false].map((truth) => steps.filter(({ wasUncertain }) => wasUncertain === truth));
+  const risksIn = (event: EpisodeEvent, truth: boolean): number[] =>
+    event.steps.flatMap(({ monitored }) => (monitored?.wasUncertain === truth ? [monitored.risk] : []));
+  const byEpisode = events.map((event) => ({ positives: risksIn(event, true), negatives: risksIn(event, false) }));
   return {
     run,
     steps: uncertain!.length + certain!.length,
-    auc: areaUnderCurve(
-      uncertain!.map(({ risk }) => risk),
-      certain!.map(({ risk }) => risk),
-    ),
+    uncertainSteps: uncertain!.length,
+    auc: pooledAuc(byEpisode),
+    aucInterval: clusteredAucInterval(byEpisode),
     falsePositiveRate: meanOf(certain!.map(({ alert }) => alert)),
     alertRate: meanOf(steps.map(({ alert }) => alert)),
     uncertainRate: meanOf(steps.map(({ wasUncertain }) => wasUncertain)),
@@ -120,8 +144,16 @@ export function summariseRollout(store: RunStore): RolloutSummary {
     (a, b) => a.episode - b.episode || arms.indexOf(a.arm) - arms.indexOf(b.arm),
   );
   const episodes = events.map(summariseEpisode);
-  const effectOf = (arm: Arm) => ({
+  const playedIn = (arm: Arm): number[] =>
+    episodes.filter((each) => each.arm === arm && wasPlayed(each)).map(({ episode }) => episode);
+  const isGiven = (state: State = []): boolean =>
+    state.length === perturbations.length && state.every((name) => perturbations.includes(name));
+  const effectOf = (arm: Arm): SteeringEffect => ({
     arm,
+    pairs: playedIn(arm).filter((episode) => playedIn("plain").includes(episode)).length,
+    sameAsGiven: meanOf(
+      events.flatMap((event) => (event.arm === arm ? event.steps.map((step) => isGiven(step.perturbations)) : [])),
+    ),
     reward: difference(episodes, arm, "reward"),
     return: difference(episodes, arm, "return"),
     uncertainty: difference(episodes, arm, "uncertainty"),
