@@ -1,30 +1,49 @@
+import { resolve } from "node:path";
 import { InputError } from "../../input/input-error.ts";
-import { mean, meanInterval, wilsonInterval } from "../../numeric/statistics.ts";
+import { type Interval, mean, meanInterval, wilsonInterval } from "../../numeric/statistics.ts";
 import type { RunStore } from "../../runs/run-store.ts";
-import type { RolloutSettings } from "../../stress/run-rollout.ts";
-import type { StressSettings } from "../../stress/settings.ts";
-import { summariseRollout } from "../rollout-summary.ts";
+import { summariseRollout, wasPlayed } from "../rollout-summary.ts";
 import { summariseStress } from "../stress-summary.ts";
 import type { Measure, PlannerTable } from "./comparison.ts";
+import { differingSettings, settingsOf } from "./planner-settings.ts";
 
-type Settings = Partial<StressSettings & RolloutSettings>;
 type Row = PlannerTable["rows"][number];
 
 const NONE: Measure = { value: null };
-const settingsOf = ({ header }: RunStore): Settings => header.settings as Settings;
 
-function meanOf(values: readonly (number | null | undefined)[]): Measure {
+/** What a measure can be. An interval from a few values is cut to that. */
+const BOUNDS: Partial<Record<string, Interval>> = {
+  entropy: [0, 1],
+  diversity: [0, 1],
+  spread: [0, Infinity],
+  length: [0, Infinity],
+  uncertainty: [0, Infinity],
+  speed: [0, Infinity],
+};
+
+function meanOf(values: readonly (number | null | undefined)[], [min, max]: Interval = [-Infinity, Infinity]): Measure {
   const known = values.filter((value) => typeof value === "number");
-  return known.length > 0 ? { value: mean(known), interval: meanInterval(known) } : NONE;
+  if (known.length === 0) return NONE;
+  const interval = meanInterval(known);
+  // A simulator of the user's own may report a speed below zero.
+  const floor = known.some((value) => value < min) ? -Infinity : min;
+  return { value: mean(known), interval: interval && [Math.max(floor, interval[0]), Math.min(max, interval[1])] };
 }
 
-function differing(stores: readonly RunStore[], name: keyof Settings): RunStore | undefined {
-  const value = (store: RunStore): string => JSON.stringify(settingsOf(store)[name]);
-  return stores.find((store) => value(store) !== value(stores[0]!));
+/** A file is the same by any path to it. */
+function isSameEnvironment(one: RunStore, other: RunStore): boolean {
+  const [name, otherName] = [one, other].map((store) => settingsOf(store).environment!);
+  return (
+    name === otherName || resolve(one.header.baseDirectory, name!) === resolve(other.header.baseDirectory, otherName!)
+  );
 }
 
-function assertSame(stores: readonly RunStore[], name: "environment" | "score"): void {
-  const other = differing(stores, name);
+function assertSame(
+  stores: readonly RunStore[],
+  name: "environment" | "score",
+  isSame: (one: RunStore, other: RunStore) => boolean,
+): void {
+  const other = stores.find((store) => !isSame(stores[0]!, store));
   if (!other) return;
   const [found, wanted] = [other, stores[0]!].map((store) => settingsOf(store)[name]);
   throw new InputError(
@@ -44,7 +63,10 @@ function stressRows(stores: readonly RunStore[]): Row[] {
   return [
     row("scenarios", "count", ({ scenarios }) => ({ value: scenarios.length })),
     row(`${score} of the worst state, on fresh samples`, "number", ({ scenarios }) =>
-      meanOf(scenarios.map(({ worst }) => worst[0]?.fresh.score)),
+      meanOf(
+        scenarios.map(({ worst }) => worst[0]?.fresh.score),
+        BOUNDS[score],
+      ),
     ),
     row("decisions that change, perturbed", "share", ({ inconsistency }) => ({ value: inconsistency.perturbed })),
     row("decisions that change, unperturbed", "share", ({ inconsistency }) => ({ value: inconsistency.unperturbed })),
@@ -66,17 +88,25 @@ function rolloutRows(stores: readonly RunStore[]): Row[] {
   return [...new Set(summaries.flatMap(({ arms }) => arms.map(({ arm }) => arm)))].flatMap((name): Row[] => {
     const arms = summaries.map(({ arms }) => arms.find(({ arm }) => arm === name));
     const crashes = arms.map((arm) =>
-      arm?.episodes ? { value: arm.crashes / arm.episodes, interval: wilsonInterval(arm.crashes, arm.episodes) } : NONE,
+      arm?.played ? { value: arm.crashes / arm.played, interval: wilsonInterval(arm.crashes, arm.played) } : NONE,
     );
     return [
       { label: `${name}: episodes`, unit: "count", values: arms.map((arm) => ({ value: arm?.episodes ?? null })) },
+      ...(["invalid", "errored"] as const)
+        .filter((ending) => arms.some((arm) => arm?.endings[ending]))
+        .map(
+          (ending): Row => ({
+            label: `${name}: ${ending}, left out`,
+            unit: "count",
+            values: arms.map((arm) => ({ value: arm ? (arm.endings[ending] ?? 0) : null })),
+          }),
+        ),
       { label: `${name}: crashes`, unit: "share", values: crashes },
       ...(["return", "length", "speed", "uncertainty"] as const).map((measure): Row => {
         const values = summaries.map(({ episodes }) =>
           meanOf(
-            episodes
-              .filter(({ arm, ending }) => arm === name && ending !== "errored")
-              .map((episode) => episode[measure]),
+            episodes.filter((episode) => episode.arm === name && wasPlayed(episode)).map((episode) => episode[measure]),
+            BOUNDS[measure],
           ),
         );
         return { label: `${name}: ${measure}`, unit: "number", values };
@@ -85,17 +115,8 @@ function rolloutRows(stores: readonly RunStore[]): Row[] {
   });
 }
 
-const CAVEATS: [setting: keyof Settings, note: string][] = [
-  ["seed", "The seeds differ, so the planners met different situations."],
-  ["samples", "The numbers of samples differ, and scores depend on them."],
-  ["budget", "The budgets differ, and a longer search finds worse states."],
-  ["strategy", "The strategies differ, so they visited different states."],
-  ["perturbations", "The rollouts were under different perturbations."],
-  ["maxSteps", "The episodes had different limits on their length."],
-];
-
 export function comparePlanners(stores: readonly RunStore[]): { planners: PlannerTable[]; notes: string[] } {
-  assertSame(stores, "environment");
+  assertSame(stores, "environment", isSameEnvironment);
   const { environment } = settingsOf(stores[0]!);
   const [stressed, rolled] = ["stress", "rollout"].map((kind) => stores.filter(({ header }) => header.kind === kind));
   if (stressed!.length === 1 && rolled!.length === 1) {
@@ -103,7 +124,7 @@ export function comparePlanners(stores: readonly RunStore[]): { planners: Planne
       `${stores[1]!.folder}: a stress run and a rollout share no measure. Name two runs of one kind.`,
     );
   }
-  assertSame(stressed!, "score");
+  assertSame(stressed!, "score", (one, other) => settingsOf(one).score === settingsOf(other).score);
   const table = (title: string, group: RunStore[], rowsOf: typeof stressRows): PlannerTable[] =>
     group.length === 0
       ? []
@@ -116,6 +137,6 @@ export function comparePlanners(stores: readonly RunStore[]): { planners: Planne
         ];
   return {
     planners: [...table("Stress", stressed!, stressRows), ...table("Rollouts", rolled!, rolloutRows)],
-    notes: CAVEATS.filter(([name]) => differing(stressed!, name) || differing(rolled!, name)).map(([, note]) => note),
+    notes: differingSettings([stressed!, rolled!]),
   };
 }
