@@ -59,7 +59,10 @@ const BUILT_IN: Record<string, () => Promise<Environment>> = {
 
 const isModule = (name: string): boolean => /^\.[cm]?[jt]s$/i.test(extname(name));
 
-async function openEnvironment(given: string | Environment): Promise<Environment | RecordedPlanner> {
+async function openEnvironment(
+  given: string | Environment,
+  warn?: (message: string) => void,
+): Promise<Environment | RecordedPlanner> {
   if (typeof given !== "string") return checkEnvironment(given, "environment");
   if (Object.hasOwn(BUILT_IN, given)) return BUILT_IN[given]!();
   if (given.startsWith("gym:"))
@@ -71,7 +74,7 @@ async function openEnvironment(given: string | Environment): Promise<Environment
     const advice = suggest(given, [...Object.keys(BUILT_IN), "gym:ID", "a planner file"]);
     throw new InputError(`There is no environment "${given}". ${advice}`);
   }
-  return (await import("../environments/planner-file/read.ts")).readPlannerFile(given);
+  return (await import("../environments/planner-file/read.ts")).readPlannerFile(given, warn);
 }
 
 /** Opens the environment for as long as its settings take to resolve. */
@@ -87,7 +90,7 @@ export async function resolvePlanning(
   const template = options.prompt && readPrompt(options.prompt);
   if (template) checkPlannerTemplate(template, options.prompt!);
   const system = options.system && readPrompt(options.system);
-  const opened = await openEnvironment(options.environment);
+  const opened = await openEnvironment(options.environment, options.onWarning);
   try {
     return await planningIn(opened, options, { samples, system, template });
   } finally {

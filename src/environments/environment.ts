@@ -82,6 +82,8 @@ export interface Scenario extends Situation {
   id: string;
   /** What each action earns here. */
   rewards?: Record<string, number>;
+  /** What an expert does here. */
+  expertAction?: Action;
 }
 
 /** A task with recorded situations and no simulator. */

@@ -2,10 +2,11 @@ import Papa from "papaparse";
 import type { ColumnMap } from "../columns-option.ts";
 import { checkRowCount } from "../limits.ts";
 import { textIn } from "./contents.ts";
-import { type Needs, placeOfLine, type Row } from "./row.ts";
-import { findTableStart, ROWS_SEARCHED_FOR_START, rowsOfTable, type TableRow } from "./table.ts";
+import { errorAt, type Needs, placeOfLine, type Row } from "./row.ts";
+import { findTableStart, ROWS_SEARCHED_FOR_START, rowsOfTable, rowsUnder, type TableRow } from "./table.ts";
 
 type NumberedRow = TableRow & { line: number };
+type StartFinder = (top: TableRow[]) => { index: number } | undefined;
 
 const CHARACTERS_SEARCHED_FOR_START = 1_000_000;
 const DELIMITERS = [",", ";", "\t", "|"];
@@ -42,11 +43,11 @@ function split(path: string, source: string, delimiter: string, limit = Number.P
 }
 
 /** Counting delimiters is misled by prose and titles, so take the one that reveals the table's start soonest. */
-function delimiterOf(path: string, whole: string, map: ColumnMap, needs: Needs): string {
+function delimiterOf(path: string, whole: string, startOf: StartFinder): string {
   const text = whole.slice(0, CHARACTERS_SEARCHED_FOR_START);
   const trials = DELIMITERS.map((delimiter) => {
     const top = split(path, text, delimiter, ROWS_SEARCHED_FOR_START).filter(({ fault }) => !fault);
-    const start = findTableStart(top, map, needs);
+    const start = startOf(top);
     const row = top[start?.index ?? 0];
     const width = row?.cells.length ?? 0;
     // A lone "Questions" may be a title.
@@ -55,11 +56,33 @@ function delimiterOf(path: string, whole: string, map: ColumnMap, needs: Needs):
   return trials.sort((one, other) => one.line - other.line || other.width - one.width)[0]!.delimiter;
 }
 
-export function readDelimited(path: string, map: ColumnMap, needs: Needs): Row[] {
+function tableIn(path: string, startOf: StartFinder): { table: TableRow[]; delimiter: string } {
   const text = textIn(path);
   const firstLine = text.split("\n", 1)[0]!;
   const declared = SEPARATOR_LINE.exec(firstLine)?.[1];
   // The line's own "\n" stays, so that line numbers are those of the file.
   const body = declared ? text.slice(firstLine.length) : text;
-  return rowsOfTable(path, split(path, body, declared ?? delimiterOf(path, body, map, needs)), map, needs);
+  const delimiter = declared ?? delimiterOf(path, body, startOf);
+  return { table: split(path, body, delimiter), delimiter };
+}
+
+export function readDelimited(path: string, map: ColumnMap, needs: Needs): Row[] {
+  return rowsOfTable(path, tableIn(path, (top) => findTableStart(top, map, needs)).table, map, needs);
+}
+
+/** A table of something other than cases. `wanted` says what `isHeader` looks for. */
+export function readTable(
+  path: string,
+  isHeader: (cells: string[]) => boolean,
+  wanted: string,
+): { rows: Row[]; delimiter: string } {
+  const startOf: StartFinder = (table) => {
+    const headers = table.slice(0, ROWS_SEARCHED_FOR_START).filter(({ cells }) => isHeader(cells));
+    const header = headers.find(({ cells }) => cells.length > 1) ?? headers[0];
+    return header && { index: table.indexOf(header) };
+  };
+  const { table, delimiter } = tableIn(path, startOf);
+  const start = startOf(table);
+  if (!start) throw errorAt(table[0]?.place ?? path, `no header names ${wanted}. Add a header that does.`);
+  return { rows: rowsUnder(table[start.index]!, table.slice(start.index + 1)), delimiter };
 }

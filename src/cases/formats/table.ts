@@ -60,7 +60,7 @@ function cellsOf({ place, cells, fault }: TableRow): string[] {
   return cells;
 }
 
-function rowsUnder(header: TableRow, body: TableRow[], needs: Needs): Row[] {
+export function rowsUnder(header: TableRow, body: TableRow[], needs?: Needs): Row[] {
   const written = cellsOf(header);
   const names = needs === "question" ? withNumberedGroups(written) : written;
   const repeated = names.find((name, index) => name && names.indexOf(name) < index);

@@ -62,9 +62,9 @@ describe("readPlannerFile", () => {
       scenarios: [{ id: "4" }, { id: "scenario-2" }],
     });
     write("log.jsonl", '\n{"entities": [{"name": "a", "sped": 1}]}');
-    expect(() => readPlannerFile(path)).toThrow(/log\.jsonl:2: .*Did you mean "speed"/);
+    expect(() => readPlannerFile(path)).toThrow(/log\.jsonl, line 2: .*Did you mean "speed"/);
     write("log.jsonl", "{");
-    expect(() => readPlannerFile(path)).toThrow(/log\.jsonl:1: this is not valid JSON/);
+    expect(() => readPlannerFile(path)).toThrow(/log\.jsonl, line 1: this is not valid JSON/);
   });
 
   it.each<[Record<string, string>, number, string]>([
