@@ -52,6 +52,8 @@ test.each([
   ["a.csv", "speed,Speed,position\n1,2,3", "a second time"],
   ["a.csv", "speed,position,reward_stop,reward_og\n1,2,3,4", "no reward for go"],
   ["a.csv", "speed,position,expert,actions\n1,2,go,stop", "not among the actions"],
+  ["a.csv", "time,speed,position\n8:00,1,2\nTotal,1,2", /line 3: this row sums up/],
+  ["a.csv", "speed,position\n1,2\n3 m/s,2", /line 3: speed is the text/],
   ["a.csv", "1,2\n3,4", "no header names a sensor"],
 ])("refuses %s %j", (name, log, advice) => expect(() => read(name, log)).toThrow(advice));
 

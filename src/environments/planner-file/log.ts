@@ -11,6 +11,9 @@ import { cellValue } from "./log-cell.ts";
 import { type Column, columnOf, type LogKind, likelyMeant } from "./log-columns.ts";
 
 const OWN_NAME = "self";
+const SUMMARY = /^(?:(?:grand |sub)?totals?|sum|average|mean):?$/i;
+/** Such as "12 kg" or "about 1.5", but not the label "D1". */
+const NUMBER_IN_WORDS = /(?:^|[\s~<>+-])\p{N}/u;
 const MOST_EXTRAS_NAMED = 20;
 
 /** A whole value, or its parts from several columns. */
@@ -38,6 +41,27 @@ function refuseTypos(place: string, cells: readonly Cell[], { sensors }: Planner
   for (const { name } of cells.filter(({ column }) => !column)) {
     const meant = likelyMeant(name, sensors).find((each) => !has(each));
     if (meant) throw errorAt(place, `"${name}" is not known. Did you mean "${meant}"? If not, rename or remove it.`);
+  }
+}
+
+/** Rows that would be read without an error, and wrongly. */
+function refuseStrays(rows: readonly { place: string; cells: Cell[] }[]): void {
+  const numeric = new Set(
+    rows.flatMap(({ cells }) => cells.filter(({ value }) => typeof value === "number").map(({ name }) => name)),
+  );
+  const isSummary = ({ cells }: (typeof rows)[number]): boolean => SUMMARY.test(String(cells[0]?.value));
+  const last = rows.at(-1);
+  if (last && isSummary(last) && !isSummary(rows[0]!))
+    throw errorAt(last.place, "this row sums up the others. Remove it.");
+  for (const { place, cells } of rows) {
+    for (const { name, column, value } of cells) {
+      if (column?.key !== "reading" || !numeric.has(name) || typeof value !== "string") continue;
+      if (NUMBER_IN_WORDS.test(value))
+        throw errorAt(
+          place,
+          `${name} is the text "${value}" here, and a number in other rows. Write the number alone.`,
+        );
+    }
   }
 }
 
@@ -117,6 +141,7 @@ export function readLog(path: string, planner: Planner, kind: LogKind, warn?: (m
     meanings.has(name) ? meanings.get(name) : meanings.set(name, columnOf(name, planner, kind)).get(name);
   const rows = rowsIn(path, meaningOf);
   for (const { place, cells } of rows) refuseTypos(place, cells, planner);
+  refuseStrays(rows);
 
   const extras = [...new Set(rows.flatMap(({ cells }) => cells.flatMap(({ name, column }) => (column ? [] : name))))];
   const named = extras.slice(0, MOST_EXTRAS_NAMED).map((name) => JSON.stringify(name.slice(0, 60)));
