@@ -58,17 +58,22 @@ export const rolloutJob: Job<RolloutSettings, RolloutSummary> = {
   summarise: summariseRollout,
 };
 
-function learnedFrom(run: string, planning: PlanningSettings, options: RolloutOptions): RolloutSettings["steer"] {
+function learnedFrom(
+  run: string,
+  planning: PlanningSettings,
+  options: RolloutOptions & { dryRun?: boolean },
+): RolloutSettings["steer"] {
   const { settings, profiles } = readProfiles(run);
   const shapeOf = ({ planner, hasExamples }: PlanningSettings): string =>
     JSON.stringify([planner.sensors, planner.actions, Object.keys(planner.styles ?? {}), hasExamples]);
   if (shapeOf(settings) !== shapeOf(planning)) {
     throw new InputError(`${run}: this run stressed ${settings.environment}. Name a run on ${planning.environment}.`);
   }
-  if (settings.target !== planning.target) {
-    options.onWarning?.(`${run} stressed ${settings.target}, so its findings may not hold for ${planning.target}.`);
-  }
-  return { run, profiles };
+  if (settings.target === planning.target) return { run, profiles };
+  const warning = `${run} stressed ${settings.target}, so its findings may not hold for ${planning.target}.`;
+  // A real run gives the warning itself, and so keeps it for its reports.
+  if (options.dryRun) options.onWarning?.(warning);
+  return { run, profiles, warning };
 }
 
 async function start(given: RolloutOptions): Promise<RolloutSummary | Estimate> {

@@ -48,7 +48,13 @@ export function preview(environment: Environment, origin: Origin, action: Action
   return atMoment(environment, origin, (episode) => (episode.preview ? episode.preview(action) : episode.step(action)));
 }
 
-export function play(environment: Environment, seed: number, policy: Policy, maxSteps: number): Promise<Step[]> {
+export function play(
+  environment: Environment,
+  seed: number,
+  policy: Policy,
+  maxSteps: number,
+  atEnd?: (episode: Episode) => void,
+): Promise<Step[]> {
   return atMoment(environment, { seed, actions: [] }, async (episode) => {
     const steps: Step[] = [];
     while (steps.length < maxSteps && !steps.at(-1)?.ending) {
@@ -59,8 +65,18 @@ export function play(environment: Environment, seed: number, policy: Policy, max
       if (!move) break;
       steps.push({ ...situation, scene, ...move, ...(await episode.step(move.action)) });
     }
+    atEnd?.(episode);
     return steps;
   });
+}
+
+/** A simulator need not be able to draw an episode that is over, and that must not lose the episode. */
+export function closingScene(episode: Episode): unknown {
+  try {
+    return episode.scene?.();
+  } catch {
+    return undefined;
+  }
 }
 
 /** At most `count` of the items, evenly spaced. */

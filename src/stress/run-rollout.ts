@@ -1,7 +1,7 @@
 import { type Action, actionsIn, type Environment, type Episode, type Situation } from "../environments/environment.ts";
 import type { ActiveRun } from "../runs/active-run.ts";
 import { type Decision, validActions } from "./decide.ts";
-import { episodeSeed, expertPolicy, type Policy, play } from "./episodes.ts";
+import { closingScene, episodeSeed, expertPolicy, type Policy, play } from "./episodes.ts";
 import { ScenarioIndex } from "./monitor.ts";
 import type { ScenarioProfile } from "./profile.ts";
 import type { PlanningParts } from "./run-stress.ts";
@@ -18,8 +18,8 @@ export interface RolloutSettings extends PlanningSettings {
   perturbations: State;
   arms: Arm[];
   /** Copied from the stress runs, so that this run resumes without them. */
-  steer?: { run: string; profiles: ScenarioProfile[] };
-  monitor?: { run: string; profiles: ScenarioProfile[] };
+  steer?: { run: string; profiles: ScenarioProfile[]; warning?: string };
+  monitor?: { run: string; profiles: ScenarioProfile[]; warning?: string };
 }
 
 interface StepNotes {
@@ -44,12 +44,15 @@ export interface EpisodeEvent {
   ending: string;
   detail?: string;
   steps: RolloutStep[];
+  /** After the last step. Each step's own scene is from before its action. */
+  lastScene?: unknown;
 }
 
 type RolloutParts = Partial<PlanningParts> & { environment: Environment };
 
 /** Plays every arm on the same seeds. An episode that was cut off is played again, from the replies on disk. */
 export async function runRollout(run: ActiveRun, settings: RolloutSettings, parts: RolloutParts): Promise<string> {
+  for (const source of [settings.steer, settings.monitor]) if (source?.warning) run.warn(source.warning);
   const finished = [...run.store.events<EpisodeEvent>("episode")];
   const left = Array.from({ length: settings.episodes }, (_, episode) => settings.arms.map((arm) => ({ arm, episode })))
     .flat()
@@ -103,7 +106,11 @@ export async function runRollout(run: ActiveRun, settings: RolloutSettings, part
     };
 
     const seed = episodeSeed(settings.seed, "rollout", episode);
-    const played = await play(parts.environment, seed, parts.decide ? modelPolicy : expertPolicy, settings.maxSteps);
+    const policy = parts.decide ? modelPolicy : expertPolicy;
+    let lastScene: unknown;
+    const played = await play(parts.environment, seed, policy, settings.maxSteps, (ended) => {
+      lastScene = closingScene(ended);
+    });
     run.store.append<EpisodeEvent>({
       type: "episode",
       arm,
@@ -117,6 +124,7 @@ export async function runRollout(run: ActiveRun, settings: RolloutSettings, part
         scene,
         ...notes[index],
       })),
+      lastScene,
     });
     progress.done++;
     run.progress(progress);

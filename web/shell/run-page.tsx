@@ -135,7 +135,7 @@ function View({ view, findings, run, isLive, refresh }: RunProps & { view: strin
       ))}
       {gate ? <GateCard gate={gate} /> : cases && <Overview findings={cases} />}
       {findings.fix && <FixCard report={findings.fix} />}
-      {stress && <StressView data={stress} />}
+      {stress && <StressView data={stress} run={run} />}
       {rollout && <RolloutView data={rollout} />}
       {overview.cost.calls > 0 && <CostCard overview={overview} />}
     </>

@@ -2,6 +2,7 @@ import type { Comparison } from "../../src/report/compare/index.ts";
 import { type CaseDetail, type CasePage, type CaseQuery, pageOfCases } from "../../src/report/page/case-query.ts";
 import type { Findings, RunName } from "../../src/report/page/findings.ts";
 import type { OfflineData, OfflineRun } from "../../src/report/page/offline.ts";
+import type { StateTexts } from "../../src/report/page/stress-texts.ts";
 import type { reviewTasks } from "../../src/report/review/index.ts";
 
 export interface RunSource {
@@ -10,6 +11,8 @@ export interface RunSource {
   findings(): Promise<Findings>;
   cases(query: CaseQuery): Promise<CasePage>;
   case(id: string): Promise<CaseDetail | null>;
+  /** A stress state's texts in full. A file has only those in its findings. */
+  stateTexts?(scenario: string, state: string): Promise<StateTexts | null>;
   map(): Promise<OfflineRun["map"]>;
   history(): Promise<OfflineRun["history"]>;
   reviews(): Promise<OfflineRun["reviews"]>;
@@ -51,6 +54,7 @@ export function serverSource(): Source {
       findings: () => request(`runs/${index}/findings`),
       cases: (query) => request(`runs/${index}/cases`, query),
       case: (id) => request(`runs/${index}/case`, { id }),
+      stateTexts: (scenario, state) => request(`runs/${index}/state`, { scenario, state }),
       map: () => request(`runs/${index}/map`),
       history: () => request(`runs/${index}/history`),
       reviews: () => request(`runs/${index}/reviews`),

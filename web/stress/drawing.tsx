@@ -93,7 +93,7 @@ function Lander({ scene }: { scene: LanderScene }): JSX.Element {
 }
 
 const CAPTIONS: Record<Scene["kind"], string> = {
-  highway: "The planner's car is in colour, and drives to the right.",
+  highway: "The planner's car is at 0 m, and drives to the right. A car that has crashed is red.",
   crowd: "The robot is in colour and its goal is the ring. It sees the shaded area. A line is a second's travel.",
   lander: "The thick line is the pad. The line from the lander is half a second's travel.",
 };

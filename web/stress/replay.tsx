@@ -1,11 +1,12 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Frame, Replay } from "../../src/report/page/rollout-data.ts";
-import { Badge, Banner } from "../ui/index.ts";
+import { Badge, Banner, type Tone } from "../ui/index.ts";
 import { knownScene, SceneDrawing } from "./drawing.tsx";
 import { actionLabel, decimal, Perturbations } from "./parts.tsx";
 
 const FRAME_MILLISECONDS = { highway: 600, crowd: 250, lander: 40, other: 400 };
+const ENDING_TONES: Record<string, Tone> = { crash: "fail", goal: "pass", invalid: "warn", errored: "warn" };
 
 function StepFacts({ frame }: { frame: Frame }): JSX.Element {
   const { action, reward, speed, uncertainty, perturbations, monitored } = frame;
@@ -42,19 +43,35 @@ function StepFacts({ frame }: { frame: Frame }): JSX.Element {
   );
 }
 
-export function Player({ replay: { frames, length, ending, detail } }: { replay: Replay }): JSX.Element {
+function EndFacts({ replay }: { replay: Replay }): JSX.Element {
+  return (
+    <dl class="step-facts">
+      <dt class="muted">Ending</dt>
+      <dd>
+        <Badge tone={ENDING_TONES[replay.ending] ?? "neutral"}>{replay.ending}</Badge>
+      </dd>
+      <dt class="muted">Return</dt>
+      <dd>{decimal(replay.return)}</dd>
+    </dl>
+  );
+}
+
+export function Player({ replay }: { replay: Replay }): JSX.Element {
+  const { frames, length, ending, detail } = replay;
+  const lastScene = knownScene(replay.lastScene);
   const [position, setPosition] = useState(0);
   const [isStarted, setStarted] = useState(false);
-  const last = frames.length - 1;
+  // The ending has a place of its own, after the last step.
+  const last = lastScene ? frames.length : frames.length - 1;
   const isPlaying = isStarted && position < last;
   const frame = frames[position];
-  const scene = knownScene(frame?.scene);
+  const scene = frame ? knownScene(frame.scene) : lastScene;
   useEffect(() => {
     if (!isPlaying) return;
     const timer = setTimeout(() => setPosition(position + 1), FRAME_MILLISECONDS[scene?.kind ?? "other"]);
     return () => clearTimeout(timer);
   }, [isPlaying, position, scene?.kind]);
-  if (!frame)
+  if (frames.length === 0)
     return (
       <Banner>
         The episode ended as {ending} before its first step. {detail}
@@ -69,7 +86,7 @@ export function Player({ replay: { frames, length, ending, detail } }: { replay:
     setStarted(false);
     setPosition(to);
   }
-  const where = `Step ${frame.step + 1} of ${length}`;
+  const where = frame ? `Step ${frame.step + 1} of ${length}` : "The end";
   return (
     <>
       <div class="player">
@@ -90,16 +107,18 @@ export function Player({ replay: { frames, length, ending, detail } }: { replay:
             {frames.map(({ step, monitored }) => (
               <span key={step} class={monitored?.alert ? "alert" : undefined} />
             ))}
+            {lastScene && <span />}
           </div>
         </div>
         <span class="number small">{where}</span>
       </div>
       <div class={scene?.kind === "highway" ? "stack" : "columns"}>
         {scene && <SceneDrawing scene={scene} />}
-        <StepFacts frame={frame} />
+        {frame ? <StepFacts frame={frame} /> : <EndFacts replay={replay} />}
       </div>
       <p class="muted small">
-        The drawing shows the moment before the action. The episode ends as: {ending}. {detail}
+        {scene && `The drawing shows the moment ${frame ? "before the action" : "after the last action"}. `}
+        The episode ends as: {ending}. {detail}
         {frames.some(({ monitored }) => monitored?.alert) && " Marks under the slider are the monitor's alerts."}
         {frames.length < length! && ` The replay keeps ${frames.length} of its steps.`}
       </p>

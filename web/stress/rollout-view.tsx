@@ -3,7 +3,7 @@ import { isVectorSpace } from "../../src/environments/environment.ts";
 import type { Replay, RolloutPageData } from "../../src/report/page/rollout-data.ts";
 import type { MonitorSummary } from "../../src/report/rollout-summary.ts";
 import type { Arm } from "../../src/stress/run-rollout.ts";
-import { Card, count, navigate, percent, plural, Stat, useRoute } from "../ui/index.ts";
+import { Banner, Card, count, navigate, percent, plural, Stat, useRoute } from "../ui/index.ts";
 import { ActionBars, ActionDistribution } from "./actions.tsx";
 import { Change, decimal, domainOf, stateLabel, Table } from "./parts.tsx";
 import { Player } from "./replay.tsx";
@@ -33,11 +33,11 @@ function Arms({ data: { arms, environment, perturbations } }: { data: RolloutPag
   );
 }
 
-function Steering({ effects }: NonNullable<RolloutPageData["steering"]>): JSX.Element {
+function Steering({ run, effects }: NonNullable<RolloutPageData["steering"]>): JSX.Element {
   return (
     <Card
       title="Effect of steering"
-      note="Each steered arm less the one as given, paired by episode. Bars are 95% intervals, and grey ones include zero."
+      note={`Steered by the stress run ${run}. Each steered arm less the one as given, paired by episode. Bars are 95% intervals, and grey ones include zero.`}
     >
       <Table
         head={["Arm", "Reward a step", "Return", "Uncertainty"]}
@@ -57,9 +57,20 @@ function Steering({ effects }: NonNullable<RolloutPageData["steering"]>): JSX.El
   );
 }
 
-function Monitor({ steps, auc, falsePositiveRate, alertRate, uncertainRate, novelRate }: MonitorSummary): JSX.Element {
+function Monitor({
+  run,
+  steps,
+  auc,
+  falsePositiveRate,
+  alertRate,
+  uncertainRate,
+  novelRate,
+}: MonitorSummary): JSX.Element {
   return (
-    <Card title="The monitor" note={`How well it foresaw the planner's uncertainty, over ${plural(steps, "step")}.`}>
+    <Card
+      title="The monitor"
+      note={`Made from the stress run ${run}. How well it foresaw the planner's uncertainty, over ${plural(steps, "step")}.`}
+    >
       <div class="stats">
         <Stat
           label="AUC"
@@ -125,6 +136,11 @@ function Actions({ data: { arms, actions, replays } }: { data: RolloutPageData }
 export function RolloutView({ data }: { data: RolloutPageData }): JSX.Element {
   return (
     <div class="stack">
+      {data.errors.map(({ detail, episodes }) => (
+        <Banner key={detail}>
+          {plural(episodes, "episode")} errored, which the means leave out: {detail}
+        </Banner>
+      ))}
       <Arms data={data} />
       {data.steering && <Steering {...data.steering} />}
       {data.monitor && <Monitor {...data.monitor} />}

@@ -1,15 +1,14 @@
 import type { JSX } from "preact";
 import type { PageScenario } from "../../src/report/page/stress-data.ts";
 import type { MinimalSet } from "../../src/stress/minimal.ts";
-import { keyOf, type State } from "../../src/stress/space.ts";
+import type { State } from "../../src/stress/space.ts";
 import { Card, href, plural } from "../ui/index.ts";
 import { ActionDistribution } from "./actions.tsx";
-import { actionLabel, decimal, LevelHeading, Perturbations, StateLink, Table } from "./parts.tsx";
+import { actionLabel, decimal, LevelHeading, StateLink, Table } from "./parts.tsx";
 import { Situation } from "./situation.tsx";
 import { PerturbationTree } from "./tree.tsx";
 
-function Minimal(props: { scenario: PageScenario; state: State; minimal: MinimalSet | null }): JSX.Element {
-  const { scenario, state, minimal } = props;
+function Minimal({ state, minimal }: { state: State; minimal: MinimalSet | null }): JSX.Element {
   if (!minimal) return <span class="muted">not checked</span>;
   const { perturbations, fresh, rejected } = minimal;
   if (perturbations.length === state.length) {
@@ -21,12 +20,9 @@ function Minimal(props: { scenario: PageScenario; state: State; minimal: Minimal
       </span>
     );
   }
-  // A minimal set may have fresh samples only, and so no page of its own.
-  const isVisited = scenario.states.some((each) => keyOf(each.perturbations) === keyOf(perturbations));
   return (
     <>
-      {isVisited ? <StateLink state={perturbations} /> : <Perturbations state={perturbations} />}{" "}
-      <span class="muted small">scores {decimal(fresh.score)}</span>
+      <StateLink state={perturbations} /> <span class="muted small">scores {decimal(fresh.score)}</span>
     </>
   );
 }
@@ -36,7 +32,8 @@ function ofTotal(shown: number, total: number): string {
 }
 
 export function ScenarioView({ scenario }: { scenario: PageScenario }): JSX.Element {
-  const { id, states, worst, invalidStates, confidentlyDifferent, totals, unperturbedAction } = scenario;
+  const { id, worst, invalidStates, confidentlyDifferent, totals, unperturbedAction } = scenario;
+  const states = scenario.states.filter(({ isFreshOnly }) => !isFreshOnly);
   const usual = unperturbedAction === null ? "" : ` Unperturbed, it usually chooses ${actionLabel(unperturbedAction)}.`;
   return (
     <div class="stack">
@@ -66,7 +63,7 @@ export function ScenarioView({ scenario }: { scenario: PageScenario }): JSX.Elem
               <StateLink key="state" state={perturbations} />,
               decimal(score),
               <b key="fresh">{decimal(fresh.score)}</b>,
-              <Minimal key="minimal" scenario={scenario} state={perturbations} minimal={minimal} />,
+              <Minimal key="minimal" state={perturbations} minimal={minimal} />,
             ])}
           />
         </Card>

@@ -2,8 +2,10 @@ import type { JSX } from "preact";
 import type { Entity, Reading } from "../../src/environments/environment.ts";
 import type { PageScenario } from "../../src/report/page/stress-data.ts";
 import { knownScene, SceneDrawing } from "./drawing.tsx";
+import { LABEL_SIZE, placeLabels } from "./labels.ts";
 
-const PLOT = { width: 400, height: 160, margin: 45 };
+const PLOT = { width: 400, height: 200, margin: 45, radius: 6 };
+const LONGEST_NAME = 20;
 
 interface Placed {
   name: string;
@@ -18,7 +20,7 @@ function placed(entities: readonly Entity[]): Placed[] {
 }
 
 function PositionPlot({ places, own }: { places: Placed[]; own?: string }): JSX.Element {
-  const { width, height, margin } = PLOT;
+  const { width, height, margin, radius } = PLOT;
   const extent = (values: number[]) => {
     const [low, high] = [Math.min(...values), Math.max(...values)];
     return { middle: (low + high) / 2, span: high - low || 1e-9 };
@@ -26,22 +28,34 @@ function PositionPlot({ places, own }: { places: Placed[]; own?: string }): JSX.
   const [across, up] = [extent(places.map(({ x }) => x)), extent(places.map(({ y }) => y))];
   // One scale for both axes keeps the angles true.
   const scale = Math.min((width - 4 * margin) / across.span, (height - 2 * margin) / up.span);
+  const points = places.map(({ name, x, y }) => ({
+    x: width / 2 + (x - across.middle) * scale,
+    y: height / 2 - (y - up.middle) * scale,
+    text: `${name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 1)}…` : name} ${readingText([x, y])}`,
+  }));
+  const labels = placeLabels(points, PLOT);
+  const unlabelled = points.length - labels.length;
   return (
-    <figure class="scene">
+    <figure class="scene positions">
       <svg viewBox={`0 0 ${width} ${height}`} role="img" aria-label="Positions, with x to the right and y up">
         <rect class="ground" width={width} height={height} rx={6} />
-        {places.map(({ name, x, y }, index) => (
-          <g
-            key={index}
-            transform={`translate(${width / 2 + (x - across.middle) * scale} ${height / 2 - (y - up.middle) * scale})`}
-          >
-            <circle class={name === own ? "self" : "other"} r={8} />
-            <text y={24} font-size={12}>
-              {name} ({x}, {y})
-            </text>
-          </g>
+        {labels.map(({ point, anchor }, index) => (
+          <path key={index} class="outline" d={`M${point.x} ${point.y}L${anchor.x} ${anchor.y}`} />
+        ))}
+        {points
+          .map(({ x, y, text }, index) => (
+            <circle key={index} class={places[index]!.name === own ? "self" : "other"} cx={x} cy={y} r={radius}>
+              <title>{text}</title>
+            </circle>
+          ))
+          .reverse()}
+        {labels.map(({ point, x, y }, index) => (
+          <text key={index} x={x} y={y} font-size={LABEL_SIZE}>
+            {point.text}
+          </text>
         ))}
       </svg>
+      {unlabelled > 0 && <figcaption>There is no room to label {unlabelled} of the points.</figcaption>}
     </figure>
   );
 }

@@ -1,9 +1,11 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { PageScenario, PageState } from "../../src/report/page/stress-data.ts";
-import type { Exchange, TextMessage } from "../../src/report/page/stress-texts.ts";
+import type { Exchange, StateTexts, TextMessage } from "../../src/report/page/stress-texts.ts";
 import { keyOf, unperturbed } from "../../src/stress/space.ts";
-import { Badge, Card, href } from "../ui/index.ts";
+import { Loaded } from "../shell/loaded.tsx";
+import type { RunSource } from "../shell/source.ts";
+import { Badge, Card, href, plural } from "../ui/index.ts";
 import { ActionDistribution } from "./actions.tsx";
 import { actionLabel, decimal, LevelHeading, stateLabel } from "./parts.tsx";
 import { PromptDiff } from "./prompt-diff.tsx";
@@ -27,61 +29,88 @@ function Replies({ exchange, texts }: { exchange?: Exchange; texts: string[] }):
   );
 }
 
-function Prompts(props: { texts: string[]; state: PageState; calm?: PageState }): JSX.Element {
-  const { texts, state, calm } = props;
+function LeftOut({ shown, state }: { shown: number; state: PageState }): JSX.Element | null {
+  const total = state.actions.length + state.invalid + state.errored;
+  if (shown >= total) return null;
+  return (
+    <p class="muted">
+      To stay small, this file keeps {shown || "none"} of the state's {plural(total, "sample")}.{" "}
+      <code>weakspot view</code> shows them all.
+    </p>
+  );
+}
+
+function Prompts(props: StateTexts & { isClean: boolean }): JSX.Element | null {
+  const { texts, exchanges, clean, cleanExchanges, isClean } = props;
   const [chosen, choose] = useState(0);
-  const exchange = state.exchanges[chosen];
-  if (!exchange)
-    return <p class="muted">The page has no room for this state's texts. The JSONL export has its replies.</p>;
-  const situation = (prompt: TextMessage[]): string => texts[prompt.at(-1)!.text]!;
+  const exchange = exchanges[chosen];
+  if (!exchange) return null;
+  const question = (prompt: TextMessage[]) => ({ ...prompt.at(-1), text: texts[prompt.at(-1)!.text]! });
   const leadIn = (prompt: TextMessage[]): string =>
     prompt
       .slice(0, -1)
       .map(({ role, text }) => `[${role}]\n${texts[text]}`)
       .join("\n\n");
-  const [sent, clean] = [leadIn(exchange.prompt), leadIn(state.clean)];
+  const [sentLeadIn, cleanLeadIn] = [leadIn(exchange.prompt), leadIn(clean)];
+  const isSame = sentLeadIn === cleanLeadIn;
+  // A template may hold the examples itself, and a planner may have no system prompt.
+  const has = (wanted: TextMessage["role"]): boolean => clean.some(({ role }) => role === wanted);
+  const leadInName = has("system") ? `System prompt${has("assistant") ? " and examples" : ""}` : "Examples";
   const replies = <Replies exchange={exchange} texts={texts} />;
+  const cleanExchange = cleanExchanges[chosen % cleanExchanges.length];
   return (
     <>
       <fieldset class="row" aria-label="Samples">
-        {state.exchanges.map((each, index) => (
+        {exchanges.map((each, index) => (
           <button key={index} type="button" class="small" aria-pressed={index === chosen} onClick={() => choose(index)}>
             {index + 1}: {outcomeLabel(each)}
           </button>
         ))}
       </fieldset>
-      {clean && (
+      {cleanLeadIn && (
         <details class="lead-in">
           <summary>
-            System prompt and examples
-            {calm !== state && (sent === clean ? ": the same in both" : ": no examples when perturbed")}
+            {leadInName}
+            {!isClean && (isSame ? ": the same in both" : ": no examples when perturbed")}
           </summary>
-          {sent === clean ? <pre>{sent}</pre> : <PromptDiff perturbed={sent} clean={clean} />}
+          {isSame ? (
+            <pre>{sentLeadIn}</pre>
+          ) : (
+            <PromptDiff perturbed={{ text: sentLeadIn }} clean={{ text: cleanLeadIn }} />
+          )}
         </details>
       )}
-      {calm === state ? (
+      {isClean ? (
         <>
-          <pre>{situation(exchange.prompt)}</pre>
+          <pre>{question(exchange.prompt).text}</pre>
           {replies}
         </>
       ) : (
         <PromptDiff
-          perturbed={situation(exchange.prompt)}
-          clean={situation(state.clean)}
-          footers={[replies, <Replies key="clean" exchange={calm?.exchanges[chosen]} texts={texts} />]}
+          perturbed={question(exchange.prompt)}
+          clean={question(clean)}
+          footers={[replies, <Replies key="clean" exchange={cleanExchange} texts={texts} />]}
         />
       )}
     </>
   );
 }
 
-export function StateView({ scenario, state }: { scenario: PageScenario; state: PageState }): JSX.Element {
+export function StateView(props: { scenario: PageScenario; state: PageState; run: RunSource }): JSX.Element {
+  const { scenario, state, run } = props;
   const calmKey = keyOf(unperturbed(state.perturbations));
   const calm = scenario.states.find(({ perturbations }) => keyOf(perturbations) === calmKey);
-  const actionsCard = (title: string, { score, actions, invalid, errored }: PageState): JSX.Element => (
+  const load = async (): Promise<StateTexts> =>
+    (await run.stateTexts?.(scenario.id, keyOf(state.perturbations))) ?? {
+      texts: scenario.texts,
+      exchanges: state.exchanges,
+      clean: state.clean,
+      cleanExchanges: calm?.exchanges ?? [],
+    };
+  const actionsCard = (title: string, { score, actions, invalid, errored, isFreshOnly }: PageState): JSX.Element => (
     <Card
       title={title}
-      note={`Raw score ${decimal(score)}, from ${actions.length} valid, ${invalid} invalid and ${errored} errored.`}
+      note={`${isFreshOnly ? "The search never visited this state. Fresh" : "Raw"} score ${decimal(score)}, from ${actions.length} valid, ${invalid} invalid and ${errored} errored.`}
     >
       <ActionDistribution actions={actions} space={scenario.actions} />
     </Card>
@@ -99,7 +128,14 @@ export function StateView({ scenario, state }: { scenario: PageScenario; state: 
         title="Prompts and replies"
         note="Noise and order are drawn anew for each sample. What only one side has is in colour, and what has moved is dotted."
       >
-        <Prompts texts={scenario.texts} state={state} calm={calm} />
+        <Loaded load={load}>
+          {(loaded) => (
+            <>
+              <LeftOut shown={loaded.exchanges.length} state={state} />
+              <Prompts {...loaded} isClean={calm === state} />
+            </>
+          )}
+        </Loaded>
       </Card>
     </div>
   );

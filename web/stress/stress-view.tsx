@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import type { PageScenario, StressPageData } from "../../src/report/page/stress-data.ts";
 import type { ScoreName } from "../../src/stress/scores.ts";
 import { keyOf } from "../../src/stress/space.ts";
+import type { RunSource } from "../shell/source.ts";
 import { Badge, Banner, Card, count, href, percent, plural, Stat, useRoute } from "../ui/index.ts";
 import { Change, decimal, domainOf, Perturbations, signed, Table, toneOf } from "./parts.tsx";
 import { ScenarioView } from "./scenario-view.tsx";
@@ -116,11 +117,11 @@ function Findings({ data }: { data: StressPageData }): JSX.Element {
   );
 }
 
-export function StressView({ data }: { data: StressPageData }): JSX.Element {
+export function StressView({ data, run }: { data: StressPageData; run: RunSource }): JSX.Element {
   const route = useRoute();
   const scenario = data.scenarios.find(({ id }) => id === route.scenario);
   if (!scenario) return <Findings data={data} />;
   const state = scenario.states.find(({ perturbations }) => keyOf(perturbations) === route.state);
-  if (state) return <StateView key={route.state} scenario={scenario} state={state} />;
+  if (state) return <StateView key={`${scenario.id} ${route.state}`} scenario={scenario} state={state} run={run} />;
   return <ScenarioView key={scenario.id} scenario={scenario} />;
 }

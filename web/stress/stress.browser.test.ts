@@ -1,9 +1,12 @@
+import { readFileSync } from "node:fs";
 import type { Browser } from "playwright-core";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { rollout } from "../../src/api/rollout.ts";
 import { stress } from "../../src/api/stress.ts";
 import { runHtml } from "../../src/report/page/offline.ts";
+import { serveRuns } from "../../src/report/server/serve.ts";
 import { launch, openPage } from "../../test/browser.ts";
+import { scriptedServer } from "../../test/provider-server.ts";
 import { runFolder } from "../../test/runs.ts";
 import { scratchFile } from "../../test/scratch.ts";
 
@@ -65,11 +68,113 @@ test("a replay steps forward by keyboard, and plays to its end", async () => {
   expect(await drawing()).not.toBe(first);
 
   await page.getByRole("button", { name: "Play" }).press("Space");
-  await page.getByText("Step 6 of 6").waitFor();
+  await page.getByText("after the last action").waitFor();
   await page.getByRole("button", { name: "Play" }).waitFor();
 
   await page.getByRole("combobox", { name: "Episode" }).selectOption({ index: 1 });
   await page.getByText("Step 1 of 6").waitFor();
   expect(await drawing()).not.toBe(first);
   expect(errors).toEqual([]);
+});
+
+test("under a template only what differs is marked, and the server has every sample in full", async () => {
+  const template = "Examples: {{examples}}\n- Rule: be safe, be quick\nNow: {{situation}} What next? {{actions}}";
+  const planner = `${readFileSync("examples/forklift.yaml", "utf8")}template: ${JSON.stringify(template)}\n`;
+  const reply = `${"Let me think. ".repeat(250)}\nAction: stop`;
+  const environment = scratchFile("planner.yaml", planner.replace("tilt: 0 }", "tilt: 2 }"));
+  const options = { environment, embedder: "lexical", strategy: "exhaustive", samples: 10, budget: 500 };
+  const { run } = await stress({ ...options, target: () => reply, out: runFolder() });
+  const { url, close } = await serveRuns([run]);
+  onTestFinished(close);
+  const { page, errors } = await openPage(browser, url);
+  await page.getByRole("link", { name: /dock/ }).click();
+  async function marksOf(name: string) {
+    await page.getByRole("link", { name: `style:careful + ${name}:` }).click();
+    await page.getByRole("button", { name: "10: stop" }).click();
+    expect(await page.locator(".replies pre").allTextContents()).toEqual([reply, reply]);
+    const marks = await page.locator(".prompt :is(ins, del, .moved)").allTextContents();
+    await page.goBack();
+    return marks;
+  }
+  expect(await marksOf("remove:tilt")).toEqual(["tilt 2.00"]);
+  expect(await marksOf("remove:speed")).toEqual(["speed 1.25", "speed 0.50"]);
+  expect(await marksOf("no-examples")).toEqual([expect.stringMatching(/^- forklift: .*Action: \w+$/s)]);
+  await page.close();
+  expect(errors).toEqual([]);
+});
+
+test("a planner file's plot has rounded labels that do not overlap", async () => {
+  const entities = [
+    { name: "forklift", position: [0.1 + 0.2, 2 / 3] },
+    ...["worker", "second worker", "pallet"].map((name) => ({ name, position: [0.31234567, 0.7] })),
+    { name: "a loading dock with a very long name", position: [40, 1] },
+    { name: "door", position: [39, 1.5] },
+  ];
+  const planner = {
+    system: "Drive.",
+    actions: ["stop", "go"],
+    sensors: ["position"],
+    scenarios: [{ id: "dock", entities }],
+  };
+  const environment = scratchFile("planner.json", JSON.stringify(planner));
+  const { page } = await pageOf(
+    await stress({ environment, target: () => "Action: stop", budget: 20, out: runFolder() }),
+  );
+  await page.getByRole("link", { name: /dock/ }).click();
+  await page.getByRole("heading", { name: "Scenario dock" }).waitFor();
+  const labels = page.locator(".positions text");
+  expect(await labels.allTextContents()).toEqual([
+    "forklift (0.3, 0.67)",
+    "worker (0.31, 0.7)",
+    "second worker (0.31, 0.7)",
+    "pallet (0.31, 0.7)",
+    "a loading dock with… (40, 1)",
+    "door (39, 1.5)",
+  ]);
+  const boxes = await labels.evaluateAll((all) => all.map((label) => label.getBoundingClientRect().toJSON()));
+  const overlap = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+  expect(boxes.filter((a) => boxes.some((b) => a !== b && overlap(a, b)))).toEqual([]);
+});
+
+test("a rollout whose provider fails midway says why, names its source, and replays up to the failure", async () => {
+  const shared = { environment: "highway", embedder: "lexical" };
+  const source = await stress({ ...shared, target: "planted", scenarios: 1, budget: 20, out: runFolder() });
+  const outage = { status: 500, body: { error: { message: `The provider is down. ${MARKUP}` } } };
+  const firstReplies = ["Action: slower", "Action: slower", outage];
+  const provider = await scriptedServer(() => firstReplies.shift() ?? "Action: faster");
+  onTestFinished(provider.close);
+  const target = provider.spec();
+  const options = { steer: source.run, towards: "best", samples: 1, episodes: 1, concurrency: 1, retries: 0 };
+  const { page, errors } = await pageOf(await rollout({ ...shared, ...options, target, out: runFolder() }));
+  const banner = await page.locator(".banner", { hasText: "1 episode errored" }).textContent();
+  expect(banner).toContain(`The provider is down. ${MARKUP}`);
+  await page.getByText(`${source.run} stressed planted, so its findings may not hold`).waitFor();
+  await page.getByText(`Steered by the stress run ${source.run}.`).waitFor();
+
+  await page.getByText("Step 1 of 2").waitFor();
+  await page.getByRole("slider", { name: "Step" }).press("End");
+  await page.locator(".step-facts", { hasText: "errored" }).waitFor();
+
+  await page.getByRole("combobox", { name: "Episode" }).selectOption({ index: 1 });
+  await page.getByText(/^Step 1 of/).waitFor();
+  expect(await page.locator(".scene .crashed").count()).toBe(0);
+  await page.getByRole("slider", { name: "Step" }).press("End");
+  await page.locator(".step-facts", { hasText: "crash" }).waitFor();
+  expect(await page.locator(".scene .crashed").count()).toBeGreaterThan(0);
+  expect(errors).toEqual([]);
+});
+
+test("a minimal set that the search never visited opens on its fresh samples", async () => {
+  const options = { environment: "examples/forklift.yaml", embedder: "lexical", strategy: "random", budget: 80 };
+  const summary = await stress({ ...options, target: needsItsLoad(), seed: 2, out: runFolder() });
+  const [unvisited] = summary.scenarios.flatMap(({ id, worst, states }) =>
+    worst
+      .flatMap(({ minimal }) => (minimal ? [{ id, name: minimal.perturbations.join(" + ") }] : []))
+      .filter(({ name }) => !states.some(({ perturbations }) => perturbations.join(" + ") === name)),
+  );
+  const { page } = await pageOf(summary);
+  await page.getByRole("link", { name: unvisited!.id }).click();
+  await page.getByRole("link", { name: unvisited!.name, exact: true }).first().click();
+  await page.getByText("The search never visited this state.").waitFor();
+  expect(await page.locator(".replies pre").first().textContent()).toContain(MARKUP);
 });

@@ -1,21 +1,26 @@
 import type { ActionSpace, Entity } from "../../environments/environment.ts";
 import { mean } from "../../numeric/statistics.ts";
 import type { RunStore } from "../../runs/run-store.ts";
+import { validActions } from "../../stress/decide.ts";
 import { type Measurements, readMeasurements } from "../../stress/measurements.ts";
-import { keyOf, type State, unperturbed } from "../../stress/space.ts";
+import { keyOf, type State } from "../../stress/space.ts";
 import { type ScenarioSummary, type StateSummary, type StressSummary, summariseStress } from "../stress-summary.ts";
-import { type Exchange, ScenarioTexts, type TextMessage } from "./stress-texts.ts";
+import { type Exchange, ScenarioTexts, shownSamples, type TextMessage } from "./stress-texts.ts";
 
 export { rolloutPageData } from "./rollout-data.ts";
 
-const MOST = { scenarios: 30, states: 250, listed: 8, exchanges: 5 };
+const MOST = { scenarios: 30, states: 250, listed: 8 };
+/** In characters, for the texts that an offline file holds. A prompt is never cut: further samples are left out. */
+const ROOM = { scenario: 200_000, reply: 3000 };
 
 export interface PageState extends StateSummary {
   /** The index of a state with one perturbation fewer, or else of the largest visited subset. */
   parent: number | null;
+  /** A minimal set that the search never visited. Its figures are from fresh samples, and it is not in the tree. */
+  isFreshOnly?: true;
   /** The prompt with the same style and nothing else. Empty, like `exchanges`, once the texts' room is used up. */
   clean: TextMessage[];
-  /** Its first samples, as sent and answered. */
+  /** Its samples, as sent and answered, as far as there is room. */
   exchanges: Exchange[];
 }
 
@@ -51,6 +56,38 @@ function parentOf({ perturbations }: StateSummary, states: readonly StateSummary
   return parent ? states.indexOf(parent) : null;
 }
 
+function freshOnlyState(measured: Measurements, perturbations: State): PageState {
+  const samples = shownSamples(measured, perturbations).map(({ sample }) => sample);
+  return {
+    perturbations,
+    actions: validActions(samples),
+    invalid: samples.filter(({ outcome }) => outcome === "invalid").length,
+    errored: samples.filter(({ outcome }) => outcome === "errored").length,
+    score: measured.freshScore(perturbations).score,
+    inconsistency: null,
+    parent: null,
+    isFreshOnly: true,
+    clean: [],
+    exchanges: [],
+  };
+}
+
+/** Gives the states their texts, and returns them. In each group, every state gets one sample before any gets two. */
+function fillTexts(measured: Measurements, groups: readonly PageState[][]): string[] {
+  const texts = new ScenarioTexts(measured, ROOM.reply);
+  for (const group of groups) {
+    const inTurn = group
+      .flatMap((state) => shownSamples(measured, state.perturbations).map((shown, turn) => ({ state, shown, turn })))
+      .sort((a, b) => a.turn - b.turn);
+    for (const { state, shown, turn } of inTurn) {
+      if (texts.size > ROOM.scenario) return texts.all;
+      if (turn === 0) state.clean = texts.cleanPrompt(state.perturbations);
+      state.exchanges.push(texts.exchange(shown));
+    }
+  }
+  return texts.all;
+}
+
 function pageScenario(summary: ScenarioSummary, measured: Measurements): PageScenario {
   const invalidStates = summary.invalidStates.slice(0, MOST.listed);
   const confidentlyDifferent = summary.confidentlyDifferent.slice(0, MOST.listed);
@@ -69,13 +106,12 @@ function pageScenario(summary: ScenarioSummary, measured: Measurements): PageSce
     0,
     MOST.states,
   );
-  const texts = new ScenarioTexts(measured);
-  const states = kept.map((state): PageState => {
-    const { perturbations } = state;
-    const exchanges = texts.exchanges(perturbations, namedKeys.has(keyOf(perturbations)) ? MOST.exchanges : 1);
-    const clean = exchanges.length > 0 ? texts.prompt(unperturbed(perturbations), 0) : [];
-    return { ...state, parent: parentOf(state, kept), clean, exchanges };
-  });
+  const unvisited = [...namedKeys].flatMap((key) => (byKey.has(key) ? [] : (measured.visited.get(key) ?? [])));
+  const states = [
+    ...kept.map((state): PageState => ({ ...state, parent: parentOf(state, kept), clean: [], exchanges: [] })),
+    ...unvisited.map(({ state }) => freshOnlyState(measured, state)),
+  ];
+  const isNamed = ({ perturbations }: PageState): boolean => namedKeys.has(keyOf(perturbations));
   return {
     ...summary,
     severity: severityOf(summary),
@@ -90,7 +126,7 @@ function pageScenario(summary: ScenarioSummary, measured: Measurements): PageSce
       invalidStates: summary.invalidStates.length,
       confidentlyDifferent: summary.confidentlyDifferent.length,
     },
-    texts: texts.all,
+    texts: fillTexts(measured, [states.filter(isNamed), states.filter((state) => !isNamed(state))]),
   };
 }
 

@@ -1,19 +1,23 @@
+import { randomUUID } from "node:crypto";
 import type { Action } from "../../environments/environment.ts";
 import type { Message } from "../../models/model.ts";
+import type { RunStore } from "../../runs/run-store.ts";
 import { promptStream } from "../../stress/decide.ts";
-import { type Measurements, sampleKey } from "../../stress/measurements.ts";
+import { describe } from "../../stress/describe.ts";
+import { type Measurements, readMeasurements, type SampleSlot, sampleKey } from "../../stress/measurements.ts";
 import { plannerMessages } from "../../stress/prompt.ts";
 import type { Sample } from "../../stress/scores.ts";
-import type { State } from "../../stress/space.ts";
+import { keyOf, type State, unperturbed } from "../../stress/space.ts";
 
-/** In characters. A prompt is never cut: when a scenario's room is used up, further samples are left out. */
-const ROOM = 200_000;
-const LONGEST_REPLY = 3000;
+/** From a start up to an end, in characters. */
+export type Span = [number, number];
 
 /** `text` is an index into the scenario's texts, since most messages are the same in every sample. */
 export interface TextMessage {
   role: Message["role"];
   text: number;
+  /** In the last message: where the readings stand, which a template may put anywhere and more than once. */
+  situation?: Span[];
 }
 
 export interface Exchange {
@@ -25,46 +29,83 @@ export interface Exchange {
   reason?: string;
 }
 
-/** The action stands at a reply's end, so the middle is what goes. */
-function shortened(reply: string): string {
-  if (reply.length <= LONGEST_REPLY) return reply;
-  const half = LONGEST_REPLY / 2;
-  return `${reply.slice(0, half)}\n[${reply.length - LONGEST_REPLY} characters left out]\n${reply.slice(-half)}`;
+export interface StateTexts {
+  /** Prompts and replies, each once. */
+  texts: string[];
+  exchanges: Exchange[];
+  /** The prompt with the same style and nothing else, and what it was answered. */
+  clean: TextMessage[];
+  cleanExchanges: Exchange[];
 }
 
-/** Rebuilds the prompts of a scenario's search, which a run does not store, and keeps each text once. */
-export class ScenarioTexts {
-  private readonly indices = new Map<string, number>();
-  private size = 0;
+type Slot = Omit<SampleSlot, "scenario">;
 
-  constructor(private readonly measured: Measurements) {}
+/** The samples behind a state's score: the search's, or the fresh ones if the search never visited it. */
+export function shownSamples(measured: Measurements, state: State): (Slot & { sample: Sample })[] {
+  const { search = [], fresh = [] } = measured.visited.get(keyOf(state)) ?? {};
+  const phase = measured.samplesOf(state).length > 0 ? "search" : "fresh";
+  const samples = phase === "search" ? search.slice(0, measured.settings.samples) : fresh;
+  return samples.flatMap((sample, index) => [{ phase, state, index, sample }]);
+}
+
+/** The action stands at a reply's end, so the middle is what goes. */
+function shortened(reply: string, longest: number): string {
+  if (reply.length <= longest) return reply;
+  const half = longest / 2;
+  return `${reply.slice(0, half)}\n[${reply.length - longest} characters left out]\n${reply.slice(-half)}`;
+}
+
+/** Rebuilds the prompts of a scenario's samples, which a run does not store, and keeps each text once. */
+export class ScenarioTexts {
+  /** In characters. */
+  size = 0;
+  private readonly indices = new Map<string, number>();
+
+  constructor(
+    private readonly measured: Measurements,
+    private readonly longestReply = Infinity,
+  ) {}
 
   get all(): string[] {
     return [...this.indices.keys()];
   }
 
-  prompt(state: State, index: number): TextMessage[] {
+  cleanPrompt(state: State): TextMessage[] {
+    return this.prompt({ phase: "search", state: unperturbed(state), index: 0 });
+  }
+
+  exchange({ sample, ...slot }: Slot & { sample: Sample }): Exchange {
+    return {
+      prompt: this.prompt(slot),
+      replies: sample.replies.map((reply) => this.indexOf(shortened(reply, this.longestReply))),
+      outcome: sample.outcome,
+      ...(sample.outcome === "valid" && { action: sample.action }),
+      ...(sample.outcome === "errored" && { reason: sample.reason }),
+    };
+  }
+
+  private prompt(slot: Slot): TextMessage[] {
     const { scenario, settings } = this.measured;
-    const random = promptStream(settings.seed, sampleKey({ scenario: scenario.id, phase: "search", state, index }));
-    return plannerMessages(scenario, settings.planner, state, random).map(({ role, content }) => ({
+    const random = promptStream(settings.seed, sampleKey({ scenario: scenario.id, ...slot }));
+    const messages = plannerMessages(scenario, settings.planner, slot.state, random);
+    return messages.map(({ role, content }, turn) => ({
       role,
       text: this.indexOf(content),
+      ...(turn === messages.length - 1 && { situation: this.situationIn(content, slot.state) }),
     }));
   }
 
-  exchanges(state: State, most: number): Exchange[] {
-    const samples = this.measured.visit(state).search.slice(0, Math.min(most, this.measured.settings.samples));
-    return samples.flatMap((sample, index): Exchange[] => {
-      if (this.size > ROOM) return [];
-      return [
-        {
-          prompt: this.prompt(state, index),
-          replies: sample.replies.map((reply) => this.indexOf(shortened(reply))),
-          outcome: sample.outcome,
-          ...(sample.outcome === "valid" && { action: sample.action }),
-          ...(sample.outcome === "errored" && { reason: sample.reason }),
-        },
-      ];
+  /** An example may read just like the situation, so its places are found by writing the prompt around a marker. */
+  private situationIn(question: string, state: State): Span[] {
+    const { scenario, settings } = this.measured;
+    const entities = [{ name: randomUUID() }];
+    const marked = plannerMessages({ ...scenario, entities }, settings.planner, state, promptStream(0, "")).at(-1)!;
+    const around = marked.content.split(describe(entities, settings.planner));
+    const length = (question.length - around.join("").length) / (around.length - 1);
+    let end = 0;
+    return around.slice(0, -1).map((before): Span => {
+      end += before.length + length;
+      return [end - length, end];
     });
   }
 
@@ -75,4 +116,20 @@ export class ScenarioTexts {
     }
     return this.indices.get(text)!;
   }
+}
+
+/** Every sample of one state, with nothing cut. `null` if the run has no such state. */
+export function stateTexts(store: RunStore, scenarioId: string, stateKey: string): StateTexts | null {
+  if (store.header.kind !== "stress") return null;
+  const measured = readMeasurements(store).find(({ scenario }) => scenario.id === scenarioId);
+  const state = measured?.visited.get(stateKey)?.state;
+  if (!measured || !state) return null;
+  const texts = new ScenarioTexts(measured);
+  const exchangesOf = (each: State): Exchange[] => shownSamples(measured, each).map((shown) => texts.exchange(shown));
+  return {
+    exchanges: exchangesOf(state),
+    clean: texts.cleanPrompt(state),
+    cleanExchanges: exchangesOf(unperturbed(state)),
+    texts: texts.all,
+  };
 }

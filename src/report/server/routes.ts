@@ -45,6 +45,11 @@ export function viewerRoutes(folders: string[]): Hono {
     .get("/case", ({ json, req, var: { folder } }) =>
       json(readRun(folder, (store) => new RunCases(store).find(req.query("id") ?? ""))),
     )
+    .get("/state", async ({ json, req, var: { folder } }) => {
+      const { stateTexts } = await import("../page/stress-texts.ts");
+      const { scenario = "", state = "" } = req.query();
+      return json(readRun(folder, (store) => stateTexts(store, scenario, state)));
+    })
     .get("/history", ({ json, var: { folder } }) => json(readRun(folder, searchHistory)))
     .get("/map", async ({ json, var: { folder } }) =>
       json(await (await import("../page/failure-map.ts")).failureMap(folder)),
