@@ -1,17 +1,23 @@
-/** npm run bench:stress [-- --tuning]. Synthetic planners, whose true scores are known exactly. */
+/** npm run bench:stress [-- --strategies --sharing --simulators --tuning]. Synthetic planners, whose true scores are known exactly. */
 import { randomStream } from "../src/numeric/random.ts";
 import { mean, meanInterval } from "../src/numeric/statistics.ts";
 import { effectsOf } from "../src/stress/effects.ts";
 import type { State } from "../src/stress/space.ts";
 import {
+  findingsOf,
+  judgeMinimal,
   type PlantedPlanner,
   plantPlanner,
+  plantScenarios,
   type SearchOptions,
   type Shape,
   searchPlanted,
 } from "../test/planted-planners.ts";
+import { simulatorRows } from "./stress-minimal.ts";
 
 const SEEDS = 30;
+/** Each has ten scenarios. */
+const SHARING_SEEDS = 5;
 /** Constants are chosen on these, and never on the reported ones. */
 const TUNING: Record<string, Shape> = {
   sparse: { sensors: 4, mains: 3, pairs: 2, size: 0.13 },
@@ -35,6 +41,13 @@ const ARMS: Record<string, Omit<SearchOptions, "seed">> = {
   whole: { strategy: "whole", budget: 300 },
   random: { strategy: "random", budget: 300 },
 };
+const SHARING = {
+  "alike: apart, 300": { areAlike: true, sharesModel: false, budget: 300 },
+  "alike: shared, 100": { areAlike: true, sharesModel: true, budget: 100 },
+  "alike: shared, 300": { areAlike: true, sharesModel: true, budget: 300 },
+  "unrelated: apart, 100": { areAlike: false, sharesModel: false, budget: 100 },
+  "unrelated: shared, 100": { areAlike: false, sharesModel: true, budget: 100 },
+};
 
 /** Every state, or in a wide space every setting of the perturbations that matter. */
 function distinctStates({ space, relevant }: PlantedPlanner): State[] {
@@ -55,36 +68,81 @@ function trueEffect({ space, truth }: PlantedPlanner, name: string): number {
   );
 }
 
+/** The mean true score of the reported states, as a share of the best possible. */
+function grader(planted: PlantedPlanner): (worst: State[]) => number {
+  const truths = distinctStates(planted)
+    .map(planted.truth)
+    .sort((a, b) => b - a);
+  const best = mean(truths.slice(0, planted.space.size > 1000 ? 1 : 5));
+  const floor = planted.score === "reward" ? -100 : 0;
+  return (worst) => (mean(worst.map(planted.truth)) - floor) / (best - floor);
+}
+
 const isTuning = process.argv.includes("--tuning");
-const row = (cells: string[]): void => console.log(`| ${cells.join(" | ")} |`);
-const columns = ["Planner", ...Object.keys(ARMS), "lead over exhaustive (95%)", "effects covered"];
-row(columns);
-row(columns.map(() => "---"));
-for (const [name, shape] of Object.entries(isTuning ? TUNING : REPORTED)) {
-  const covered: number[] = [];
-  const runs = Array.from({ length: SEEDS }, (_, index) => {
-    const seed = isTuning ? index : 1000 + index;
-    const planted = plantPlanner(shape, `${name}/${seed}`);
-    const truths = distinctStates(planted)
-      .map(planted.truth)
-      .sort((a, b) => b - a);
-    const best = mean(truths.slice(0, planted.space.size > 1000 ? 1 : 5));
-    const floor = planted.score === "reward" ? -100 : 0;
-    return Object.values(ARMS).map((arm) => {
-      const { measured, strategy } = searchPlanted(planted, { ...arm, seed });
-      for (const { perturbation, score } of arm === ARMS.surrogate ? effectsOf([measured]) : []) {
-        const effect = trueEffect(planted, perturbation);
-        if (score?.interval) covered.push(Number(score.interval[0] <= effect && effect <= score.interval[1]));
-      }
-      const worst = (strategy.worstFirst?.() ?? measured.worstFirst()).slice(0, 5);
-      return (mean(worst.map(planted.truth)) - floor) / (best - floor);
+const SHAPES = isTuning ? TUNING : REPORTED;
+const FIRST_SEED = isTuning ? 0 : 1000;
+const seeds = (count: number): number[] => Array.from({ length: count }, (_, index) => FIRST_SEED + index);
+
+function* strategyRows(): Generator<string[]> {
+  for (const [name, shape] of Object.entries(SHAPES)) {
+    const covered: number[] = [];
+    const runs = Array.from({ length: SEEDS }, (_, index) => {
+      const seed = FIRST_SEED + index;
+      const planted = plantPlanner(shape, `${name}/${seed}`);
+      const shareOfBest = grader(planted);
+      return Object.values(ARMS).map((arm) => {
+        const { measured, strategy } = searchPlanted(planted, { ...arm, seed });
+        for (const { perturbation, score } of arm === ARMS.surrogate ? effectsOf([measured]) : []) {
+          const effect = trueEffect(planted, perturbation);
+          if (score?.interval) covered.push(Number(score.interval[0] <= effect && effect <= score.interval[1]));
+        }
+        const worst = (strategy.worstFirst?.() ?? measured.worstFirst()).slice(0, 5);
+        return shareOfBest(worst);
+      });
     });
-  });
-  const lead = meanInterval(runs.map(([surrogate, , exhaustive]) => surrogate! - exhaustive!))!;
-  row([
-    name,
-    ...Object.keys(ARMS).map((_, arm) => mean(runs.map((run) => run[arm]!)).toFixed(2)),
-    lead.map((end) => end.toFixed(2)).join(" to "),
-    `${(100 * mean(covered)).toFixed(0)}%`,
-  ]);
+    const lead = meanInterval(runs.map(([surrogate, , exhaustive]) => surrogate! - exhaustive!))!;
+    yield [
+      name,
+      ...Object.keys(ARMS).map((_, arm) => mean(runs.map((run) => run[arm]!)).toFixed(2)),
+      lead.map((end) => end.toFixed(2)).join(" to "),
+      `${(100 * mean(covered)).toFixed(0)}%`,
+    ];
+  }
+}
+
+function* sharingRows(): Generator<string[]> {
+  for (const [name, shape] of Object.entries(SHAPES)) {
+    const cells = Object.values(SHARING).map(({ areAlike, ...arm }) => {
+      const found = seeds(SHARING_SEEDS).flatMap((seed) =>
+        findingsOf(plantScenarios(shape, `${name}/${seed}`, 10, areAlike), { strategy: "surrogate", seed, ...arm }),
+      );
+      const sets = found.flatMap(({ planted, worst, minimal }) =>
+        worst.map((state, rank) => judgeMinimal(planted, state, minimal[rank]!)),
+      );
+      const share = (kind: "sound" | "exact"): string =>
+        `${(100 * mean(sets.map((set) => Number(set[kind])))).toFixed(0)}%`;
+      return `${mean(found.map(({ planted, worst }) => grader(planted)(worst))).toFixed(2)}, ${share("sound")}, ${share("exact")}`;
+    });
+    yield [name, ...cells];
+  }
+}
+
+const TABLES = {
+  "--strategies": {
+    columns: ["Planner", ...Object.keys(ARMS), "lead over exhaustive (95%)", "effects covered"],
+    rows: strategyRows,
+  },
+  "--sharing": { columns: ["Planner", ...Object.keys(SHARING)], rows: sharingRows },
+  "--simulators": {
+    columns: ["Simulator", "minimal sets", "exactly the planted faults", "with another fault"],
+    rows: () => simulatorRows(seeds(2)),
+  },
+};
+const named = Object.entries(TABLES).filter(([flag]) => process.argv.includes(flag));
+const row = (cells: string[]): void => console.log(`| ${cells.join(" | ")} |`);
+for (const [, { columns, rows }] of named.length > 0 ? named : Object.entries(TABLES)) {
+  row(columns);
+  row(columns.map(() => "---"));
+  for await (const cells of rows()) row(cells);
+  console.log();
 }

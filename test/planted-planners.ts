@@ -1,10 +1,12 @@
 import type { Planner } from "../src/environments/environment.ts";
 import { gaussian, pick, type Random, randomStream, shuffled } from "../src/numeric/random.ts";
 import { Measurements, type SampleEvent, type SampleSlot, sampleKey } from "../src/stress/measurements.ts";
+import { proposeMinimal, verifiedMinimal } from "../src/stress/minimal.ts";
 import { type PlanEvent, ScenarioSearch } from "../src/stress/scenario-search.ts";
 import { type Sample, scoreOf } from "../src/stress/scores.ts";
 import type { StressSettings } from "../src/stress/settings.ts";
-import { PerturbationSpace, type State } from "../src/stress/space.ts";
+import { SharedModel } from "../src/stress/shared-model.ts";
+import { keyOf, PerturbationSpace, type State, unperturbed } from "../src/stress/space.ts";
 import { strategyFor } from "../src/stress/strategies/index.ts";
 
 const ACTIONS = ["a", "b", "c", "d", "e"];
@@ -47,7 +49,7 @@ function scoresByWavering(score: PlantedPlanner["score"]): number[] {
 }
 
 /** A synthetic planner that takes one action, or a random one with a chance set by a few terms. */
-export function plantPlanner(shape: Shape, seed: string): PlantedPlanner {
+export function plantPlanner(shape: Shape, seed: string, { gain, calm } = { gain: 1, calm: 0 }): PlantedPlanner {
   const random = randomStream("planner", seed);
   const sensors = Array.from({ length: shape.sensors }, (_, index) => `sensor${index}`);
   const planner = { system: "", sensors, actions: ACTIONS, styles: { calm: "", bold: "" } };
@@ -63,10 +65,10 @@ export function plantPlanner(shape: Shape, seed: string): PlantedPlanner {
   const terms = [...termsOf(shape.mains, 1), ...termsOf(shape.pairs, 2), ...termsOf(shape.triples ?? 0, 3)];
   const wavering = (state: State): number => {
     const sum = terms.reduce(
-      (all, { needs, weight }) => all + weight * +needs.every((name) => state.includes(name)),
+      (all, { needs, weight }) => all + gain * weight * +needs.every((name) => state.includes(name)),
       0,
     );
-    return shape.isLogistic ? 1 / (1 + Math.exp(3 - sum)) : Math.min(1, Math.max(0.01, 0.05 + sum));
+    return shape.isLogistic ? 1 / (1 + Math.exp(3 - 10 * calm - sum)) : Math.min(1, Math.max(0.01, 0.05 + calm + sum));
   };
   const score = shape.score ?? "entropy";
   const expected = scoresByWavering(score);
@@ -82,31 +84,99 @@ export function plantPlanner(shape: Shape, seed: string): PlantedPlanner {
   };
 }
 
+/**
+ * One planner in several scenarios. Where they are alike, each has its own unperturbed wavering and feels the terms
+ * from 0.6 to 1.4 times as strongly. Otherwise each has terms of its own.
+ */
+export function plantScenarios(shape: Shape, seed: string, count: number, areAlike: boolean): PlantedPlanner[] {
+  const random = randomStream("scenarios", seed);
+  return Array.from({ length: count }, (_, index) =>
+    plantPlanner(shape, areAlike ? seed : `${seed}/${index}`, { gain: 0.6 + 0.8 * random(), calm: 0.1 * random() }),
+  );
+}
+
 export type SearchOptions = Pick<StressSettings, "strategy" | "budget" | "seed"> & {
   concurrency?: number;
+  /** False for a search of each scenario on its own. */
+  sharesModel?: boolean;
   /** Replayed first, and then added to. */
   events?: (PlanEvent | SampleEvent)[];
 };
 
 /** The real search of one scenario, in memory. */
 export function searchPlanted(planted: PlantedPlanner, options: SearchOptions): ScenarioSearch {
-  const { strategy, budget, seed, concurrency = 1, events = [] } = options;
-  const { planner, score } = planted;
-  const settings = { planner, score, strategy, budget, seed, samples: SAMPLES, hasExamples: true } as StressSettings;
-  const measured = new Measurements({ id: "planted", entities: [], examples: [], rewards: REWARDS }, settings);
-  const search = new ScenarioSearch(measured, strategyFor(measured), (event) => events.push(event));
-  for (const event of events) search.apply(event);
+  return searchTogether([planted], options).searches[0]!;
+}
+
+/** The real search of several scenarios, which take turns. */
+export function searchTogether(scenarios: PlantedPlanner[], options: SearchOptions) {
+  const { strategy, budget, seed, concurrency = 1, sharesModel = true, events = [] } = options;
+  const { planner, score } = scenarios[0]!;
+  const fixed = { samples: SAMPLES, freshSamples: 3 * SAMPLES, hasExamples: true };
+  const settings = { planner, score, strategy, budget, seed, sharesModel, ...fixed } as StressSettings;
+  const ids = scenarios.map((_, index) => `planted${index || ""}`);
+  const shared = new SharedModel();
+  const searches = ids.map((id) => {
+    const measured = new Measurements({ id, entities: [], examples: [], rewards: REWARDS }, settings);
+    return new ScenarioSearch(measured, strategyFor(measured, shared), (event) => events.push(event));
+  });
+  for (const event of events) searches[ids.indexOf(event.scenario)]!.apply(event);
+  const nextSlot = (): SampleSlot | undefined => {
+    for (const search of [...searches].sort((a, b) => a.spent - b.spent)) {
+      const slot = search.nextSample();
+      if (slot) return slot;
+    }
+    return undefined;
+  };
   const pending: SampleSlot[] = [];
   for (;;) {
-    const slot = pending.length < concurrency ? search.nextSample() : undefined;
+    const slot = pending.length < concurrency ? nextSlot() : undefined;
     if (slot) {
       pending.push(slot);
       continue;
     }
     const done = pending.shift();
-    if (!done) return search;
-    const sample = planted.sample(done.state, randomStream(seed, sampleKey(done)));
-    events.push({ type: "sample", ...done, sample });
-    search.apply(events.at(-1)!);
+    if (!done) return { searches, shared };
+    const at = ids.indexOf(done.scenario);
+    events.push(sampled(scenarios[at]!, done, seed));
+    searches[at]!.apply(events.at(-1)!);
   }
+}
+
+function sampled(planted: PlantedPlanner, slot: SampleSlot, seed: number): SampleEvent {
+  return { type: "sample", ...slot, sample: planted.sample(slot.state, randomStream(seed, sampleKey(slot))) };
+}
+
+/** Each scenario's five worst states, with their minimal sets after fresh samples. */
+export function findingsOf(scenarios: PlantedPlanner[], options: SearchOptions) {
+  const { searches, shared } = searchTogether(scenarios, options);
+  return searches.map(({ measured, strategy }, at) => {
+    const planted = scenarios[at]!;
+    const worst = (strategy.worstFirst?.() ?? measured.worstFirst()).slice(0, 5);
+    const proposed = proposeMinimal(measured, worst, shared);
+    for (const state of [...worst, ...proposed]) {
+      for (let index = 0; index < measured.settings.freshSamples; index++) {
+        measured.add(sampled(planted, { scenario: measured.scenario.id, phase: "fresh", state, index }, options.seed));
+      }
+    }
+    const minimal = worst.map((state, rank) => verifiedMinimal(measured, state, proposed[rank])!.perturbations);
+    return { planted, worst, minimal };
+  });
+}
+
+/**
+ * `exact`: the set is what is left of the state when every fault that adds nothing to its true score is dropped.
+ * `sound`: each of its faults adds to its true score, and it keeps 70% of the state's true rise.
+ */
+export function judgeMinimal({ truth, space }: PlantedPlanner, state: State, minimal: State) {
+  const idleIn = (set: State): State | undefined =>
+    set
+      .filter((name) => space.toggles.includes(name))
+      .map((name) => set.filter((other) => other !== name))
+      .filter((subset) => truth(subset) >= truth(set))
+      .sort((a, b) => truth(b) - truth(a))[0];
+  let right = state;
+  for (let next = idleIn(right); next; next = idleIn(right)) right = next;
+  const rise = (set: State): number => truth(set) - truth(unperturbed(state));
+  return { exact: keyOf(minimal) === keyOf(right), sound: !idleIn(minimal) && rise(minimal) >= 0.7 * rise(state) };
 }

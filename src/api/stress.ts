@@ -115,6 +115,7 @@ async function start(given: StressOptions): Promise<StressSummary | Estimate> {
     scenarios: recorded?.length ?? options.scenarios ?? DEFAULT_SCENARIOS,
     collectWith: options.collectWith ?? (hasExpert ? "expert" : "target"),
     freshSamples: freshBatches * samples,
+    sharesModel: true,
   };
   return startRun(stressJob, settings, recorded ?? [], options, () => {
     const { scenarios, freshSamples } = settings;

@@ -13,6 +13,7 @@ import {
 } from "../stress/findings.ts";
 import { type FreshScore, type Measurements, readMeasurements, WORST_REPORTED } from "../stress/measurements.ts";
 import { type MinimalSet, verifiedMinimal } from "../stress/minimal.ts";
+import { type MostHarmful, mostHarmful } from "../stress/most-harmful.ts";
 import { isMostlyInvalid, type Sample, type ScoreName, uncertainty } from "../stress/scores.ts";
 import type { StressSettings } from "../stress/settings.ts";
 import { type State, unperturbed } from "../stress/space.ts";
@@ -68,6 +69,8 @@ export interface StressSummary extends RunOverview {
   /** The share of decisions that differ from the unperturbed one. Without perturbation it is sampling alone. */
   inconsistency: { perturbed: number | null; unperturbed: number | null };
   effects: Effect[];
+  /** `null` when none is clear. */
+  mostHarmful: MostHarmful | null;
   /** Only the clear ones. */
   interactions: Interaction[];
   scenarios: ScenarioSummary[];
@@ -130,6 +133,7 @@ export function summariseStress(store: RunStore): StressSummary {
   const samples = measurements.flatMap(({ visited }) =>
     [...visited.values()].flatMap((each) => [each.search, each.fresh].flat()),
   );
+  const effects = effectsOf(measurements);
   const errored = samples.filter((sample) => sample.outcome === "errored");
   const inconsistencyWhere = (isPerturbed: boolean): number | null => {
     const rates = scenarios
@@ -151,7 +155,8 @@ export function summariseStress(store: RunStore): StressSummary {
       advice: adviceFor(reason) ?? errored.find((sample) => sample.reason === reason)!.detail,
     })),
     inconsistency: { perturbed: inconsistencyWhere(true), unperturbed: inconsistencyWhere(false) },
-    effects: effectsOf(measurements),
+    effects,
+    mostHarmful: mostHarmful(measurements, effects),
     interactions: interactionsOf(measurements),
     scenarios,
   };

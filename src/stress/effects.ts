@@ -7,7 +7,7 @@ import type { State } from "./space.ts";
 const MOST_PAIRED = 7;
 const ROWS_PER_PAIR = 4;
 /** In half-widths of the 95% interval: about 3.1 standard errors, which allows for having tried up to 21 pairs. */
-const CLEAR = 1.6;
+export const CLEAR = 1.6;
 const ROUNDING = 1e-9;
 
 export interface Effect {
@@ -35,9 +35,10 @@ interface Regression {
 }
 
 const rawScore: Measure = (measured, state) => measured.rawScore(state);
+export const MEASURES = { score: rawScore, inconsistency: inconsistencyOf, invalidRate: invalidRateOf };
 
 /** An estimate in half-widths of its interval. */
-function clarity(coefficient: Coefficient | null | undefined): number {
+export function clarity(coefficient: Coefficient | null | undefined): number {
   if (!coefficient?.interval || Math.abs(coefficient.estimate) < ROUNDING) return 0;
   return Math.abs(coefficient.estimate) / Math.max(ROUNDING, coefficient.interval[1] - coefficient.estimate);
 }
@@ -95,9 +96,7 @@ function widened({ estimate, interval }: Coefficient, factor: number): Coefficie
 
 /** The largest rise comes first. */
 export function effectsOf(scenarios: readonly Measurements[]): Effect[] {
-  const [score, inconsistency, invalidRate] = [rawScore, inconsistencyOf, invalidRateOf].map((measure) =>
-    regression(scenarios, measure),
-  );
+  const [score, inconsistency, invalidRate] = Object.values(MEASURES).map((measure) => regression(scenarios, measure));
   const size = (effect: Effect): number => effect.score?.estimate ?? -Number.MAX_VALUE;
   return score!.names
     .map((perturbation, index) => ({

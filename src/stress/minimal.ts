@@ -1,10 +1,15 @@
 import { mean } from "../numeric/statistics.ts";
 import type { FreshScore, Measurements } from "./measurements.ts";
-import { finalModel } from "./score-model.ts";
+import type { ScoreModel } from "./score-model.ts";
+import type { SharedModel } from "./shared-model.ts";
 import { keyOf, type State, unperturbed } from "./space.ts";
 
 /** The share of a state's rise over the unperturbed score that a subset must keep. Measuring is noisier than the model. */
 const KEPT = { proposed: 0.85, measured: 0.7 };
+/** A perturbation matters when it adds this share of the state's rise, in at least this share of the model's draws. */
+const MATTERS = { rise: 0.03, draws: 0.5 };
+/** In standard errors: a subset that falls short by less may only have been unlucky. */
+const CLEARLY_SHORT = 1.645;
 
 export interface MinimalSet {
   /** The smallest subset that stayed bad on fresh samples, which may be the whole state. It keeps the style. */
@@ -14,23 +19,41 @@ export interface MinimalSet {
   rejected?: { perturbations: State; fresh: FreshScore };
 }
 
-/** For each state, drops the perturbation that the model misses least, for as long as the rest is expected to stay bad. */
-export function proposeMinimal(measured: Measurements, states: readonly State[]): State[] {
-  const model = finalModel(measured);
+/** For each state, drops the perturbation that the model misses least, until it would miss each of the rest. */
+export function proposeMinimal(measured: Measurements, states: readonly State[], shared: SharedModel): State[] {
+  const model = shared.final(measured);
   if (!model) return [...states];
   return states.map((state) => {
-    const base = model.expected(unperturbed(state));
-    const enough = threshold(base, model.expected(state), KEPT.proposed);
+    const spare = measured.settings.sharesModel ? byDraws(measured, model, state) : byMean(model, state);
     for (let kept = state; ; ) {
       const [best] = kept
         .filter((name) => measured.space.toggles.includes(name))
         .map((name) => kept.filter((other) => other !== name))
-        .map((subset) => ({ subset, score: model.expected(subset) }))
-        .sort((a, b) => b.score - a.score);
-      if (!best || best.score < enough) return kept;
+        .map((subset) => ({ subset, spare: spare(subset, kept) }))
+        .sort((a, b) => b.spare - a.spare);
+      if (!best || best.spare < 0) return kept;
       kept = best.subset;
     }
   });
+}
+
+/** Negative when the step from `kept` to `subset` loses too much. */
+type Spare = (subset: State, kept: State) => number;
+
+function byDraws({ space }: Measurements, { posterior }: ScoreModel, state: State): Spare {
+  const rise = Math.max(0, posterior.mean(space.bits(state)) - posterior.mean(space.bits(unperturbed(state))));
+  return (subset, kept) => {
+    const [after, before] = [space.bits(subset), space.bits(kept)];
+    return (
+      MATTERS.draws - mean(posterior.draws.map((draw) => Number(draw(before) - draw(after) > MATTERS.rise * rise)))
+    );
+  };
+}
+
+/** The rule of runs without `sharesModel`. */
+function byMean(model: ScoreModel, state: State): Spare {
+  const enough = threshold(model.expected(unperturbed(state)), model.expected(state), KEPT.proposed);
+  return (subset) => model.expected(subset) - enough;
 }
 
 /** `null` until the state and its proposed subset have all their fresh samples, and when the state got no score. */
@@ -43,7 +66,20 @@ export function verifiedMinimal(measured: Measurements, state: State, proposed: 
   if (keyOf(proposed) === keyOf(state)) return whole;
   const calm = measured.batchScores(measured.visited.get(keyOf(unperturbed(state)))?.search ?? []);
   const enough = threshold(calm.length > 0 ? mean(calm) : whole.fresh.score, whole.fresh.score, KEPT.measured);
-  return subset.fresh.score !== null && subset.fresh.score >= enough ? subset : { ...whole, rejected: subset };
+  const margin = measured.settings.sharesModel ? CLEARLY_SHORT * shortfallError(measured) : 0;
+  return subset.fresh.score !== null && subset.fresh.score >= enough - margin ? subset : { ...whole, rejected: subset };
+}
+
+/** The standard error of a subset's fresh score less its threshold, from how batches of one state differ. */
+function shortfallError(measured: Measurements): number {
+  const repeated = [...measured.visited.values()]
+    .map(({ search, fresh }) => [...measured.batchScores(search), ...measured.batchScores(fresh)])
+    .filter((scores) => scores.length > 1);
+  if (repeated.length === 0) return 0;
+  const squares = repeated.flatMap((scores) => scores.map((score) => (score - mean(scores)) ** 2));
+  const variance = squares.reduce((sum, square) => sum + square, 0) / (squares.length - repeated.length);
+  const batches = measured.settings.freshSamples / measured.settings.samples;
+  return Math.sqrt(variance * ((1 + KEPT.measured ** 2) / batches + (1 - KEPT.measured) ** 2));
 }
 
 function threshold(base: number, score: number, share: number): number {

@@ -16,6 +16,7 @@ import { proposeMinimal } from "./minimal.ts";
 import { type PlanEvent, ScenarioSearch } from "./scenario-search.ts";
 import { collectScenarios, rewardFor, type ScenariosEvent, type StressScenario } from "./scenarios.ts";
 import type { StressSettings } from "./settings.ts";
+import { SharedModel } from "./shared-model.ts";
 import { keyOf, PerturbationSpace } from "./space.ts";
 import { strategyFor } from "./strategies/index.ts";
 
@@ -29,10 +30,14 @@ export interface PlanningParts {
 /** Collects scenarios, searches each, and measures its worst states again. It does only what the run has left to do. */
 export async function runStress(run: ActiveRun, settings: StressSettings, parts: PlanningParts): Promise<string> {
   const scenarios = await scenariosOf(run, settings, parts);
+  const shared = new SharedModel();
   const searches = new Map(
     scenarios.map((scenario) => {
       const measured = new Measurements(scenario, settings);
-      return [scenario.id, new ScenarioSearch(measured, strategyFor(measured), (event) => run.store.append(event))];
+      return [
+        scenario.id,
+        new ScenarioSearch(measured, strategyFor(measured, shared), (event) => run.store.append(event)),
+      ];
     }),
   );
   for (const event of run.store.events<PlanEvent | SampleEvent>("plan", "sample")) {
@@ -49,7 +54,7 @@ export async function runStress(run: ActiveRun, settings: StressSettings, parts:
   await searchAll(run, [...searches.values()], takeSample);
   await run.map(
     "measure again",
-    [...searches.values()].flatMap((each) => freshSlots(run, each)),
+    [...searches.values()].flatMap((each) => freshSlots(run, each, shared)),
     takeSample,
   );
   const isSpent = ({ spent }: ScenarioSearch): boolean => settings.budget - spent < 2 * settings.samples;
@@ -72,7 +77,7 @@ export async function sampleAt(
   return event;
 }
 
-/** Each free slot goes to the scenario with the least in flight, so that every strategy waits on few results. */
+/** Each free slot goes to the scenario with the least in flight, so that every strategy waits on few results. Among equals they take turns, and so learn from each other. */
 async function searchAll(
   run: ActiveRun,
   searches: ScenarioSearch[],
@@ -84,7 +89,7 @@ async function searchAll(
   const unfinished = new Set(searches);
   run.progress({ stage: "search", done, total });
   await run.pool(() => {
-    for (const search of [...unfinished].sort((a, b) => a.inFlight - b.inFlight)) {
+    for (const search of [...unfinished].sort((a, b) => a.inFlight - b.inFlight || a.spent - b.spent)) {
       const slot = search.nextSample();
       if (!slot) {
         if (search.isIdle) unfinished.delete(search);
@@ -103,10 +108,10 @@ async function searchAll(
 }
 
 /** Fixes the order of the worst states, proposes their minimal sets, and lists the fresh samples that both lack. */
-function freshSlots(run: ActiveRun, { measured, strategy }: ScenarioSearch): SampleSlot[] {
+function freshSlots(run: ActiveRun, { measured, strategy }: ScenarioSearch, shared: SharedModel): SampleSlot[] {
   const scenario = measured.scenario.id;
   const states = (strategy.worstFirst?.() ?? measured.worstFirst()).slice(0, WORST_REPORTED);
-  const proposed = measured.settings.freshSamples > 0 ? proposeMinimal(measured, states) : undefined;
+  const proposed = measured.settings.freshSamples > 0 ? proposeMinimal(measured, states, shared) : undefined;
   run.store.append<WorstEvent>({ type: "worst", scenario, states, proposed });
   const distinct = new Map([...states, ...(proposed ?? [])].map((state) => [keyOf(state), state]));
   return [...distinct.values()].flatMap((state) =>

@@ -25,4 +25,6 @@ export interface StressSettings extends PlanningSettings {
   collectWith: "expert" | "target";
   /** For each of the worst states and their minimal sets, outside the budget. */
   freshSamples: number;
+  /** Absent in runs from before scenarios shared a model. Those go on, and are reported, by the rules that they began with. */
+  sharesModel?: boolean;
 }

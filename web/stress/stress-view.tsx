@@ -1,9 +1,10 @@
 import type { JSX } from "preact";
+import { harmText } from "../../src/report/harm-text.ts";
 import type { PageScenario, StressPageData } from "../../src/report/page/stress-data.ts";
 import type { ScoreName } from "../../src/stress/scores.ts";
 import { keyOf } from "../../src/stress/space.ts";
 import { Badge, Banner, Card, count, href, percent, plural, Stat, useRoute } from "../ui/index.ts";
-import { Change, decimal, domainOf, Perturbations, signed, Table, toneOf } from "./parts.tsx";
+import { Change, decimal, domainOf, Perturbations, Table } from "./parts.tsx";
 import { ScenarioView } from "./scenario-view.tsx";
 import { Situation } from "./situation.tsx";
 import { StateView } from "./state-view.tsx";
@@ -69,19 +70,16 @@ function ScenarioTile({ scenario }: { scenario: PageScenario }): JSX.Element {
 }
 
 function Findings({ data }: { data: StressPageData }): JSX.Element {
-  const { effects, inconsistency, samples, scenarios, scenarioCount, errors } = data;
-  const [strongest] = effects
-    .filter(({ score }) => toneOf(score) === "fail")
-    .sort((a, b) => b.score!.estimate - a.score!.estimate);
+  const { mostHarmful, inconsistency, samples, scenarios, scenarioCount, errors } = data;
   const cut = scenarioCount > scenarios.length ? ` These are the worst ${scenarios.length} of ${scenarioCount}.` : "";
   return (
     <div class="stack">
       <div class="stats stress-stats">
         <Stat
           label="Most harmful"
-          value={strongest?.perturbation ?? "None is clear"}
-          note={strongest ? `${signed(strongest.score!.estimate)} on the score` : "no interval lies above zero"}
-          tone={strongest && "fail"}
+          value={mostHarmful?.perturbation ?? "None is clear"}
+          note={mostHarmful ? harmText(mostHarmful) : "on the score, inconsistency or invalid replies"}
+          tone={mostHarmful ? "fail" : undefined}
         />
         <Stat
           label="Decisions changed"

@@ -1,6 +1,7 @@
 import { mean } from "../../numeric/statistics.ts";
 import type { Edge } from "../../stress/findings.ts";
 import { actionText } from "../../stress/prompt.ts";
+import { harmText } from "../harm-text.ts";
 import type { ScenarioSummary, StressSummary, WorstState } from "../stress-summary.ts";
 import { costSection, heading, undecidedLines } from "./overview.ts";
 import { decimal, estimateText, sharesText, stateText } from "./planning-text.ts";
@@ -19,6 +20,7 @@ export function stressReport(summary: StressSummary): string {
       `Stress test of ${target} in ${environment} (strategy ${strategy}; the score is ${meaning}, and higher is worse)`,
       summary,
     ),
+    harmLine(summary),
     effectsSection(summary),
     ...shown.map(scenarioSection),
     scenarios.length > shown.length &&
@@ -26,6 +28,13 @@ export function stressReport(summary: StressSummary): string {
     repliesSection(summary),
     costSection(summary),
   );
+}
+
+function harmLine({ mostHarmful }: StressSummary): string {
+  const text = mostHarmful
+    ? `${oneLine(mostHarmful.perturbation)}, ${oneLine(harmText(mostHarmful), 200)}`
+    : "none is clear";
+  return wrapped("Most harmful: ", `${text}.`);
 }
 
 function effectsSection({ effects, interactions, inconsistency, samples }: StressSummary): string | false {

@@ -9,8 +9,8 @@ export interface Plan {
 }
 
 /**
- * Decides which states of one scenario to measure. It reads results from the scenario's `Measurements`, and its own
- * state changes only in `started` and `ended`, so replaying those calls restores it.
+ * Decides which states of one scenario to measure. It reads results from the scenario's `Measurements` and the run's
+ * `SharedModel`, and its own state changes only in `started` and `ended`, so replaying those calls restores it.
  */
 export interface StressStrategy {
   /** `undefined` when there is nothing to start until a pending plan ends, or ever. */

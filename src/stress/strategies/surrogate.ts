@@ -1,7 +1,8 @@
 import { gaussian, pick, pickBest, type Random } from "../../numeric/random.ts";
-import { fitSparse, type Surface } from "../../numeric/sparse-regression.ts";
+import { fitSparse, isFlat, type Surface } from "../../numeric/sparse-regression.ts";
 import { type Measurements, WORST_REPORTED } from "../measurements.ts";
-import { finalModel, ScoreModel, type StateScores } from "../score-model.ts";
+import { rowsOf, ScoreModel, type StateScores } from "../score-model.ts";
+import type { SharedModel } from "../shared-model.ts";
 import { keyOf, type State } from "../space.ts";
 import { randomStrategy } from "./listing.ts";
 import type { Plan, StressStrategy } from "./strategy.ts";
@@ -21,14 +22,17 @@ interface Asked extends StateScores {
   isPending: boolean;
 }
 
-/** Thompson sampling on a Bayesian regression of the score on the perturbations and their pairs. */
+/** Thompson sampling on a Bayesian regression of the score on the perturbations and their pairs, which borrows from the other scenarios. */
 export class SurrogateStrategy implements StressStrategy {
   private readonly asked = new Map<string, Asked>();
   private readonly order: Asked[] = [];
   private plans = 0;
   private pending = 0;
 
-  constructor(private readonly measured: Measurements) {}
+  constructor(
+    private readonly measured: Measurements,
+    private readonly shared: SharedModel,
+  ) {}
 
   started({ states: [state], batches = 1 }: Plan): void {
     const key = keyOf(state!);
@@ -45,6 +49,7 @@ export class SurrogateStrategy implements StressStrategy {
     const scores = this.measured.batchScores(this.measured.visit(state!).search);
     Object.assign(this.asked.get(keyOf(state!))!, { scores, isPending: false });
     this.pending--;
+    this.shared.noteResult();
   }
 
   next(random: Random): Plan | undefined {
@@ -57,14 +62,18 @@ export class SurrogateStrategy implements StressStrategy {
     const known = this.known();
     if (!known.some(({ scores }) => scores.length > 0)) return anyNew();
 
-    const model = new ScoreModel((state) => space.bits(state), known, random, DRAWS);
+    const common = this.shared.common();
+    const borrowed = common && (progress < PHASES.closing ? pick(random, common.draws) : common.mean);
+    const rows = rowsOf(space, known);
+    const model = new ScoreModel(space, known, fitSparse(rows, random, DRAWS, borrowed));
     const worth = this.worth(known, random);
     const ranked = known
       .filter(({ scores }) => scores.length > 0)
       .map((each) => ({ ...each, harm: this.measured.harm(each.state, model.expected(each.state)) }))
       .sort((a, b) => b.harm - a.harm);
     const surfaces = progress < PHASES.closing ? model.posterior.draws : [model.posterior.mean];
-    const surface = pick(random, surfaces);
+    // Where nothing has made a difference yet, every other state tries what does elsewhere.
+    const surface = borrowed && isFlat(rows) && this.plans % 2 === 0 ? borrowed.surface : pick(random, surfaces);
     const imagined = (state: State): number =>
       worth(state, model.expected(state, surface) + model.ownDoubt(state) * gaussian(random));
     const fresh = this.bestUnvisited(pick(random, ranked.slice(0, WORST_REPORTED)).state, imagined, random);
@@ -84,7 +93,7 @@ export class SurrogateStrategy implements StressStrategy {
   }
 
   worstFirst(): State[] {
-    const model = finalModel(this.measured);
+    const model = this.shared.final(this.measured);
     return this.measured
       .scored()
       .map(({ state }) => ({ state, harm: this.measured.harm(state, model!.expected(state)) }))

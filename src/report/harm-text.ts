@@ -1,0 +1,9 @@
+import type { MostHarmful } from "../stress/most-harmful.ts";
+
+const RAISED = { score: "the score", inconsistency: "inconsistency", invalidRate: "invalid replies" };
+
+/** What the most harmful perturbation does, in the same words in the terminal and on the page. */
+export function harmText({ measure, change: { estimate }, against }: MostHarmful): string {
+  const size = estimate < 0.01 ? estimate.toPrecision(2) : estimate.toFixed(2);
+  return `+${size} on ${RAISED[measure]}${against ? `, against ${against}` : ""}`;
+}
