@@ -1,12 +1,14 @@
 import type { Environment } from "../environments/environment.ts";
 import { InputError } from "../input/input-error.ts";
-import { OptionError, oneOf, wholeNumber } from "../input/options.ts";
+import { isText, OptionError, oneOf, option, wholeNumber } from "../input/options.ts";
 import type { Estimate } from "../report/estimate.ts";
 import { type RolloutSummary, summariseRollout } from "../report/rollout-summary.ts";
+import { runCrashReplay } from "../stress/crashes/run-crash-replay.ts";
 import { episodeSeed, expertPolicy, play } from "../stress/episodes.ts";
 import { type Arm, type RolloutSettings, runRollout } from "../stress/run-rollout.ts";
 import type { PlanningSettings } from "../stress/settings.ts";
 import { PerturbationSpace } from "../stress/space.ts";
+import { crashReplaySettings } from "./crash-replay.ts";
 import { type Job, startRun } from "./execute.ts";
 import { readProfiles } from "./monitor.ts";
 import {
@@ -21,7 +23,12 @@ import { parseRunOptions } from "./role-options.ts";
 import type { Runner } from "./run-options.ts";
 import { names, path } from "./run-options.ts";
 
-export interface RolloutOptions extends PlanningOptions {
+export interface RolloutOptions extends Omit<PlanningOptions, "target"> {
+  /** Only `replay` can do without one: it then plays the recorded decision. */
+  target?: PlanningOptions["target"];
+  /** A stress run, and the id of the crash of it to replay; its first by default. */
+  replay?: string;
+  crash?: string;
   episodes?: number;
   maxSteps?: number;
   /** Such as `["style:aggressive", "remove:speed", "noise"]`. */
@@ -37,6 +44,8 @@ const schema = planningSchema.extend({
   episodes: wholeNumber(1).default(5),
   maxSteps: wholeNumber(1).default(1000),
   perturbations: names.optional(),
+  replay: path.optional(),
+  crash: option<string>("the id of a crash", isText).optional(),
   steer: path.optional(),
   towards: oneOf(["best", "worst", "both"]).optional(),
   monitor: path.optional(),
@@ -45,14 +54,15 @@ const schema = planningSchema.extend({
 export const rolloutJob: Job<RolloutSettings, RolloutSummary> = {
   kind: "rollout",
   async prepare(settings, resources) {
-    if (settings.target === "expert") {
+    const work = settings.replay ? runCrashReplay : runRollout;
+    if (settings.target === "expert" || settings.replay?.action !== undefined) {
       const environment = await prepareSimulator(settings, resources);
-      return (run) => runRollout(run, settings, { environment });
+      return (run) => work(run, settings, { environment });
     }
     const partsFor = await preparePlanning(settings, resources);
     return (run) => {
       const parts = partsFor(run);
-      return runRollout(run, settings, { ...parts, environment: parts.environment! });
+      return work(run, settings, { ...parts, environment: parts.environment! });
     };
   },
   summarise: summariseRollout,
@@ -72,7 +82,7 @@ function learnedFrom(run: string, planning: PlanningSettings, options: RolloutOp
 }
 
 async function start(given: RolloutOptions): Promise<RolloutSummary | Estimate> {
-  const options = parseRunOptions(schema, given);
+  const options = parseRunOptions(schema, given?.replay ? { ...given, target: given.target ?? "expert" } : given);
   const { episodes, maxSteps, steer, monitor, towards = "both", samples = steer || monitor ? 5 : 1 } = options;
   const { settings: planning, opened, hasExpert, typical } = await resolvePlanning(options, samples);
   if (!planning.isSimulated) {
@@ -100,9 +110,11 @@ async function start(given: RolloutOptions): Promise<RolloutSummary | Estimate> 
     arms: ["plain", ...(steer ? steered : [])],
     steer: steer === undefined ? undefined : learnedFrom(steer, planning, options),
     monitor: monitor === undefined ? undefined : learnedFrom(monitor, planning, options),
+    ...crashReplaySettings(given, planning),
   };
   return startRun(rolloutJob, settings, [], options, async () => {
     if (options.target === "expert") return [];
+    if (settings.replay) return planningDemands(settings, typical, episodes);
     const seed = episodeSeed(options.seed, "rollout", 0);
     const steps = hasExpert ? (await play(opened as Environment, seed, expertPolicy, maxSteps)).length : maxSteps;
     return planningDemands(settings, typical, episodes * steps * samples * (settings.arms.length + (monitor ? 1 : 0)));

@@ -11,6 +11,7 @@ import { STRESS_STRATEGIES, type StressSettings } from "../stress/settings.ts";
 import { mostDissimilarFirst } from "../stress/similarity.ts";
 import { PerturbationSpace } from "../stress/space.ts";
 import { type Job, startRun } from "./execute.ts";
+import { huntCalls, withHunt } from "./hunt.ts";
 import { type PlanningOptions, planningSchema, preparePlanning, resolvePlanning } from "./planning.ts";
 import { planningDemands } from "./planning-estimate.ts";
 import { parseRunOptions } from "./role-options.ts";
@@ -27,6 +28,8 @@ export interface StressOptions extends PlanningOptions {
   score?: ScoreName;
   /** The search's calls to the target, for each scenario. */
   budget?: number;
+  /** The share of the budget that hunts for crashes where the planner proves fragile. 0 splits it evenly. */
+  hunt?: number;
   scenarios?: number;
   collectWith?: "expert" | "target";
   freshSamples?: number;
@@ -40,6 +43,7 @@ const schema = planningSchema.extend({
   strategy: oneOf(STRESS_STRATEGIES).default("surrogate"),
   score: oneOf(SCORES).optional(),
   budget: wholeNumber(1).optional(),
+  hunt: option<number>("a share from 0 to 1, such as 0.5", isWeight).optional(),
   scenarios: wholeNumber(1).optional(),
   collectWith: oneOf(["expert", "target"]).optional(),
   freshSamples: wholeNumber(0).optional(),
@@ -109,24 +113,26 @@ async function start(given: StressOptions): Promise<StressSummary | Estimate> {
   // Whole batches, so that a fresh score is on the scale of a raw one. The worst states then add about a quarter to the cost.
   const usualBatches = Math.min(4, Math.max(1, Math.round(budget / 4 / WORST_REPORTED / samples)));
   const freshBatches = options.freshSamples === undefined ? usualBatches : Math.ceil(options.freshSamples / samples);
-  const settings: StressSettings = {
+  const evenly: StressSettings = {
     ...planning,
     ...{ planner, strategy, score, budget },
     scenarios: recorded?.length ?? options.scenarios ?? DEFAULT_SCENARIOS,
     collectWith: options.collectWith ?? (hasExpert ? "expert" : "target"),
     freshSamples: freshBatches * samples,
   };
+  const log = isEnvironment(opened) ? undefined : opened.scenarios;
+  const settings = withHunt(evenly, options.hunt, { hasExpert, log, chosen: recorded });
   return startRun(stressJob, settings, recorded ?? [], options, () => {
     const { scenarios, freshSamples } = settings;
     const searched = Math.min(
-      budget,
+      settings.budget,
       strategy === "surrogate" ? Infinity : new PerturbationSpace(planner, planning.hasExamples).size * samples,
     );
     // Each worst state is measured again, and so is its smallest set.
     return planningDemands(
       settings,
       typical,
-      scenarios * (searched + 2 * WORST_REPORTED * freshSamples),
+      scenarios * (searched + 2 * WORST_REPORTED * freshSamples) + huntCalls(settings),
       scenarios * EXAMPLES_SHOWN,
     );
   });

@@ -7,7 +7,7 @@ import { checkPlanner, PLANNER_KEYS, type PlannerFields } from "./planner-file/p
 import { checkExample, checkSituation, type Vocabulary } from "./planner-file/situation.ts";
 
 const ENDINGS = ["crash", "goal", "timeout", "ended"] as const;
-const EPISODE_KEYS = ["observe", "step", "preview", "expert", "scene", "close"];
+const EPISODE_KEYS = ["observe", "step", "preview", "expert", "varyOthers", "scene", "close"];
 
 const propertyOf = (key: string): string => (key === "fault-weights" ? "faultWeights" : key);
 
@@ -57,8 +57,8 @@ function stepResultOf(field: Field): StepResult {
 function checkEpisode(field: Field, vocabulary: Vocabulary, source: string): Episode {
   refuseTypos(field, EPISODE_KEYS, "an episode: an object with observe() and step(action)");
   const [observe, step] = [methodOf(field, "observe", source), methodOf(field, "step", source)];
-  const [preview, expert, scene, close] = ["preview", "expert", "scene", "close"].map((name) =>
-    field.at(name).optional(() => methodOf(field, name, source)),
+  const [preview, expert, varyOthers, scene, close] = ["preview", "expert", "varyOthers", "scene", "close"].map(
+    (name) => field.at(name).optional(() => methodOf(field, name, source)),
   );
   const episode: Episode = {
     observe: async () => checkSituation((await observe()).fields(["entities", "actions"]), vocabulary),
@@ -74,6 +74,7 @@ function checkEpisode(field: Field, vocabulary: Vocabulary, source: string): Epi
       };
     };
   }
+  if (varyOthers) episode.varyOthers = async (seed) => void (await varyOthers(seed));
   if (scene) {
     // Unlike the other methods, this one is not awaited. The copy keeps later steps from changing the moment.
     episode.scene = () => {

@@ -66,6 +66,8 @@ export interface Episode {
   preview?(action: Action): Awaitable<StepResult>;
   /** A good action for the present situation, and why. It must not change the episode. */
   expert?(): Awaitable<{ action: Action; reasoning?: string }>;
+  /** Moves the other agents a little, within plausible bounds. One seed must always give one change. */
+  varyOthers?(seed: number): Awaitable<void>;
   /** Plain data from which the report page draws this moment. */
   scene?(): unknown;
   close?(): Awaitable<void>;

@@ -16,6 +16,7 @@ import { type MinimalSet, verifiedMinimal } from "../stress/minimal.ts";
 import { isMostlyInvalid, type Sample, type ScoreName, uncertainty } from "../stress/scores.ts";
 import type { StressSettings } from "../stress/settings.ts";
 import { type State, unperturbed } from "../stress/space.ts";
+import { type HuntSummary, summariseHunt } from "./crash-summary.ts";
 import { adviceFor, type Undecided } from "./outcome-counts.ts";
 import { type RunOverview, runOverview } from "./run-overview.ts";
 
@@ -71,6 +72,7 @@ export interface StressSummary extends RunOverview {
   /** Only the clear ones. */
   interactions: Interaction[];
   scenarios: ScenarioSummary[];
+  hunt?: HuntSummary;
 }
 
 function summariseScenario(measured: Measurements): ScenarioSummary {
@@ -154,5 +156,6 @@ export function summariseStress(store: RunStore): StressSummary {
     effects: effectsOf(measurements),
     interactions: interactionsOf(measurements),
     scenarios,
+    ...summariseHunt(store),
   };
 }

@@ -5,6 +5,8 @@ import { hash32 } from "../numeric/random.ts";
 export interface Origin {
   seed: number;
   actions: Action[];
+  /** The seed with which the other agents are then varied. */
+  variation?: number;
 }
 
 export interface Move {
@@ -28,12 +30,13 @@ export function episodeSeed(runSeed: number, purpose: string, episode: number): 
 
 export async function atMoment<Result>(
   environment: Environment,
-  { seed, actions }: Origin,
+  { seed, actions, variation }: Origin,
   use: (episode: Episode) => Result | Promise<Result>,
 ): Promise<Result> {
   const episode = await environment.start(seed);
   try {
     for (const action of actions) await episode.step(action);
+    if (variation !== undefined) await episode.varyOthers?.(variation);
     return await use(episode);
   } finally {
     await episode.close?.();
@@ -48,8 +51,14 @@ export function preview(environment: Environment, origin: Origin, action: Action
   return atMoment(environment, origin, (episode) => (episode.preview ? episode.preview(action) : episode.step(action)));
 }
 
-export function play(environment: Environment, seed: number, policy: Policy, maxSteps: number): Promise<Step[]> {
-  return atMoment(environment, { seed, actions: [] }, async (episode) => {
+/** Plays from a moment, or from the start of the episode with that seed. */
+export function play(
+  environment: Environment,
+  from: Origin | number,
+  policy: Policy,
+  maxSteps: number,
+): Promise<Step[]> {
+  return atMoment(environment, typeof from === "number" ? { seed: from, actions: [] } : from, async (episode) => {
     const steps: Step[] = [];
     while (steps.length < maxSteps && !steps.at(-1)?.ending) {
       // A copy, since a simulator may go on changing the objects that it hands out.

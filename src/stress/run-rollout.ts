@@ -1,7 +1,7 @@
 import { type Action, actionsIn, type Environment, type Episode, type Situation } from "../environments/environment.ts";
 import type { ActiveRun } from "../runs/active-run.ts";
 import { type Decision, validActions } from "./decide.ts";
-import { episodeSeed, expertPolicy, type Policy, play } from "./episodes.ts";
+import { episodeSeed, expertPolicy, type Origin, type Policy, play } from "./episodes.ts";
 import { ScenarioIndex } from "./monitor.ts";
 import type { ScenarioProfile } from "./profile.ts";
 import type { PlanningParts } from "./run-stress.ts";
@@ -17,6 +17,8 @@ export interface RolloutSettings extends PlanningSettings {
   maxSteps: number;
   perturbations: State;
   arms: Arm[];
+  /** A crash's moment, and its recorded decision unless the target is to decide afresh. */
+  replay?: { origin: Origin; action?: Action };
   /** Copied from the stress runs, so that this run resumes without them. */
   steer?: { run: string; profiles: ScenarioProfile[] };
   monitor?: { run: string; profiles: ScenarioProfile[] };

@@ -1,6 +1,7 @@
 import type { Environment, Scenario } from "../environments/environment.ts";
 import type { ActiveRun } from "../runs/active-run.ts";
 import { RunStopped } from "../runs/run-stopped.ts";
+import { runHunt } from "./crashes/run-hunt.ts";
 import type { Decide } from "./decide.ts";
 import { expertPolicy, type Policy } from "./episodes.ts";
 import {
@@ -52,6 +53,13 @@ export async function runStress(run: ActiveRun, settings: StressSettings, parts:
     [...searches.values()].flatMap((each) => freshSlots(run, each)),
     takeSample,
   );
+  if (settings.hunt)
+    await runHunt(
+      run,
+      settings.hunt,
+      [...searches.values()].map(({ measured }) => measured),
+      parts,
+    );
   const isSpent = ({ spent }: ScenarioSearch): boolean => settings.budget - spent < 2 * settings.samples;
   return [...searches.values()].some(isSpent) ? "budget" : "exhausted";
 }

@@ -1,3 +1,4 @@
+import type { Scenario } from "../environments/environment.ts";
 import type { DecidingSettings } from "./decide.ts";
 import type { ScoreName } from "./scores.ts";
 
@@ -16,11 +17,20 @@ export interface PlanningSettings extends DecidingSettings {
   samples: number;
 }
 
+/** The search of situations and perturbations together. */
+export interface HuntSettings {
+  /** The calls that each scenario gives up to it. */
+  budget: number;
+  /** A log's situations that are not among the scenarios. */
+  logged?: Scenario[];
+}
+
 export interface StressSettings extends PlanningSettings {
   strategy: (typeof STRESS_STRATEGIES)[number];
   score: ScoreName;
-  /** For each scenario. */
+  /** For each scenario's own search. */
   budget: number;
+  hunt?: HuntSettings;
   scenarios: number;
   collectWith: "expert" | "target";
   /** For each of the worst states and their minimal sets, outside the budget. */

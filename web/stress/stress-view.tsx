@@ -3,6 +3,7 @@ import type { PageScenario, StressPageData } from "../../src/report/page/stress-
 import type { ScoreName } from "../../src/stress/scores.ts";
 import { keyOf } from "../../src/stress/space.ts";
 import { Badge, Banner, Card, count, href, percent, plural, Stat, useRoute } from "../ui/index.ts";
+import { Crashes } from "./crashes.tsx";
 import { Change, decimal, domainOf, Perturbations, signed, Table, toneOf } from "./parts.tsx";
 import { ScenarioView } from "./scenario-view.tsx";
 import { Situation } from "./situation.tsx";
@@ -102,6 +103,7 @@ function Findings({ data }: { data: StressPageData }): JSX.Element {
         </Banner>
       ))}
       <Effects data={data} />
+      {data.hunt && <Crashes hunt={data.hunt} />}
       <Card
         title="Scenarios, worst first"
         note={`Each has the mean score of its worst states, and the fewest perturbations found to keep its worst one bad.${cut}`}

@@ -12,6 +12,8 @@ export const rolloutCommand: Command = {
     flag("--steer <run>", "path", "also play the best and worst states of a stress run's most similar scenario"),
     flag("--towards <which>", "text", "best, worst or both (default: both)"),
     flag("--monitor <run>", "path", "predict uncertain steps from a stress run, and score the predictions"),
+    flag("--replay <run>", "path", "replay a stress run's crash: as recorded, or with --target deciding afresh"),
+    flag("--crash <id>", "text", "the crash to replay (default: the first)"),
     flag("--samples <n>", "number", "decisions sampled at each step (default: 1, or 5 with --steer or --monitor)"),
     ...PLANNING_FLAGS,
     ...NEW_RUN_FLAGS,

@@ -10,6 +10,11 @@ export const stressCommand: Command = {
     flag("--strategy <name>", "text", "surrogate, whole, deep, shallow, random or exhaustive (default: surrogate)"),
     flag("--score <name>", "text", "entropy, diversity, reward or spread (default: entropy, or spread for vectors)"),
     flag("--budget <n>", "number", "the search's calls for each scenario (default: 60 states' worth)"),
+    flag(
+      "--hunt <share>",
+      "number",
+      "the share of the budget that hunts for crashes; 0 splits it evenly (default: up to 0.5 with --score reward)",
+    ),
     flag("--samples <n>", "number", "decisions sampled for each state (default: 5)"),
     flag("--scenarios <n>", "number", "scenarios to stress (default: 20, or all of a planner file's)"),
     flag("--collect-with <who>", "text", "expert or target: who plays the episodes that give the scenarios"),

@@ -2,6 +2,7 @@ import type { Action, Entity, Episode, Situation, StepResult } from "../environm
 import { rounded } from "../rounded.ts";
 import { length, type Vector } from "./half-planes.ts";
 import { replaceArrivals } from "./spawn.ts";
+import { varyHumans } from "./vary.ts";
 import { advance, CROWD, type CrowdWorld, distance, orcaVelocity, preferredVelocity, type Walker } from "./world.ts";
 
 /** One second. */
@@ -78,6 +79,10 @@ export class CrowdEpisode implements Episode {
     const { robot, remembered } = this.#world;
     const velocity = orcaVelocity(robot, remembered);
     return { action: [velocity.x, velocity.y], reasoning: explain(velocity, preferredVelocity(robot)) };
+  }
+
+  varyOthers(seed: number): void {
+    varyHumans(this.#world, seed);
   }
 
   scene(): CrowdScene {

@@ -4,6 +4,7 @@ import { rounded } from "../rounded.ts";
 import { advise } from "./expert.ts";
 import { DILU_CONFIG, HIGHWAY_ACTIONS, type Simulation } from "./simulation.ts";
 import { spawn } from "./spawn.ts";
+import { varyTraffic } from "./vary.ts";
 import type { Vehicle } from "./vehicle.ts";
 
 const CARS_SHOWN = 5;
@@ -55,6 +56,7 @@ function episodeOf(simulation: Simulation): Episode {
     step: (action) => play(simulation, action),
     preview: (action) => play(simulation.copy(), action),
     expert: () => advise(simulation, shown()),
+    varyOthers: (seed) => varyTraffic(simulation, seed),
     scene: (): HighwayScene => ({
       kind: "highway",
       lanes: simulation.config.lanes,

@@ -1,5 +1,6 @@
 import { withOriginInMetadata } from "../../cases/origin.ts";
 import type { RunStore } from "../../runs/run-store.ts";
+import type { AttemptEvent } from "../../stress/crashes/record.ts";
 import type { SampleEvent } from "../../stress/measurements.ts";
 import type { EpisodeEvent } from "../../stress/run-rollout.ts";
 import { modesOf, trialsOf } from "../trials.ts";
@@ -8,7 +9,11 @@ import { modeFinder } from "./graded-cases.ts";
 /** A line per case: the case in the native format, then what became of it. */
 export function* exportJsonl(store: RunStore): Generator<string> {
   // A stress run has a line per sample instead, and a rollout one per episode.
-  for (const { type: _type, ...row } of store.events<SampleEvent | EpisodeEvent>("sample", "episode")) {
+  for (const { type: _type, ...row } of store.events<SampleEvent | AttemptEvent | EpisodeEvent>(
+    "sample",
+    "attempt",
+    "episode",
+  )) {
     yield `${JSON.stringify(row)}\n`;
   }
   const { modes, errors } = modesOf(store);

@@ -2,6 +2,7 @@ import { mean } from "../../numeric/statistics.ts";
 import type { Edge } from "../../stress/findings.ts";
 import { actionText } from "../../stress/prompt.ts";
 import type { ScenarioSummary, StressSummary, WorstState } from "../stress-summary.ts";
+import { huntSection } from "./crash-text.ts";
 import { costSection, heading, undecidedLines } from "./overview.ts";
 import { decimal, estimateText, sharesText, stateText } from "./planning-text.ts";
 import { count, lines, oneLine, percent, sections, shellWord, table, wrapped } from "./text.ts";
@@ -20,6 +21,7 @@ export function stressReport(summary: StressSummary): string {
       summary,
     ),
     effectsSection(summary),
+    summary.hunt && huntSection(summary.hunt),
     ...shown.map(scenarioSection),
     scenarios.length > shown.length &&
       `These are the worst ${shown.length} of ${scenarios.length} scenarios. For all: weakspot report ${shellWord(run)} --json`,

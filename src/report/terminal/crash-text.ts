@@ -1,0 +1,36 @@
+import { actionText } from "../../stress/prompt.ts";
+import type { CrashSummary, HuntSummary } from "../crash-summary.ts";
+import { stateText } from "./planning-text.ts";
+import { count, inert, lines, oneLine, wrapped } from "./text.ts";
+
+function crashLines({ id, moment, perturbations, action, again, command }: CrashSummary): string {
+  const where = moment ? ` (seed ${moment.seed}, step ${moment.step})` : "";
+  const repeated = again ? ` Asked again, ${again.crashed} of ${again.of} decisions ended that way.` : "";
+  return lines(
+    `  ${oneLine(id, 60)}${where}`,
+    wrapped("    ", `${oneLine(actionText(action))} with ${stateText(perturbations)}.${repeated}`),
+    command && `    ${inert(command)}`,
+  );
+}
+
+export function huntSection({
+  isSimulated,
+  calls,
+  situations,
+  invalid,
+  errored,
+  crashes,
+  listed,
+}: HuntSummary): string {
+  const title = isSimulated
+    ? "Crashes that the expert avoids"
+    : "Situations in which it took the action that earns least";
+  const lost =
+    invalid + errored > 0 ? ` Of its decisions, ${count(invalid)} were invalid and ${count(errored)} errored.` : "";
+  return lines(
+    `${title}: ${crashes.length > 0 ? `${count(crashes.length)} distinct` : "none found"}`,
+    calls > 0 && wrapped("  ", `The hunt spent ${count(calls, "call")} on ${count(situations, "situation")}.${lost}`),
+    ...crashes.slice(0, listed).map(crashLines),
+    crashes.length > listed && `  These are the ${listed} with the fewest perturbations. --json has them all.`,
+  );
+}
