@@ -1,14 +1,16 @@
-/** npm run bench:crashes [-- --seeds N]. A synthetic driver that is fragile in a tenth of the highway's situations. */
+/** npm run bench:crashes [-- --seeds N --only WORD]. A synthetic driver that is fragile in a tenth of the highway's situations. */
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { FRAGILITIES, fragileTenth, huntPlanted } from "../test/fragile-planner.ts";
 
-const { values } = parseArgs({ options: { seeds: { type: "string", default: "5" } } });
+const { values } = parseArgs({
+  options: { seeds: { type: "string", default: "5" }, only: { type: "string", default: "" } },
+});
 /** Tests and trials use seeds below this one. */
 const FIRST_SEED = 1000;
-const SIZE = { scenarios: 20, budget: 60 };
+const SIZE = { scenarios: 20, budget: 40 };
 
 const row = (cells: string[]): void => console.log(`| ${cells.join(" | ")} |`);
 const folder = mkdtempSync(join(tmpdir(), "weakspot-crashes-"));
@@ -16,7 +18,8 @@ try {
   row(["Fragile when", "`--hunt`", "Distinct crashes, by seed", "Calls", "For 1,000 calls"]);
   row(Array(5).fill("---"));
   for (const [name, measure] of Object.entries(FRAGILITIES)) {
-    const isFragile = await fragileTenth(measure, 30);
+    if (!name.includes(values.only)) continue;
+    const isFragile = await fragileTenth(measure, 15);
     for (const hunt of [0, 0.5]) {
       const found: number[] = [];
       let spent = 0;

@@ -4,6 +4,7 @@ import type { ProbeSettings } from "../search/settings.ts";
 import type { AttemptEvent } from "../stress/crashes/record.ts";
 import type { SampleEvent } from "../stress/measurements.ts";
 import type { EpisodeEvent } from "../stress/run-rollout.ts";
+import type { StressSettings } from "../stress/settings.ts";
 import type { TrialEnd } from "../trials/trial.ts";
 
 // Both changes only leave a run with more to do. Resuming it then does that, as it would after any other stop.
@@ -13,9 +14,15 @@ export function withBudget({ header }: RunStore, budget: number): unknown {
   const settings = header.settings as Partial<ProbeSettings>;
   if (header.kind !== "probe" && header.kind !== "stress")
     throw new OptionError("budget", `extends only a probe or stress run, and this is a ${header.kind} run.`);
-  if (budget < settings.budget!)
-    throw new OptionError("budget", `is the new total, so it must be at least the run's ${settings.budget}.`);
-  return { ...settings, budget, ...(settings.confirmBudget === settings.budget && { confirmBudget: budget }) };
+  // A hunt keeps its calls, which are part of the total.
+  const moved = (header.settings as Partial<StressSettings>).hunt?.budget ?? 0;
+  if (budget < settings.budget! + moved)
+    throw new OptionError("budget", `is the new total, so it must be at least the run's ${settings.budget! + moved}.`);
+  return {
+    ...settings,
+    budget: budget - moved,
+    ...(settings.confirmBudget === settings.budget && { confirmBudget: budget }),
+  };
 }
 
 /** Takes back the results that errored. Their calls stay in the ledger. */

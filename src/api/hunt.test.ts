@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { weakspot } from "../../test/cli.ts";
-import { FRAGILITIES, fragileTenth, huntPlanted } from "../../test/fragile-planner.ts";
 import { runFolder } from "../../test/runs.ts";
 import { scratchFile, scratchFolder } from "../../test/scratch.ts";
+import { hash32 } from "../numeric/random.ts";
 import { stressReport } from "../report/terminal/stress-report.ts";
 import { rollout } from "./rollout.ts";
 import { resume } from "./stored-runs.ts";
@@ -71,6 +71,7 @@ test("the total stays scenarios × budget, the estimate covers it, and a capped 
   const options = { target: () => "Action: walk", freshSamples: 0, budget: 60 };
   const steady = await onLedge(options);
   expect(steady).toMatchObject({ cost: { calls: 240 }, hunt: { calls: 120, crashes: [] } });
+  await expect(resume(steady.run, { budget: 59 })).rejects.toThrow(/at least the run's 60/);
   expect(await onLedge({ ...options, dryRun: true })).toEqual(await onLedge({ ...options, hunt: 0, dryRun: true }));
 
   const whole = await onLedge({ freshSamples: 0, concurrency: 1 });
@@ -109,10 +110,27 @@ test("a log's further situations are tried near the fragile ones, and one withou
   await expect(stress({ ...options, environment: log(undefined) })).rejects.toThrow(/needs rewards/);
 });
 
-test("synthetic: the hunt finds over twice the crashes for each call of the even split", async () => {
-  const isFragile = await fragileTenth(FRAGILITIES["closing fastest on the nearest car"], 10);
-  const run = (hunt) => huntPlanted(runFolder(), isFragile, { seed: 1, scenarios: 12, budget: 50, hunt });
+test("synthetic: the hunt finds over twice the crashes of the even split, where a tenth of situations are fragile", async () => {
+  const path = {
+    ...ledge,
+    start(seed) {
+      let step = 0;
+      const reading = (name) => hash32(`${seed}/${step}/${name}`) % 100;
+      return {
+        observe: () => ({
+          entities: [{ name: "walker", place: reading("place"), wind: reading("wind"), slope: reading("slope") }],
+        }),
+        step: (action) =>
+          action === "jump" ? { reward: -1, ending: "crash" } : { reward: 1, ...(++step === 15 && { ending: "goal" }) },
+        expert: () => ({ action: "walk" }),
+      };
+    },
+  };
+  const target = ({ messages }) =>
+    /slope \d\.00/.test(messages.at(-1).content) ? jumper({ messages }) : "Action: walk";
+  const run = (hunt) =>
+    onLedge({ environment: path, target, hunt, scenarios: 10, budget: 100, freshSamples: 0, strategy: "random" });
   const [even, hunted] = [await run(0), await run(0.5)];
-  expect(hunted.calls).toBeLessThanOrEqual(even.calls);
-  expect(hunted.crashes.length).toBeGreaterThan(2 * Math.max(1, even.crashes.length));
-}, 180_000);
+  expect(hunted.cost.calls).toBeLessThanOrEqual(even.cost.calls);
+  expect(hunted.hunt.crashes.length).toBeGreaterThan(2 * Math.max(1, even.hunt.crashes.length));
+}, 120_000);
