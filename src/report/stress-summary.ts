@@ -17,6 +17,7 @@ import { type MostHarmful, mostHarmful } from "../stress/most-harmful.ts";
 import { isMostlyInvalid, type Sample, type ScoreName, uncertainty } from "../stress/scores.ts";
 import type { StressSettings } from "../stress/settings.ts";
 import { type State, unperturbed } from "../stress/space.ts";
+import { type HuntSummary, summariseHunt } from "./crash-summary.ts";
 import { adviceFor, type Undecided } from "./outcome-counts.ts";
 import { type RunOverview, runOverview } from "./run-overview.ts";
 
@@ -74,6 +75,7 @@ export interface StressSummary extends RunOverview {
   /** Only the clear ones. */
   interactions: Interaction[];
   scenarios: ScenarioSummary[];
+  hunt?: HuntSummary;
 }
 
 function summariseScenario(measured: Measurements): ScenarioSummary {
@@ -159,5 +161,6 @@ export function summariseStress(store: RunStore): StressSummary {
     mostHarmful: mostHarmful(measurements, effects),
     interactions: interactionsOf(measurements),
     scenarios,
+    ...summariseHunt(store),
   };
 }
