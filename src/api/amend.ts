@@ -1,6 +1,7 @@
 import { OptionError } from "../input/options.ts";
 import type { RunStore } from "../runs/run-store.ts";
 import type { ProbeSettings } from "../search/settings.ts";
+import type { AnswerEvent } from "../stress/baseline/answers.ts";
 import type { SampleEvent } from "../stress/measurements.ts";
 import type { EpisodeEvent } from "../stress/run-rollout.ts";
 import type { TrialEnd } from "../trials/trial.ts";
@@ -19,8 +20,11 @@ export function withBudget({ header }: RunStore, budget: number): unknown {
 
 /** Takes back the results that errored. Their calls stay in the ledger. */
 export function forgetErrors(store: RunStore): void {
-  store.dropEvents<TrialEnd | SampleEvent | EpisodeEvent>(["trial-end", "sample", "episode"], (event) => {
-    if (event.type === "episode") return event.ending === "errored";
-    return (event.type === "sample" ? event.sample : event.trial).outcome === "errored";
-  });
+  store.dropEvents<TrialEnd | SampleEvent | AnswerEvent | EpisodeEvent>(
+    ["trial-end", "sample", "answer", "episode"],
+    (event) => {
+      if (event.type === "episode") return event.ending === "errored";
+      return (event.type === "trial-end" ? event.trial : event.sample).outcome === "errored";
+    },
+  );
 }

@@ -13,6 +13,8 @@ const run = (options: Partial<StressOptions>) =>
     target: "planted",
     embedder: "lexical",
     scenarios: 2,
+    baselineBudget: 0,
+    whereBudget: 0,
     out: runFolder(),
     ...options,
   });

@@ -3,8 +3,9 @@ import { OptionError, oneOf, option, wholeNumber } from "../input/options.ts";
 import { suggest } from "../input/suggest.ts";
 import type { Estimate } from "../report/estimate.ts";
 import { type StressSummary, summariseStress } from "../report/stress-summary.ts";
+import { loggedInputs } from "../stress/baseline/situations.ts";
 import { WORST_REPORTED } from "../stress/measurements.ts";
-import { EXAMPLES_SHOWN } from "../stress/memory.ts";
+import { EXAMPLES_SHOWN, MEMORY_SIZE } from "../stress/memory.ts";
 import { runStress } from "../stress/run-stress.ts";
 import { SCORES, type ScoreName, scoresFitting } from "../stress/scores.ts";
 import { STRESS_STRATEGIES, type StressSettings } from "../stress/settings.ts";
@@ -15,6 +16,7 @@ import { type PlanningOptions, planningSchema, preparePlanning, resolvePlanning 
 import { planningDemands } from "./planning-estimate.ts";
 import { parseRunOptions } from "./role-options.ts";
 import type { Runner } from "./run-options.ts";
+import { findingBudgets } from "./stress-budgets.ts";
 
 const DEFAULT_SCENARIOS = 20;
 /** What the paper's partial trees visit. */
@@ -30,6 +32,10 @@ export interface StressOptions extends PlanningOptions {
   scenarios?: number;
   collectWith?: "expert" | "target";
   freshSamples?: number;
+  /** Calls that ask situations with no perturbation, to find plain mistakes. 0 for none. */
+  baselineBudget?: number;
+  /** Calls that ask situations with and without the clearest faults, to find where they matter. 0 for none. */
+  whereBudget?: number;
   /** How likely each sensor's loss is, from 0 to 1. `noise` may have a weight too. */
   faultWeights?: Record<string, number>;
 }
@@ -43,6 +49,8 @@ const schema = planningSchema.extend({
   scenarios: wholeNumber(1).optional(),
   collectWith: oneOf(["expert", "target"]).optional(),
   freshSamples: wholeNumber(0).optional(),
+  baselineBudget: wholeNumber(0).optional(),
+  whereBudget: wholeNumber(0).optional(),
   faultWeights: option<Record<string, number>>(
     "weights from 0 to 1 by sensor, such as position=0.1,speed=0.5",
     (value) => value instanceof Object && Object.values(value).every(isWeight),
@@ -116,7 +124,10 @@ async function start(given: StressOptions): Promise<StressSummary | Estimate> {
     collectWith: options.collectWith ?? (hasExpert ? "expert" : "target"),
     freshSamples: freshBatches * samples,
   };
-  return startRun(stressJob, settings, recorded ?? [], options, () => {
+  const logged = isEnvironment(opened) ? undefined : opened.scenarios;
+  const findings = findingBudgets(options, settings, { logged, hasExpert });
+  const inputs = logged ? loggedInputs(logged, recorded!) : [];
+  return startRun(stressJob, { ...settings, ...findings.budgets }, inputs, options, () => {
     const { scenarios, freshSamples } = settings;
     const searched = Math.min(
       budget,
@@ -126,8 +137,8 @@ async function start(given: StressOptions): Promise<StressSummary | Estimate> {
     return planningDemands(
       settings,
       typical,
-      scenarios * (searched + 2 * WORST_REPORTED * freshSamples),
-      scenarios * EXAMPLES_SHOWN,
+      scenarios * (searched + 2 * WORST_REPORTED * freshSamples) + findings.calls,
+      Math.max(scenarios * EXAMPLES_SHOWN, findings.calls > 0 ? (planner.examples?.length ?? MEMORY_SIZE) : 0),
     );
   });
 }

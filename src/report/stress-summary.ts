@@ -16,6 +16,7 @@ import { type MinimalSet, verifiedMinimal } from "../stress/minimal.ts";
 import { isMostlyInvalid, type Sample, type ScoreName, uncertainty } from "../stress/scores.ts";
 import type { StressSettings } from "../stress/settings.ts";
 import { type State, unperturbed } from "../stress/space.ts";
+import { type SituationFindings, situationFindings } from "./baseline-summary.ts";
 import { adviceFor, type Undecided } from "./outcome-counts.ts";
 import { type RunOverview, runOverview } from "./run-overview.ts";
 
@@ -58,7 +59,7 @@ export interface ScenarioSummary {
 }
 
 /** What `stress` returns, and prints with `--json`. */
-export interface StressSummary extends RunOverview {
+export interface StressSummary extends RunOverview, SituationFindings {
   kind: "stress";
   environment: string;
   strategy: string;
@@ -141,6 +142,7 @@ export function summariseStress(store: RunStore): StressSummary {
   return {
     kind: "stress",
     ...runOverview(store),
+    ...situationFindings(store),
     environment,
     strategy,
     score,

@@ -8,7 +8,7 @@ import { episodeSeed, expertPolicy, play, type Step, thinned } from "./episodes.
 import { type Briefing, reasoningPrompt } from "./prompt.ts";
 
 export const EXAMPLES_SHOWN = 3;
-const MEMORY_SIZE = 40;
+export const MEMORY_SIZE = 40;
 /** Episodes are played until this many have ended safely, or twice as many have been tried. */
 const SAFE_EPISODES = 3;
 const MAX_STEPS = 1000;

@@ -1,10 +1,12 @@
 import type { Environment, Scenario } from "../environments/environment.ts";
 import type { ActiveRun } from "../runs/active-run.ts";
 import { RunStopped } from "../runs/run-stopped.ts";
+import { runBaseline } from "./baseline/run-baseline.ts";
 import type { Decide } from "./decide.ts";
 import { expertPolicy, type Policy } from "./episodes.ts";
 import {
   Measurements,
+  readMeasurements,
   type SampleEvent,
   type SampleSlot,
   sampleKey,
@@ -18,6 +20,7 @@ import { collectScenarios, rewardFor, type ScenariosEvent, type StressScenario }
 import type { StressSettings } from "./settings.ts";
 import { keyOf, PerturbationSpace } from "./space.ts";
 import { strategyFor } from "./strategies/index.ts";
+import { runWhere } from "./where.ts";
 
 export interface PlanningParts {
   /** Absent for a planner file, whose scenarios are the run's inputs. */
@@ -29,6 +32,7 @@ export interface PlanningParts {
 /** Collects scenarios, searches each, and measures its worst states again. It does only what the run has left to do. */
 export async function runStress(run: ActiveRun, settings: StressSettings, parts: PlanningParts): Promise<string> {
   const scenarios = await scenariosOf(run, settings, parts);
+  await runBaseline(run, settings, scenarios, parts);
   const searches = new Map(
     scenarios.map((scenario) => {
       const measured = new Measurements(scenario, settings);
@@ -52,6 +56,7 @@ export async function runStress(run: ActiveRun, settings: StressSettings, parts:
     [...searches.values()].flatMap((each) => freshSlots(run, each)),
     takeSample,
   );
+  await runWhere(run, settings, readMeasurements(run.store), parts);
   const isSpent = ({ spent }: ScenarioSearch): boolean => settings.budget - spent < 2 * settings.samples;
   return [...searches.values()].some(isSpent) ? "budget" : "exhausted";
 }
@@ -126,7 +131,7 @@ async function scenariosOf(run: ActiveRun, settings: StressSettings, parts: Plan
   const collection = { count, seed, collectWith, needsRewards: settings.score === "reward" };
   const collected = parts.environment
     ? await collectScenarios(run, parts.environment, policyFor, collection)
-    : run.store.inputs<Scenario>();
+    : run.store.inputs<Scenario>().slice(0, count);
   if (collected.length === 0) {
     const cause = "the planner gave no valid action, or every action crashes";
     throw new RunStopped("undecided", `The episodes gave no scenario: ${cause}. Check the prompt and --max-tokens.`);

@@ -82,7 +82,7 @@ async function addRewards(scenario: CollectedScenario, environment: Environment)
 }
 
 /** For vectors: the centre, and each component at each of its bounds. */
-function actionsToTry(space: ActionSpace): readonly Action[] {
+export function actionsToTry(space: ActionSpace): readonly Action[] {
   if (!isVectorSpace(space)) return space;
   const bounds = Object.values(space);
   const centre = bounds.map(({ min, max }) => (min + max) / 2);

@@ -25,4 +25,7 @@ export interface StressSettings extends PlanningSettings {
   collectWith: "expert" | "target";
   /** For each of the worst states and their minimal sets, outside the budget. */
   freshSamples: number;
+  /** The calls of the baseline, and of finding where a fault matters. A run without them makes none. */
+  baselineBudget?: number;
+  whereBudget?: number;
 }

@@ -3,6 +3,7 @@ import type { PageScenario, StressPageData } from "../../src/report/page/stress-
 import type { ScoreName } from "../../src/stress/scores.ts";
 import { keyOf } from "../../src/stress/space.ts";
 import { Badge, Banner, Card, count, href, percent, plural, Stat, useRoute } from "../ui/index.ts";
+import { BaselinePanel, WherePanel } from "./baseline-panel.tsx";
 import { Change, decimal, domainOf, Perturbations, signed, Table, toneOf } from "./parts.tsx";
 import { ScenarioView } from "./scenario-view.tsx";
 import { Situation } from "./situation.tsx";
@@ -76,6 +77,7 @@ function Findings({ data }: { data: StressPageData }): JSX.Element {
   const cut = scenarioCount > scenarios.length ? ` These are the worst ${scenarios.length} of ${scenarioCount}.` : "";
   return (
     <div class="stack">
+      <BaselinePanel baseline={data.baseline} />
       <div class="stats stress-stats">
         <Stat
           label="Most harmful"
@@ -102,6 +104,7 @@ function Findings({ data }: { data: StressPageData }): JSX.Element {
         </Banner>
       ))}
       <Effects data={data} />
+      <WherePanel where={data.where} />
       <Card
         title="Scenarios, worst first"
         note={`Each has the mean score of its worst states, and the fewest perturbations found to keep its worst one bad.${cut}`}

@@ -18,6 +18,8 @@ export const stressCommand: Command = {
       "number",
       "samples that measure each worst state and its minimal set again; 0 for none",
     ),
+    flag("--baseline-budget <n>", "number", "calls that look for plain mistakes, with no perturbation; 0 for none"),
+    flag("--where-budget <n>", "number", "calls that find where the clearest faults matter; 0 for none"),
     flag("--fault-weights <pairs>", "pairs", "how likely each sensor's loss is, such as position=0.1,speed=0.5"),
     ...PLANNING_FLAGS,
     ...NEW_RUN_FLAGS,

@@ -2,6 +2,7 @@ import { mean } from "../../numeric/statistics.ts";
 import type { Edge } from "../../stress/findings.ts";
 import { actionText } from "../../stress/prompt.ts";
 import type { ScenarioSummary, StressSummary, WorstState } from "../stress-summary.ts";
+import { baselineSection, whereSection } from "./baseline-report.ts";
 import { costSection, heading, undecidedLines } from "./overview.ts";
 import { decimal, estimateText, sharesText, stateText } from "./planning-text.ts";
 import { count, lines, oneLine, percent, sections, shellWord, table, wrapped } from "./text.ts";
@@ -19,7 +20,9 @@ export function stressReport(summary: StressSummary): string {
       `Stress test of ${target} in ${environment} (strategy ${strategy}; the score is ${meaning}, and higher is worse)`,
       summary,
     ),
+    baselineSection(summary),
     effectsSection(summary),
+    whereSection(summary),
     ...shown.map(scenarioSection),
     scenarios.length > shown.length &&
       `These are the worst ${shown.length} of ${scenarios.length} scenarios. For all: weakspot report ${shellWord(run)} --json`,

@@ -1,0 +1,58 @@
+import type { JSX } from "preact";
+import type { SituationFindings } from "../../src/report/baseline-summary.ts";
+import {
+  baselineHeadline,
+  baselineNotes,
+  excessText,
+  NO_PLACE,
+  WHERE_MEANING,
+} from "../../src/report/baseline-text.ts";
+import { Card } from "../ui/index.ts";
+import { decimal, Table } from "./parts.tsx";
+
+const MISTAKES_SHOWN = 5;
+
+const actionText = (action: string | number[]): string =>
+  typeof action === "string" ? action : `(${action.map((each) => decimal(each)).join(", ")})`;
+
+export function BaselinePanel({ baseline }: SituationFindings): JSX.Element | null {
+  if (!baseline) return null;
+  const confirmed = baseline.modes.filter(({ status }) => status === "confirmed");
+  return (
+    <Card title={baselineHeadline(baseline)} note={baselineNotes(baseline).join(" ")}>
+      {confirmed.length > 0 && (
+        <Table
+          head={["Confirmed mode", "Wrong, of those set aside", "Wrong elsewhere", "Most often it"]}
+          rows={confirmed.map(({ title, fresh, controls, errors }) => [
+            title,
+            `${fresh.failed} of ${fresh.of}`,
+            `${controls.failed} of ${controls.of}`,
+            errors?.[0]?.error ?? "",
+          ])}
+        />
+      )}
+      {baseline.mistakes.length > 0 && (
+        <Table
+          head={["For example", "It chose", "Better"]}
+          rows={baseline.mistakes
+            .slice(0, MISTAKES_SHOWN)
+            .map(({ situation, action, better }) => [situation, actionText(action), actionText(better)])}
+        />
+      )}
+    </Card>
+  );
+}
+
+export function WherePanel({ where = [] }: SituationFindings): JSX.Element | null {
+  if (where.length === 0) return null;
+  const rows = where.flatMap(({ perturbation, overall, rules }) => {
+    const fault = <code key="fault">{perturbation}</code>;
+    if (rules.length === 0) return [[fault, NO_PLACE, excessText(overall), ""]];
+    return rules.map(({ where: rule, inside, outside }) => [fault, rule, excessText(inside), excessText(outside)]);
+  });
+  return (
+    <Card title="Where a fault matters" note={WHERE_MEANING}>
+      <Table head={["Fault", "Matters most when", "Decisions changed", "Elsewhere"]} rows={rows} />
+    </Card>
+  );
+}
