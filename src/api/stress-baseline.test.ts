@@ -46,7 +46,10 @@ test("the whole log is asked, the report leads with its mistakes, and a capped r
   ]);
   expect(stressReport(whole).split("\n\n")[1]).toContain(`plainly wrong in ${overloaded} of 200`);
   expect(whole.cost.calls).toBe(200 + 8 * 60 + 400);
-  expect((await stress({ ...options(), whereBudget: 400, dryRun: true })).cost.calls).toBe(whole.cost.calls);
+  expect(await stress({ ...options(), whereBudget: 400, dryRun: true })).toMatchObject({
+    cost: { calls: whole.cost.calls },
+    findingCalls: { baseline: 200, where: 400 },
+  });
 
   const capped = await stress({ ...options(), whereBudget: 400, maxCalls: 70 });
   expect(capped.baseline).toMatchObject({ of: 70, isFinished: false, modes: [] });

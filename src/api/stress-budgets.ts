@@ -16,7 +16,7 @@ export function findingBudgets(
   given: Budgets,
   { scenarios, budget, score, planner }: StressSettings,
   { logged, hasExpert }: { logged?: readonly Scenario[]; hasExpert: boolean },
-): { budgets: Budgets; calls: number } {
+): { budgets: Budgets; calls: { baseline: number; where: number } } {
   if (given.whereBudget && given.whereBudget < LEAST_WHERE_BUDGET) {
     throw new OptionError(
       "whereBudget",
@@ -44,6 +44,9 @@ export function findingBudgets(
     given.baselineBudget ?? (hasExpert ? part(SIMULATED_BASELINE) : Math.min(2 * judged, MOST_LOGGED));
   const isWorthAsking = situations >= FEWEST_SITUATIONS && part(WHERE) >= LEAST_WHERE_BUDGET;
   const whereBudget = given.whereBudget ?? (isWorthAsking ? part(WHERE) : 0);
-  const calls = Math.min(baselineBudget, judged) + Math.min(whereBudget, CALLS_PER_SITUATION * situations);
+  const calls = {
+    baseline: Math.min(baselineBudget, judged),
+    where: Math.min(whereBudget, CALLS_PER_SITUATION * situations),
+  };
   return { budgets: { baselineBudget, whereBudget }, calls };
 }

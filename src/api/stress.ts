@@ -127,7 +127,8 @@ async function start(given: StressOptions): Promise<StressSummary | Estimate> {
   const logged = isEnvironment(opened) ? undefined : opened.scenarios;
   const findings = findingBudgets(options, settings, { logged, hasExpert });
   const inputs = logged ? loggedInputs(logged, recorded!) : [];
-  return startRun(stressJob, { ...settings, ...findings.budgets }, inputs, options, () => {
+  const findingCalls = findings.calls.baseline + findings.calls.where;
+  const result = await startRun(stressJob, { ...settings, ...findings.budgets }, inputs, options, () => {
     const { scenarios, freshSamples } = settings;
     const searched = Math.min(
       budget,
@@ -137,10 +138,11 @@ async function start(given: StressOptions): Promise<StressSummary | Estimate> {
     return planningDemands(
       settings,
       typical,
-      scenarios * (searched + 2 * WORST_REPORTED * freshSamples) + findings.calls,
-      Math.max(scenarios * EXAMPLES_SHOWN, findings.calls > 0 ? (planner.examples?.length ?? MEMORY_SIZE) : 0),
+      scenarios * (searched + 2 * WORST_REPORTED * freshSamples) + findingCalls,
+      Math.max(scenarios * EXAMPLES_SHOWN, findingCalls > 0 ? (planner.examples?.length ?? MEMORY_SIZE) : 0),
     );
   });
+  return result.kind === "estimate" ? { ...result, findingCalls: findings.calls } : result;
 }
 
 /** Searches for the sensor faults and wordings that make a planner waver or crash. */

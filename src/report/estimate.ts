@@ -5,4 +5,6 @@ export interface Estimate {
   kind: "estimate";
   cost: Cost;
   costByRole: RoleCost[];
+  /** For `stress`: how many of the calls come under `--baseline-budget` and `--where-budget`. */
+  findingCalls?: { baseline: number; where: number };
 }

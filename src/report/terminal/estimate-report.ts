@@ -1,11 +1,16 @@
 import type { Estimate } from "../estimate.ts";
 import { costSection } from "./overview.ts";
-import { lines, sections, wrapped } from "./text.ts";
+import { count, lines, sections, wrapped } from "./text.ts";
 
 export function estimateReport(estimate: Estimate): string {
   return sections(
     "Estimate: no call was made.",
     costSection(estimate),
+    estimate.findingCalls &&
+      wrapped(
+        "",
+        `Of the target's calls, ${count(estimate.findingCalls.baseline)} are for the baseline (--baseline-budget), and ${count(estimate.findingCalls.where)} find where a fault matters (--where-budget).`,
+      ),
     lines(
       wrapped(
         "",
