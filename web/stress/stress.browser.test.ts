@@ -73,3 +73,21 @@ test("a replay steps forward by keyboard, and plays to its end", async () => {
   expect(await drawing()).not.toBe(first);
   expect(errors).toEqual([]);
 });
+
+test("the findings open with the mistakes that the planner makes with no perturbation", async () => {
+  const scenarios = Array.from({ length: 100 }, (_, row) => ({
+    entities: [{ name: "cart", load: 4 * ((row * 37) % 100) }],
+    rewards: { go: 1, stop: 0 },
+  }));
+  const environment = scratchFile(
+    "cart.json",
+    JSON.stringify({ actions: ["go", "stop"], sensors: ["load"], scenarios }),
+  );
+  const target = ({ messages }) => `Action: ${/load 3\d\d/.test(messages.at(-1).content) ? "stop" : "go"}`;
+  const { page, errors } = await pageOf(
+    await stress({ environment, target, scenarios: 1, budget: 5, out: runFolder() }),
+  );
+  const panel = page.locator("section", { hasText: "plainly wrong in 25 of 100 situations" }).last();
+  expect(await panel.innerText()).toMatch(/load ≥ 30\d/);
+  expect(errors).toEqual([]);
+});
