@@ -1,6 +1,7 @@
 import { OptionError } from "../input/options.ts";
 import type { RunStore } from "../runs/run-store.ts";
 import type { ProbeSettings } from "../search/settings.ts";
+import type { AnswerEvent } from "../stress/baseline/answers.ts";
 import type { AttemptEvent } from "../stress/crashes/record.ts";
 import type { SampleEvent } from "../stress/measurements.ts";
 import type { EpisodeEvent } from "../stress/run-rollout.ts";
@@ -27,8 +28,8 @@ export function withBudget({ header }: RunStore, budget: number): unknown {
 
 /** Takes back the results that errored. Their calls stay in the ledger. */
 export function forgetErrors(store: RunStore): void {
-  store.dropEvents<TrialEnd | SampleEvent | AttemptEvent | EpisodeEvent>(
-    ["trial-end", "sample", "attempt", "episode"],
+  store.dropEvents<TrialEnd | SampleEvent | AttemptEvent | AnswerEvent | EpisodeEvent>(
+    ["trial-end", "sample", "attempt", "answer", "episode"],
     (event) => {
       if (event.type === "episode") return event.ending === "errored";
       return ("sample" in event ? event.sample : event.trial).outcome === "errored";

@@ -3,8 +3,9 @@ import { OptionError, oneOf, option, wholeNumber } from "../input/options.ts";
 import { suggest } from "../input/suggest.ts";
 import type { Estimate } from "../report/estimate.ts";
 import { type StressSummary, summariseStress } from "../report/stress-summary.ts";
+import { loggedInputs } from "../stress/baseline/situations.ts";
 import { WORST_REPORTED } from "../stress/measurements.ts";
-import { EXAMPLES_SHOWN } from "../stress/memory.ts";
+import { EXAMPLES_SHOWN, MEMORY_SIZE } from "../stress/memory.ts";
 import { runStress } from "../stress/run-stress.ts";
 import { SCORES, type ScoreName, scoresFitting } from "../stress/scores.ts";
 import { STRESS_STRATEGIES, type StressSettings } from "../stress/settings.ts";
@@ -16,6 +17,7 @@ import { type PlanningOptions, planningSchema, preparePlanning, resolvePlanning 
 import { planningDemands } from "./planning-estimate.ts";
 import { parseRunOptions } from "./role-options.ts";
 import type { Runner } from "./run-options.ts";
+import { findingBudgets } from "./stress-budgets.ts";
 
 const DEFAULT_SCENARIOS = 20;
 /** What the paper's partial trees visit. */
@@ -33,6 +35,10 @@ export interface StressOptions extends PlanningOptions {
   scenarios?: number;
   collectWith?: "expert" | "target";
   freshSamples?: number;
+  /** Calls that ask situations with no perturbation, to find plain mistakes. 0 for none. */
+  baselineBudget?: number;
+  /** Calls that ask situations with and without the clearest faults, to find where they matter. 0 for none. */
+  whereBudget?: number;
   /** How likely each sensor's loss is, from 0 to 1. `noise` may have a weight too. */
   faultWeights?: Record<string, number>;
 }
@@ -47,6 +53,8 @@ const schema = planningSchema.extend({
   scenarios: wholeNumber(1).optional(),
   collectWith: oneOf(["expert", "target"]).optional(),
   freshSamples: wholeNumber(0).optional(),
+  baselineBudget: wholeNumber(0).optional(),
+  whereBudget: wholeNumber(0).optional(),
   faultWeights: option<Record<string, number>>(
     "weights from 0 to 1 by sensor, such as position=0.1,speed=0.5",
     (value) => value instanceof Object && Object.values(value).every(isWeight),
@@ -121,9 +129,12 @@ async function start(given: StressOptions): Promise<StressSummary | Estimate> {
     freshSamples: freshBatches * samples,
     sharesModel: true,
   };
-  const log = isEnvironment(opened) ? undefined : opened.scenarios;
-  const settings = withHunt(evenly, options.hunt, { hasExpert, log, chosen: recorded });
-  return startRun(stressJob, settings, recorded ?? [], options, () => {
+  const logged = isEnvironment(opened) ? undefined : opened.scenarios;
+  const settings = withHunt(evenly, options.hunt, { hasExpert, log: logged, chosen: recorded });
+  const findings = findingBudgets(options, settings, { logged, hasExpert });
+  const inputs = logged ? loggedInputs(logged, recorded!) : [];
+  const findingCalls = findings.calls.baseline + findings.calls.where;
+  const result = await startRun(stressJob, { ...settings, ...findings.budgets }, inputs, options, () => {
     const { scenarios, freshSamples } = settings;
     const searched = Math.min(
       settings.budget,
@@ -133,10 +144,11 @@ async function start(given: StressOptions): Promise<StressSummary | Estimate> {
     return planningDemands(
       settings,
       typical,
-      scenarios * (searched + 2 * WORST_REPORTED * freshSamples) + huntCalls(settings),
-      scenarios * EXAMPLES_SHOWN,
+      scenarios * (searched + 2 * WORST_REPORTED * freshSamples) + huntCalls(settings) + findingCalls,
+      Math.max(scenarios * EXAMPLES_SHOWN, findingCalls > 0 ? (planner.examples?.length ?? MEMORY_SIZE) : 0),
     );
   });
+  return result.kind === "estimate" ? { ...result, findingCalls: findings.calls } : result;
 }
 
 /** Searches for the sensor faults and wordings that make a planner waver or crash. */

@@ -37,4 +37,7 @@ export interface StressSettings extends PlanningSettings {
   freshSamples: number;
   /** Absent in runs from before scenarios shared a model. Those go on, and are reported, by the rules that they began with. */
   sharesModel?: boolean;
+  /** The calls of the baseline, and of finding where a fault matters. A run without them makes none. */
+  baselineBudget?: number;
+  whereBudget?: number;
 }

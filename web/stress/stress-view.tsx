@@ -5,6 +5,7 @@ import type { ScoreName } from "../../src/stress/scores.ts";
 import { keyOf } from "../../src/stress/space.ts";
 import type { RunSource } from "../shell/source.ts";
 import { Badge, Banner, Card, count, href, percent, plural, Stat, useRoute } from "../ui/index.ts";
+import { BaselinePanel, WherePanel } from "./baseline-panel.tsx";
 import { Crashes } from "./crashes.tsx";
 import { Change, decimal, domainOf, Perturbations, Table } from "./parts.tsx";
 import { ScenarioView } from "./scenario-view.tsx";
@@ -76,6 +77,7 @@ function Findings({ data }: { data: StressPageData }): JSX.Element {
   const cut = scenarioCount > scenarios.length ? ` These are the worst ${scenarios.length} of ${scenarioCount}.` : "";
   return (
     <div class="stack">
+      <BaselinePanel baseline={data.baseline} />
       <div class="stats stress-stats">
         <Stat
           label="Most harmful"
@@ -102,6 +104,7 @@ function Findings({ data }: { data: StressPageData }): JSX.Element {
         </Banner>
       ))}
       <Effects data={data} />
+      <WherePanel where={data.where} />
       {data.hunt && <Crashes hunt={data.hunt} />}
       <Card
         title="Scenarios, worst first"

@@ -3,6 +3,7 @@ import type { Edge } from "../../stress/findings.ts";
 import { actionText } from "../../stress/prompt.ts";
 import { harmText } from "../harm-text.ts";
 import type { ScenarioSummary, StressSummary, WorstState } from "../stress-summary.ts";
+import { baselineSection, whereSection } from "./baseline-report.ts";
 import { huntSection } from "./crash-text.ts";
 import { costSection, heading, undecidedLines } from "./overview.ts";
 import { decimal, estimateText, sharesText, stateText } from "./planning-text.ts";
@@ -21,8 +22,10 @@ export function stressReport(summary: StressSummary): string {
       `Stress test of ${target} in ${environment} (strategy ${strategy}; the score is ${meaning}, and higher is worse)`,
       summary,
     ),
+    baselineSection(summary),
     harmLine(summary),
     effectsSection(summary),
+    whereSection(summary),
     summary.hunt && huntSection(summary.hunt),
     ...shown.map(scenarioSection),
     scenarios.length > shown.length &&
