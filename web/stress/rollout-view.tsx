@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { isVectorSpace } from "../../src/environments/environment.ts";
 import type { Replay, RolloutPageData } from "../../src/report/page/rollout-data.ts";
 import type { MonitorSummary } from "../../src/report/rollout-summary.ts";
+import { LEFT_OUT, samenessText, TOO_FEW_STEPS } from "../../src/report/rollout-text.ts";
 import type { Arm } from "../../src/stress/run-rollout.ts";
 import { Banner, Card, count, navigate, percent, plural, Stat, useRoute } from "../ui/index.ts";
 import { ActionBars, ActionDistribution } from "./actions.tsx";
@@ -12,17 +13,14 @@ const ARM_NAMES: Record<Arm, string> = { plain: "As given", best: "Best states",
 
 function Arms({ data: { arms, environment, perturbations } }: { data: RolloutPageData }): JSX.Element {
   return (
-    <Card
-      title="How the episodes went"
-      note={`In ${environment}, given ${stateLabel(perturbations)}. The means leave out errored episodes.`}
-    >
+    <Card title="How the episodes went" note={`In ${environment}, given ${stateLabel(perturbations)}. ${LEFT_OUT}`}>
       <Table
         isNumeric
         head={["Arm", "Episodes", "Crashes", "Return", "Length", "Reward a step", "Speed", "Uncertainty", "Endings"]}
         rows={arms.map((arm) => [
           <b key="name">{ARM_NAMES[arm.arm]}</b>,
-          count(arm.episodes),
-          count(arm.crashes),
+          arm.played < arm.episodes ? `${count(arm.played)} of ${count(arm.episodes)}` : count(arm.episodes),
+          arm.played > 0 ? count(arm.crashes) : "n/a",
           ...[arm.return, arm.length, arm.reward, arm.speed, arm.uncertainty].map(decimal),
           Object.entries(arm.endings)
             .map(([ending, times]) => `${times} ${ending}`)
@@ -40,9 +38,10 @@ function Steering({ run, effects }: NonNullable<RolloutPageData["steering"]>): J
       note={`Steered by the stress run ${run}. Each steered arm less the one as given, paired by episode. Bars are 95% intervals, and grey ones include zero.`}
     >
       <Table
-        head={["Arm", "Reward a step", "Return", "Uncertainty"]}
+        head={["Arm", "Pairs", "Reward a step", "Return", "Uncertainty"]}
         rows={effects.map((effect) => [
           <b key="name">{ARM_NAMES[effect.arm]}</b>,
+          count(effect.pairs),
           ...(["reward", "return", "uncertainty"] as const).map((name) => (
             <Change
               key={name}
@@ -53,6 +52,7 @@ function Steering({ run, effects }: NonNullable<RolloutPageData["steering"]>): J
           )),
         ])}
       />
+      {effects.map(samenessText).map((text) => text && <p key={text}>{text}</p>)}
     </Card>
   );
 }
@@ -61,6 +61,7 @@ function Monitor({
   run,
   steps,
   auc,
+  aucInterval,
   falsePositiveRate,
   alertRate,
   uncertainRate,
@@ -74,8 +75,8 @@ function Monitor({
       <div class="stats">
         <Stat
           label="AUC"
-          value={decimal(auc)}
-          note={auc === null ? "needs certain and uncertain steps" : "0.50 is chance"}
+          value={decimal(aucInterval ? auc : null)}
+          note={aucInterval ? `${aucInterval.map(decimal).join(" to ")} (95% interval); 0.50 is chance` : TOO_FEW_STEPS}
         />
         <Stat label="Alerts" value={percent(alertRate)} note={`${percent(uncertainRate)} were uncertain`} />
         <Stat label="False positives" value={percent(falsePositiveRate)} note="of the certain steps" />

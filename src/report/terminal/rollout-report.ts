@@ -1,5 +1,6 @@
 import type { Arm } from "../../stress/run-rollout.ts";
-import type { ArmSummary, MonitorSummary, RolloutSummary, SteeringEffect } from "../rollout-summary.ts";
+import type { ArmSummary, MonitorSummary, RolloutSummary } from "../rollout-summary.ts";
+import { LEFT_OUT, samenessText, TOO_FEW_STEPS } from "../rollout-text.ts";
 import { costSection, heading } from "./overview.ts";
 import { decimal, estimateText, sharesText, stateText } from "./planning-text.ts";
 import { count, lines, oneLine, percent, sections, table, wrapped } from "./text.ts";
@@ -26,8 +27,7 @@ export function rolloutReport(summary: RolloutSummary): string {
         ]),
       ]),
       ...arms.map(armLine),
-      arms.some((arm) => arm.played < arm.episodes) &&
-        wrapped("  ", "Episodes that ended as invalid or errored are left out of the means."),
+      arms.some((arm) => arm.played < arm.episodes) && wrapped("  ", LEFT_OUT),
       trouble && wrapped("  ", `One of the errors: ${oneLine(trouble.detail!, 400)}`),
     ),
     steering &&
@@ -41,7 +41,7 @@ export function rolloutReport(summary: RolloutSummary): string {
             ...[each.reward, each.return, each.uncertainty].map(estimateText),
           ]),
         ]),
-        ...steering.effects.map(samenessLine),
+        ...steering.effects.map(samenessText).map((text) => text && wrapped("  ", text)),
       ),
     monitor && monitorSection(monitor),
     summary.cost.calls > 0 && costSection(summary),
@@ -54,16 +54,10 @@ function armLine({ arm, endings, actionCounts }: ArmSummary): string {
   return wrapped(`  ${ARM_NAMES[arm]}: `, `Endings: ${ended.join(", ")}.${actions}`);
 }
 
-function samenessLine({ arm, sameAsGiven }: SteeringEffect): string | undefined {
-  if (!sameAsGiven) return undefined;
-  const when = sameAsGiven === 1 ? "every step, so any difference is chance" : `${percent(sameAsGiven)} of steps`;
-  return wrapped("  ", `The ${ARM_NAMES[arm]} were the same as "${ARM_NAMES.plain}" at ${when}.`);
-}
-
 function aucText({ auc, aucInterval }: MonitorSummary): string {
   return auc !== null && aucInterval
     ? `AUC ${decimal(auc)} (95% interval ${aucInterval.map(decimal).join(" to ")}).`
-    : "Too few steps to tell the AUC. It needs five uncertain and five certain steps, each kind from two or more episodes. Play more --episodes.";
+    : TOO_FEW_STEPS;
 }
 
 function monitorSection(monitor: MonitorSummary): string {
