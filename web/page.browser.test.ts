@@ -1,15 +1,16 @@
+import { renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Browser, Page } from "playwright-core";
 import { split } from "shlex";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { check } from "../src/api/check.ts";
 import { probe } from "../src/api/probe.ts";
-import { report } from "../src/api/stored-runs.ts";
+import { report, resume } from "../src/api/stored-runs.ts";
 import { serveRuns } from "../src/report/server/serve.ts";
 import { RunStore } from "../src/runs/run-store.ts";
 import { launch, openPage } from "../test/browser.ts";
 import { weakspot } from "../test/cli.ts";
-import { jsonlFile, runFolder, sumsFile } from "../test/runs.ts";
+import { adder, jsonlFile, runFolder, sumsFile } from "../test/runs.ts";
 import { scratchFolder } from "../test/scratch.ts";
 
 const MARKUP = `</script><!--<script>document.title="ran"</script><img src="missing.png"> $& $' **bold**`;
@@ -161,4 +162,123 @@ test("several runs open on their comparison, and a gate shows its verdicts", asy
   await page.locator(".case-list").waitFor();
   expect(await page.getByLabel("Mode").inputValue()).toMatch(/^mode-/);
   expect(errors).toEqual([]);
+});
+
+const stat = (page: Page, label: string) => page.locator(".stat", { hasText: label }).innerText();
+const checkOf = (rows: number, target: Parameters<typeof check>[0]["target"] = async () => "Answer: 0") =>
+  check({ files: [sumsFile(rows)], target, out: runFolder() });
+
+test("a long reply shows its answer, and rows with one passage show their questions", async () => {
+  const passage = "The baker counts her loaves each morning, before the shop opens. ".repeat(12);
+  const rows = [1, 2, 3].map((n) => ({ question: `${passage}What is ${n} + 4? ${passage}`, answer: `${n + 4}` }));
+  const target = async () => `${"Let me think about the next step.\n".repeat(40)}Answer: 777`;
+  const { run } = await check({ files: [jsonlFile(rows)], target, out: runFolder() });
+  for (const { page } of [await live([run]), await offline(run)]) {
+    expect(await page.locator(".facts").first().innerText()).toMatch(/Answer read\s+777\s+Replied.*Answer: 777/s);
+    await openTab(page, "Cases");
+    await page.locator(".case-list").waitFor();
+    const questions = await page.locator(".case-list a").allInnerTexts();
+    expect(questions.map((text) => /What is (\d)/.exec(text)?.[1]).sort()).toEqual(["1", "2", "3"]);
+    expect(await page.locator(".case-list strong").allInnerTexts()).toEqual(["777", "777", "777"]);
+  }
+});
+
+test("the search's error rate leaves confirmation out, and a control is not called a member", async () => {
+  const { run, byPhase, modes } = await plantedRun();
+  const { page } = await live([run]);
+  const [failed, passed] = (["failed", "passed"] as const).map((key) => byPhase.seed![key] + byPhase.search![key]);
+  expect(byPhase.confirm!.failed).toBeGreaterThan(0);
+  expect(await stat(page, "Error rate of the search")).toContain(
+    `${Math.round((100 * failed!) / (failed! + passed!))}%\n${failed} of ${failed! + passed!},`,
+  );
+  await page.goto(`${page.url()}#view=cases&phase=confirm&outcome=passed&mode=${modes[0]!.id}`);
+  await page.getByRole("row", { name: "control, outside its mode" }).first().getByRole("link").click();
+  await page.locator("dt:text-is('Control for') + dd", { hasText: modes[0]!.title }).waitFor();
+});
+
+test("a run that a cap stopped is not said to have no mode", async () => {
+  const { run } = await probe({ target: "planted", embedder: "lexical", budget: 200, maxCalls: 150, out: runFolder() });
+  const { page } = await live([run]);
+  expect(await stat(page, "Confirmed modes")).toContain("Not known yet");
+  expect(await page.locator("main").innerText()).not.toContain("No failure mode was confirmed");
+});
+
+test("a run that takes another's folder is shown under its own name", async () => {
+  const [first, second] = [await checkOf(2), await checkOf(3, "planted")];
+  const { page } = await live([first.run]);
+  await heading(page, `Check of ${first.target}`);
+  rmSync(first.run, { recursive: true });
+  renameSync(second.run, first.run);
+  await heading(page, "Check of planted");
+  await page.getByText("in 3 cases").waitFor();
+});
+
+test("Back returns to the same row of Cases", async () => {
+  const { page } = await live([(await checkOf(120)).run]);
+  await openTab(page, "Cases");
+  await page.getByRole("button", { name: "Next" }).click();
+  await page.getByText("Page 2 of 3").waitFor();
+  const link = page.locator(".case-list a").nth(40);
+  await link.scrollIntoViewIfNeeded();
+  const [top, question] = [await page.evaluate(() => scrollY), await link.innerText()];
+  expect(top).toBeGreaterThan(500);
+  await link.click();
+  await heading(page, "Verdict");
+  await page.goBack();
+  await expect
+    .poll(() => page.evaluate(() => [scrollY, document.activeElement!.textContent]), { timeout: 10_000 })
+    .toEqual([top, question]);
+});
+
+test("the page recovers when its server is back", async () => {
+  const { run } = await checkOf(2);
+  const first = await serveRuns([run]);
+  const { page } = await opened(first.url);
+  await heading(page, "Cost by role");
+  first.close();
+  await openTab(page, "Cases");
+  await page.locator(".card").getByText("The server does not answer").waitFor();
+  onTestFinished((await serveRuns([run], Number(new URL(first.url).port))).close);
+  await page.locator(".case-list").waitFor();
+  await expect.poll(() => page.getByText("The server does not answer").count(), { timeout: 10_000 }).toBe(0);
+});
+
+test("the map holds still while a run adds failures, until it is laid out again", async () => {
+  const { run } = await check({
+    files: [sumsFile(40)],
+    target: async (asked) => adder(() => true)(asked),
+    maxCalls: 20,
+    out: runFolder(),
+  });
+  const { page, errors } = await live([run]);
+  const places = () =>
+    page
+      .locator(".failure-map circle")
+      .evaluateAll((all) =>
+        all.map(
+          (each) => `${each.parentElement!.getAttribute("href")} ${each.getAttribute("cx")} ${each.getAttribute("cy")}`,
+        ),
+      );
+  await openTab(page, "Map");
+  await page.getByRole("img", { name: "Map of 20 failures" }).waitFor();
+  const before = await places();
+  await resume(run, { target: async (asked) => adder(() => true)(asked), maxCalls: 40 });
+  await page.getByRole("img", { name: "Map of 40 failures" }).waitFor();
+  expect(await places()).toEqual(expect.arrayContaining(before));
+  await page.getByRole("button", { name: "Lay it out again" }).click();
+  await expect.poll(places).not.toEqual(expect.arrayContaining(before));
+  expect(errors).toEqual([]);
+});
+
+test("runs that cannot be compared open on the first, and the Comparison tab says why", async () => {
+  const other = await check({
+    files: [jsonlFile([{ question: "Why?", answer: "1" }])],
+    target: "planted",
+    out: runFolder(),
+  });
+  const { page } = await live([(await checkOf(2)).run, other.run]);
+  await heading(page, "First failures");
+  expect(await page.locator(".banner.fail").count()).toBe(0);
+  await openTab(page, "Comparison");
+  await page.getByText("no case was decided both here and in").waitFor();
 });

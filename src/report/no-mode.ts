@@ -10,6 +10,11 @@ interface Ending {
   rowsRanOut?: boolean;
 }
 
+/** The run is neither going on nor stopped early. */
+export function hasEnded({ stopped, stopMessage }: Pick<Ending, "stopped" | "stopMessage">): boolean {
+  return stopped !== "unfinished" && stopMessage === undefined;
+}
+
 /** What to tell a user whose run has no confirmed mode: why that is, and what could change it. */
 export function whyNoMode({
   command,
@@ -22,8 +27,7 @@ export function whyNoMode({
 }: Ending): string {
   if (counts.passed + counts.failed === 0)
     return "No case has been graded, so nothing is known of the model's failures.";
-  const hasEnded = stopped !== "unfinished" && stopMessage === undefined;
-  if (!hasEnded)
+  if (!hasEnded({ stopped, stopMessage }))
     return `The run has not ended, and has ${counts.failed === 0 ? "found no failure" : "confirmed no failure mode"} so far.`;
   if (counts.failed === 0) {
     const undecided = counts.unverifiable + counts.errored;

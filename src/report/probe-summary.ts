@@ -34,6 +34,8 @@ export interface Example {
   /** For a question on documents: the words that prove the reference. */
   quotations?: Quotation[];
   response: string;
+  /** The answer that was read from the response. */
+  answer?: string;
   /** How it failed, when the grader could tell. */
   error?: string;
 }
@@ -92,7 +94,7 @@ export interface ProbeSummary extends RunOverview {
 }
 
 function exampleOf(trial: Trial): Example {
-  const { case: testCase, error } = trial;
+  const { case: testCase, answer, error } = trial;
   const isPadded = rewordingOf(testCase)?.changes?.includes("padding");
   const shown = isPadded ? { ...testCase, question: abridged(testCase.question) } : testCase;
   const [question, gist] = [seenText(shown), gistOf(shown)];
@@ -103,6 +105,7 @@ function exampleOf(trial: Trial): Example {
     reference: readableReference(testCase),
     ...(testCase.origin?.quotations && { quotations: testCase.origin.quotations }),
     response: replyText(trial),
+    ...(answer && { answer }),
     ...(error && { error }),
   };
 }

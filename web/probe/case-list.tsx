@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { OUTCOMES } from "../../src/grading/verdict.ts";
-import { CASES_PER_PAGE, type CasePage, UNEXPLAINED } from "../../src/report/page/case-query.ts";
+import { CASES_PER_PAGE, type CasePage, type CaseRow, UNEXPLAINED } from "../../src/report/page/case-query.ts";
 import type { CaseFindings } from "../../src/report/page/findings.ts";
 import { Loaded } from "../shell/loaded.tsx";
 import type { RunSource } from "../shell/source.ts";
@@ -13,6 +13,8 @@ const MODE_NOTES: Record<string, string> = {
   analyze:
     "All the failures in this mode, and the passes among its fresh cases. Fresh cases are the rows that were set aside to test it.",
 };
+
+const ARMS = { fresh: "fresh", control: "control, outside its mode" };
 
 /** Filters are kept in the address, without an entry in the history for each key press. */
 function setFilter(name: string, value: string): void {
@@ -83,6 +85,16 @@ export function CaseList({ run, findings, mode, modes = [] }: CaseListProps): JS
   );
 }
 
+function Reply({ response, answer }: Pick<CaseRow, "response" | "answer">): JSX.Element {
+  if (!answer || answer === response?.trim()) return <>{response ?? <span class="muted">no reply</span>}</>;
+  return (
+    <>
+      <strong>{answer}</strong>
+      {response && <p class="muted small">Read from: {response}</p>}
+    </>
+  );
+}
+
 function Rows({ rows, matches, page }: CasePage): JSX.Element {
   const pages = Math.ceil(matches / CASES_PER_PAGE);
   const hasReferences = rows.some(({ reference }) => reference !== "");
@@ -118,16 +130,20 @@ function Rows({ rows, matches, page }: CasePage): JSX.Element {
             </tr>
           </thead>
           <tbody>
-            {rows.map(({ id, outcome, arm, question, reference, response }) => (
+            {rows.map(({ id, outcome, arm, question, reference, response, answer }) => (
               <tr key={id}>
                 <td>
-                  <OutcomeBadge outcome={outcome} /> {arm && <span class="muted small">{arm}</span>}
+                  <OutcomeBadge outcome={outcome} /> {arm && <span class="muted small">{ARMS[arm]}</span>}
                 </td>
                 <td>
                   <a href={viewHref("case", { id })}>{question}</a>
                 </td>
                 {hasReferences && <td data-label="Expected">{reference}</td>}
-                {hasReplies && <td data-label="Replied">{response ?? <span class="muted">no reply</span>}</td>}
+                {hasReplies && (
+                  <td data-label="Replied">
+                    <Reply response={response} answer={answer} />
+                  </td>
+                )}
               </tr>
             ))}
           </tbody>

@@ -2,10 +2,12 @@ import type { JSX } from "preact";
 import type { Outcome } from "../../src/grading/verdict.ts";
 import type { Rate } from "../../src/numeric/significance.ts";
 import type { Interval } from "../../src/numeric/statistics.ts";
+import { excerpt } from "../../src/report/page/excerpt.ts";
 import type { PageMode } from "../../src/report/page/findings.ts";
 import type { Example } from "../../src/report/probe-summary.ts";
 import { Badge, count, Diff, IntervalBar, percent, type Tone, viewHref } from "../ui/index.ts";
 
+const FACT_LENGTH = 280;
 const OUTCOME_TONES = { passed: "pass", failed: "fail", unverifiable: "neutral", errored: "warn" } as const;
 
 export function OutcomeBadge({ outcome }: { outcome: Outcome }): JSX.Element {
@@ -64,15 +66,20 @@ export function TestLine({ mode: { test } }: { mode: PageMode }): JSX.Element | 
   );
 }
 
-function Answers({ example: { reference, response, error } }: { example: Example }): JSX.Element | null {
-  const known = Object.entries({ Expected: reference, Replied: response, Error: error }).filter(([, text]) => text);
+function Answers({ example: { reference, answer, response, error } }: { example: Example }): JSX.Element | null {
+  const known = Object.entries({
+    Expected: reference,
+    "Answer read": answer === response.trim() ? undefined : answer,
+    Replied: response,
+    Error: error,
+  }).flatMap(([name, text]) => (text ? [[name, excerpt(text, FACT_LENGTH)]] : []));
   if (known.length === 0) return null;
   return (
     <dl class="facts">
       {known.map(([name, text]) => (
         <>
           <dt>{name}</dt>
-          <dd class="clamped">{text}</dd>
+          <dd>{text}</dd>
         </>
       ))}
     </dl>

@@ -1,9 +1,11 @@
 import type { JSX } from "preact";
+import { useMemo, useRef, useState } from "preact/hooks";
 import type { FailureMap } from "../../src/report/page/failure-map.ts";
 import type { CaseFindings } from "../../src/report/page/findings.ts";
 import { Loaded } from "../shell/loaded.tsx";
 import type { RunSource } from "../shell/source.ts";
 import { Card, count, navigate, plural, SERIES, useRoute, viewHref } from "../ui/index.ts";
+import { type Layout, layoutOf } from "./layout.ts";
 import { Legend } from "./legend.tsx";
 
 const OTHER = "var(--neutral)";
@@ -21,10 +23,18 @@ export function MapView({ run, findings }: { run: RunSource; findings: CaseFindi
   );
 }
 
-/** Places a value between the least and the greatest, in per cent. */
-function scaleOver(values: number[]): (value: number) => string {
-  const [min, max] = [Math.min(...values), Math.max(...values)];
-  return (value) => `${max === min ? 50 : (100 * (value - min)) / (max - min)}%`;
+/** Holds the map still while a run adds to it. `redraw` is there once the layout differs from a new one. */
+function useSteadyLayout(points: FailureMap["points"]): { layout: Layout; redraw?: () => void } {
+  const [basis, setBasis] = useState(points);
+  const shown = useRef<Layout>();
+  const layout = useMemo(() => layoutOf(points, shown.current), [points, basis]);
+  shown.current = layout;
+  const hasMoved = points.some(({ x, y }, index) => x !== basis[index]?.x || y !== basis[index]?.y);
+  const redraw = (): void => {
+    shown.current = undefined;
+    setBasis(points);
+  };
+  return { layout, redraw: hasMoved ? redraw : undefined };
 }
 
 function Points({
@@ -36,9 +46,13 @@ function Points({
 }): JSX.Element {
   const { mode: chosen } = useRoute();
   const coloured = modes.filter(({ id }) => !chosen || id === chosen).slice(0, SERIES.length);
-  const [xAt, yAt] = [scaleOver(points.map(({ x }) => x)), scaleOver(points.map(({ y }) => y))];
+  const { layout, redraw } = useSteadyLayout(points);
   const drawn = points
-    .map((point) => ({ ...point, series: coloured.findIndex(({ id }) => point.modes.includes(id)) }))
+    .map((point) => ({
+      ...point,
+      ...layout.get(point.id),
+      series: coloured.findIndex(({ id }) => point.modes.includes(id)),
+    }))
     .sort((a, b) => a.series - b.series);
   const entries = coloured.map(({ id, title, status }, index) => ({
     label: status === "confirmed" ? title : `${title} (${status})`,
@@ -65,8 +79,8 @@ function Points({
           <a key={id} href={viewHref("case", { id })} tabindex={-1}>
             <title>{question}</title>
             <circle
-              cx={xAt(x)}
-              cy={yAt(y)}
+              cx={`${100 * x}%`}
+              cy={`${100 * y}%`}
               r={series < 0 ? 3.5 : 5}
               fill={SERIES[series] ?? "transparent"}
               stroke={series < 0 ? OTHER : "var(--sunken)"}
@@ -85,6 +99,14 @@ function Points({
         {coloured.length > 1 && " A failure in several modes has the colour of the first."}
         {isLexical && " They are placed by their words, since the run does not hold an embedding of each."}
       </p>
+      {redraw && (
+        <p class="row muted small">
+          The run has changed. New failures were put beside their nearest, to hold the map still.
+          <button type="button" onClick={redraw}>
+            Lay it out again
+          </button>
+        </p>
+      )}
     </>
   );
 }

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
-import { whyNoMode } from "../../src/report/no-mode.ts";
-import { totalOf } from "../../src/report/outcome-counts.ts";
+import { OUTCOMES } from "../../src/grading/verdict.ts";
+import { hasEnded, whyNoMode } from "../../src/report/no-mode.ts";
+import { errorRate, errorRateBounds, noCounts, totalOf } from "../../src/report/outcome-counts.ts";
 import { UNEXPLAINED } from "../../src/report/page/case-query.ts";
 import type { CaseFindings } from "../../src/report/page/findings.ts";
 import { dollars } from "../shell/cost.tsx";
@@ -56,25 +57,54 @@ export function Overview({ findings }: { findings: CaseFindings }): JSX.Element 
   );
 }
 
-function Figures({ findings }: { findings: CaseFindings }): JSX.Element {
-  const { command, modes, counts, errorRate, errorRateInterval, errorRateBounds, cost, unexplained } = findings;
-  const confirmed = modes.filter(({ status }) => status === "confirmed").length;
-  const undecided = counts.unverifiable + counts.errored;
-  const rateNotes = [
-    command === "probe" && !errorRateBounds && "not the model's own rate",
+/** A run that has not ended has no count of its modes yet, and a zero would read as a result. */
+function ConfirmedModes({ findings, confirmed }: { findings: CaseFindings; confirmed: number }): JSX.Element {
+  const candidates = plural(findings.modes.length, "candidate");
+  if (confirmed === 0 && !hasEnded(findings)) {
+    return <Stat label="Confirmed modes" value="Not known yet" note={`${candidates} so far`} />;
+  }
+  return (
+    <Stat
+      label="Confirmed modes"
+      value={confirmed}
+      note={`of ${candidates}${hasEnded(findings) ? "" : ", so far"}`}
+      tone={confirmed > 0 ? "fail" : undefined}
+    />
+  );
+}
+
+/** A probe's rate leaves out the cases that were asked to test or shrink a mode. */
+function ErrorRate({
+  findings: { command, counts, byPhase, errorRateInterval },
+}: {
+  findings: CaseFindings;
+}): JSX.Element {
+  const isSearch = command === "probe";
+  const searched = noCounts();
+  for (const outcome of OUTCOMES) searched[outcome] = (byPhase.seed?.[outcome] ?? 0) + (byPhase.search?.[outcome] ?? 0);
+  const rated = isSearch ? searched : counts;
+  const bounds = errorRateBounds(rated);
+  const notes = [
+    isSearch && `${count(rated.failed)} of ${count(rated.failed + rated.passed)}, not the model's own rate`,
     errorRateInterval && `95% interval ${errorRateInterval.map(percent).join(" to ")}`,
-    errorRateBounds && `${errorRateBounds.map(percent).join(" to ")} with undecided`,
+    bounds && `${bounds.map(percent).join(" to ")} with undecided`,
   ];
   return (
+    <Stat
+      label={isSearch ? "Error rate of the search" : "Error rate"}
+      value={percent(errorRate(rated))}
+      note={notes.filter(Boolean).join("; ")}
+    />
+  );
+}
+
+function Figures({ findings }: { findings: CaseFindings }): JSX.Element {
+  const { modes, counts, cost, unexplained } = findings;
+  const confirmed = modes.filter(({ status }) => status === "confirmed").length;
+  const undecided = counts.unverifiable + counts.errored;
+  return (
     <div class="stats">
-      {seeksModes(findings) && (
-        <Stat
-          label="Confirmed modes"
-          value={confirmed}
-          note={`of ${plural(modes.length, "candidate")}`}
-          tone={confirmed > 0 ? "fail" : undefined}
-        />
-      )}
+      {seeksModes(findings) && <ConfirmedModes findings={findings} confirmed={confirmed} />}
       <Stat
         label="Failures"
         value={count(counts.failed)}
@@ -93,11 +123,7 @@ function Figures({ findings }: { findings: CaseFindings }): JSX.Element {
           }
         />
       )}
-      <Stat
-        label={command === "probe" ? "Error rate of the search" : "Error rate"}
-        value={percent(errorRate)}
-        note={rateNotes.filter(Boolean).join("; ")}
-      />
+      <ErrorRate findings={findings} />
       {cost.calls > 0 && <Stat label="Cost" value={dollars(cost.usd)} note={plural(cost.calls, "call")} />}
     </div>
   );

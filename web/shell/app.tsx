@@ -1,11 +1,12 @@
 import type { JSX } from "preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useRef } from "preact/hooks";
 import type { RunName } from "../../src/report/page/findings.ts";
 import { CompareView } from "../compare/index.tsx";
 import { Banner, baseName, href, Tabs, useRoute } from "../ui/index.ts";
 import { Loaded, Revision, useRevision } from "./loaded.tsx";
+import { usePlace } from "./place.ts";
 import { RunPage } from "./run-page.tsx";
-import type { Source } from "./source.ts";
+import { NoAnswer, type Source } from "./source.ts";
 
 const COMPARISON = "all";
 
@@ -26,13 +27,14 @@ function Runs({ source, runs, refresh }: { source: Source; runs: RunName[]; refr
   const asked = runs[Number(route.run)] ? Number(route.run) : undefined;
   const index = runs.length === 1 ? 0 : asked;
   const main = useRef<HTMLElement>(null);
+  usePlace(JSON.stringify([index, route.view, route.id]), main);
 
-  // A followed link is gone from the page, so the keyboard and the eye start again from the top.
-  const place = JSON.stringify([index, route.view, route.id]);
-  useEffect(() => {
-    if (document.activeElement === document.body) main.current!.focus({ preventScroll: true });
-    scrollTo(0, 0);
-  }, [place]);
+  // Runs that cannot be compared open on the first of them. The Comparison tab says why.
+  const comparison: Source["comparison"] = () =>
+    source.comparison().catch((fault) => {
+      if (location.hash === "" && !(fault instanceof NoAnswer)) location.replace(href({ run: "0" }));
+      throw fault;
+    });
 
   const tabs = [
     { label: "Comparison", href: href({ run: COMPARISON }, {}), current: index === undefined },
@@ -52,11 +54,11 @@ function Runs({ source, runs, refresh }: { source: Source; runs: RunName[]; refr
         {index === undefined ? (
           <>
             <h1>Comparison</h1>
-            <Loaded load={source.comparison}>{(data) => <CompareView data={data} />}</Loaded>
+            <Loaded load={comparison}>{(data) => <CompareView data={data} />}</Loaded>
           </>
         ) : (
           <RunPage
-            key={index}
+            key={`${index} ${runs[index]!.createdAt}`}
             name={runs[index]!}
             run={source.run(index)}
             isLive={!!source.version}

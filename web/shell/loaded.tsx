@@ -1,7 +1,7 @@
 import { type ComponentChildren, createContext, type JSX } from "preact";
 import { useContext, useEffect, useRef, useState } from "preact/hooks";
 import { Banner } from "../ui/index.ts";
-import type { Source } from "./source.ts";
+import { NoAnswer, type Source } from "./source.ts";
 
 const POLL_MILLISECONDS = 2000;
 
@@ -42,6 +42,7 @@ export function Loaded<Data>({ load, watch, children }: LoadedProps<Data>): JSX.
   const revision = useContext(Revision);
   const [loaded, setLoaded] = useState<{ data: Data }>();
   const [error, setError] = useState<string>();
+  const [attempt, setAttempt] = useState(0);
   const queue = useRef(Promise.resolve());
   useEffect(() => {
     let isWanted = true;
@@ -53,12 +54,13 @@ export function Loaded<Data>({ load, watch, children }: LoadedProps<Data>): JSX.
         setError(undefined);
       } catch (fault) {
         setError((fault as Error).message);
+        if (fault instanceof NoAnswer) setTimeout(() => isWanted && setAttempt(attempt + 1), POLL_MILLISECONDS);
       }
     });
     return () => {
       isWanted = false;
     };
-  }, [revision, watch]);
+  }, [revision, watch, attempt]);
   return (
     <>
       {error && <Banner tone="fail">{error}</Banner>}

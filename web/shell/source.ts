@@ -29,6 +29,9 @@ export interface Source {
   comparison(): Promise<Comparison>;
 }
 
+/** The server was not reached, so the same request may work later. */
+export class NoAnswer extends Error {}
+
 async function request<Result>(
   path: string,
   query: Record<string, string | undefined> = {},
@@ -36,7 +39,7 @@ async function request<Result>(
 ): Promise<Result> {
   const given = Object.entries(query).filter((entry): entry is [string, string] => entry[1] !== undefined);
   const response = await fetch(`/api/${path}?${new URLSearchParams(given)}`, init).catch(() => {
-    throw new Error('The server does not answer. Start "weakspot view" again.');
+    throw new NoAnswer('The server does not answer. Start "weakspot view" again.');
   });
   const body = await response.json();
   if (!response.ok) throw new Error(body.error);

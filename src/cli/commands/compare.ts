@@ -22,6 +22,8 @@ export const compareCommand: Command = {
     const comparison = await compareRuns(args);
     if (file !== undefined) {
       const { comparisonHtml } = await import("../../report/page/offline.ts");
+      const { assertFreeForPage } = await import("../../report/page/page-file.ts");
+      assertFreeForPage(file);
       await writeOut([comparisonHtml(comparison)], file);
     }
     await writeOut([json ? JSON.stringify(comparison, null, 2) : compareReport(comparison, { details }), "\n"]);

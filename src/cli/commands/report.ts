@@ -26,6 +26,8 @@ async function writePage(run: string, file: string): Promise<void> {
   const { runHtml } = await import("../../report/page/offline.ts");
   const { count } = await import("../../report/terminal/text.ts");
   const { warn, writeOut } = await import("../output.ts");
+  const { assertFreeForPage } = await import("../../report/page/page-file.ts");
+  assertFreeForPage(file);
   const { html, leftOut } = await runHtml(run);
   await writeOut([html], file);
   if (leftOut > 0) warn(`${file} leaves out ${count(leftOut, "case")}, to stay small. "weakspot view" shows them all.`);

@@ -3,15 +3,15 @@ import type { Verdict } from "../../grading/verdict.ts";
 import type { Message } from "../../models/model.ts";
 import type { ReferenceCheck } from "../../sources/written/second-solve.ts";
 import type { Trial } from "../../trials/trial.ts";
+import { excerpt, excerptAmong } from "./excerpt.ts";
 
-// The server and the offline file both page their cases with this, so it imports nothing but types.
+// The server and the offline file both page their cases with this, so it imports nothing that needs Node.
 
 export const CASES_PER_PAGE = 50;
 /** In place of a mode's id, it asks for the failures that lie in no confirmed mode. */
 export const UNEXPLAINED = "unexplained";
-const EXCERPT_LENGTH = 200;
 
-export interface CaseRow extends Pick<Trial, "outcome" | "phase" | "arm"> {
+export interface CaseRow extends Pick<Trial, "outcome" | "phase" | "arm" | "answer"> {
   id: string;
   question: string;
   reference: string;
@@ -67,9 +67,10 @@ export function pageOfCases(cases: Iterable<CaseRow>, query: CaseQuery): CasePag
     if (query.phase && row.phase !== query.phase) continue;
     if (query.mode && !(query.mode === UNEXPLAINED ? row.isUnexplained : row.modes.includes(query.mode))) continue;
     if (words.length > 0 && !holdsAll(row, words)) continue;
-    if (Math.ceil(++matches / CASES_PER_PAGE) === page) rows.push(excerptOf(row, query.mode));
+    if (Math.ceil(++matches / CASES_PER_PAGE) === page) rows.push(row);
   }
-  return { rows, matches, page };
+  const questions = rows.map(({ question }) => question);
+  return { rows: rows.map((row) => excerptOf(row, questions, query.mode)), matches, page };
 }
 
 function holdsAll({ id, question, reference, response }: CaseRow, words: string[]): boolean {
@@ -77,14 +78,15 @@ function holdsAll({ id, question, reference, response }: CaseRow, words: string[
   return words.every((word) => text.includes(word));
 }
 
-export function excerpt(text: string): string {
-  return text.length > EXCERPT_LENGTH ? `${text.slice(0, EXCERPT_LENGTH).replace(/\p{Cs}$/u, "")}…` : text;
-}
-
 /** In one mode's list, a case's arm is its part in that mode's test. */
-function excerptOf(row: CaseRow, mode: string | undefined): CaseRow {
-  const { id, outcome, phase, modes, freshIn, isUnexplained, question, reference, response } = row;
-  const texts = { question: excerpt(question), reference: excerpt(reference), response: response && excerpt(response) };
-  const arm = mode && freshIn.includes(mode) ? "fresh" : row.arm;
-  return { id, outcome, phase, arm, modes, freshIn, isUnexplained, ...texts };
+function excerptOf(row: CaseRow, questions: string[], mode: string | undefined): CaseRow {
+  const { id, outcome, phase, modes, freshIn, isUnexplained, question, reference, response, answer } = row;
+  return {
+    ...{ id, outcome, phase, modes, freshIn, isUnexplained },
+    arm: mode && freshIn.includes(mode) ? "fresh" : row.arm,
+    question: excerptAmong(question, questions),
+    reference: excerpt(reference),
+    response: response && excerpt(response),
+    answer: answer && excerpt(answer),
+  };
 }

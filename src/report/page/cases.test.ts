@@ -36,5 +36,8 @@ test("a mode's filter holds every fresh case in its test, whichever mode it was 
     const own = listed({ mode: id }).filter(({ arm }) => arm === "fresh");
     expect({ failed: own.filter(({ outcome }) => outcome === "failed").length, of: own.length }).toEqual(fresh);
   }
+  const controls = cases.filter(({ arm }) => arm === "control");
+  expect(controls.length).toBeGreaterThan(0);
+  expect(controls.filter(({ modes: [drawnFor], freshIn }) => freshIn.includes(drawnFor!))).toEqual([]);
   expect(listed({ mode: UNEXPLAINED })).toHaveLength(unexplained!.failures);
 });

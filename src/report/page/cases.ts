@@ -10,8 +10,8 @@ import type { AskingSettings } from "../../trials/settings.ts";
 import { targetMessages } from "../../trials/target-prompt.ts";
 import type { Trial } from "../../trials/trial.ts";
 import type { ReviewedTrial } from "../review/corrections.ts";
-import { shellWord } from "../terminal/text.ts";
 import { modesOf, roundsOf, trialsOf } from "../trials.ts";
+import { askAgainCommand } from "./ask-again.ts";
 import type { CaseDetail, CaseRow } from "./case-query.ts";
 
 function addTo(modesByCase: Map<string, string[]>, id: string, mode: string): void {
@@ -65,17 +65,16 @@ export class RunCases {
   }
 
   detailOf(trial: ReviewedTrial): CaseDetail {
-    const { header, folder } = this.store;
+    const { header } = this.store;
     const settings = header.settings as Partial<AskingSettings>;
     const { case: asked, reason, answer, detail, gradedBy, reasoning, move, parent, depth, secondSolve } = trial;
-    const words = ["weakspot", "check", folder, "--case", asked.id, "--target", settings.target ?? "MODEL"];
     const wasAskedElsewhere = header.kind === "grade" || header.kind === "analyze";
     const canGrade = hasKey(asked) || settings.grader;
     // A bare verdict, such as a thumb, does not say that an answer was wrong.
     const isBareVerdict = trial.response === null && answer === undefined && reason === "wrong-answer";
     return {
       ...this.rowOf(trial),
-      ...{ reason, answer, detail, gradedBy, reasoning, move, parent, depth, secondSolve },
+      ...{ reason, detail, gradedBy, reasoning, move, parent, depth, secondSolve },
       ...(wasAskedElsewhere && !endsInToolResult(asked)
         ? { turns: asked.messages?.map(readableTurn) }
         : { prompt: targetMessages(asked, settings).map(readableTurn) }),
@@ -89,7 +88,7 @@ export class RunCases {
       evidence: evidenceOf(asked),
       quotations: asked.origin?.quotations,
       searched: asked.origin?.isUnanswerable ? asked.origin.passages : undefined,
-      command: canGrade ? words.map(shellWord).join(" ") : undefined,
+      command: canGrade ? askAgainCommand(this.store, asked.id) : undefined,
     };
   }
 
@@ -98,15 +97,17 @@ export class RunCases {
   }
 
   private rowOf(trial: Trial): CaseRow {
-    const { case: asked, outcome, phase, arm, response } = trial;
+    const { case: asked, outcome, phase, arm, mode, response, answer } = trial;
     const { id } = asked;
+    const freshIn = this.freshIn.get(id) ?? [];
     return {
-      ...{ id, outcome, phase, arm },
+      ...{ id, outcome, phase, answer, freshIn },
+      // A case that was drawn as a control, and turned out to meet the rule, counts as a fresh case.
+      arm: mode !== undefined && freshIn.includes(mode) ? "fresh" : arm,
       response: response === null ? null : replyText(trial),
       question: gistOf(asked),
       reference: readableReference(asked),
       modes: this.modesWith(trial),
-      freshIn: this.freshIn.get(id) ?? [],
       isUnexplained:
         isFailure(trial) && phase !== "shrink" && !this.modesHolding(id).some((mode) => this.confirmed.has(mode)),
     };

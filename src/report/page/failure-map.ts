@@ -7,8 +7,8 @@ import { digest } from "../../runs/digest.ts";
 import { readRun } from "../../runs/run-store.ts";
 import type { Trial } from "../../trials/trial.ts";
 import { trialsOf } from "../trials.ts";
-import { excerpt } from "./case-query.ts";
 import { RunCases } from "./cases.ts";
+import { excerpt } from "./excerpt.ts";
 import { mapPoints } from "./umap.ts";
 
 const MAX_POINTS = 1000;

@@ -10,6 +10,8 @@ export interface RunName {
   /** The command that made it. */
   kind: string;
   target: string;
+  /** Tells it from another run that takes its folder. */
+  createdAt: string;
   /** What an analysis read. */
   files?: string[];
 }
@@ -34,7 +36,13 @@ export interface Findings {
 
 export function nameOf({ folder, header }: RunStore): RunName {
   const { target = "", files } = header.settings as { target?: string; files?: string[] };
-  return { folder, kind: header.kind, target, ...(header.kind === "analyze" && { files }) };
+  return {
+    folder,
+    kind: header.kind,
+    target,
+    createdAt: header.createdAt,
+    ...(header.kind === "analyze" && { files }),
+  };
 }
 
 function pageMode({ cases, rule, errors, ...mode }: ModeSummary, kind: string): PageMode {

@@ -2,8 +2,8 @@ import { gistOf } from "../../cases/seen.ts";
 import type { RunStore } from "../../runs/run-store.ts";
 import type { Trial } from "../../trials/trial.ts";
 import { trialsOf } from "../trials.ts";
-import { excerpt } from "./case-query.ts";
 import { RunCases } from "./cases.ts";
+import { excerpt } from "./excerpt.ts";
 
 const MAX_NODES = 1500;
 

@@ -5,10 +5,10 @@ import { bodyLimit } from "hono/body-limit";
 import { HTTPException } from "hono/http-exception";
 import { secureHeaders } from "hono/secure-headers";
 import { InputError, messageOf } from "../../input/input-error.ts";
-import { RunStore, readRun } from "../../runs/run-store.ts";
+import { holdsRun, RunStore, readRun } from "../../runs/run-store.ts";
 import { pageOfCases } from "../page/case-query.ts";
 import { RunCases } from "../page/cases.ts";
-import { findingsOf, nameOf } from "../page/findings.ts";
+import { findingsOf, nameOf, type RunName } from "../page/findings.ts";
 import { pageHtml } from "../page/html.ts";
 import { searchHistory } from "../page/search-history.ts";
 import { reviewResults, reviewTasks, submitReview } from "../review/index.ts";
@@ -18,6 +18,7 @@ const MAX_BODY_BYTES = 64 * 1024;
 
 /** Changes when the run is written to. Reading alone touches SQLite's shared memory and makes empty files. */
 function versionOf(folder: string): string {
+  if (!holdsRun(folder)) return "";
   const files = readdirSync(folder).filter((name) => !name.endsWith("-shm"));
   const stats = files.map((name) => statSync(join(folder, name), { throwIfNoEntry: false }));
   return stats.flatMap((each) => (each?.size ? `${each.size}@${each.mtimeMs}` : [])).join();
@@ -25,7 +26,9 @@ function versionOf(folder: string): string {
 
 /** A request names a run by its place in `folders`, so no path ever comes from outside. */
 export function viewerRoutes(folders: string[]): Hono {
-  const names = folders.map((folder) => readRun(folder, nameOf));
+  const names = (): RunName[] => folders.map((folder) => readRun(folder, nameOf));
+  // A folder with no run is refused before the server starts.
+  names();
   const html = pageHtml();
   const version = (): string => folders.map(versionOf).join(";");
   const run = new Hono<{ Variables: { folder: string } }>()
@@ -78,7 +81,7 @@ export function viewerRoutes(folders: string[]): Hono {
       }),
     )
     .get("/", (context) => context.html(html))
-    .get("/api/runs", ({ json }) => json(names))
+    .get("/api/runs", ({ json }) => json(names()))
     .get("/api/version", ({ json }) => json(version()))
     .get("/api/comparison", async ({ json }) => json(await (await import("../compare/index.ts")).compareRuns(folders)))
     .route("/api/runs/:run{[0-9]+}", run)

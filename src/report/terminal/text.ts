@@ -52,9 +52,10 @@ export function table(rows: readonly (readonly string[])[], textColumns = 1): st
   return rows.map((row) => `  ${row.map(pad).join("  ")}`.trimEnd()).join("\n");
 }
 
-/** A word as it must be typed in a shell. */
+/** A word as it must be typed in a shell. Only on Windows does a backslash stand for itself. */
 export function shellWord(word: string): string {
-  return /^[\w@%+=:,./\\-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+  const plain = process.platform === "win32" ? /^[\w@%+=:,./\\-]+$/ : /^[\w@%+=:,./-]+$/;
+  return plain.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
 export function sections(...parts: (string | false | null | undefined)[]): string {
