@@ -14,7 +14,11 @@ const MODE_NOTES: Record<string, string> = {
     "All the failures in this mode, and the passes among its fresh cases. Fresh cases are the rows that were set aside to test it.",
 };
 
-const ARMS = { fresh: "fresh", control: "control, outside its mode" };
+/** A case's part in the test of a mode. */
+function partOf({ arm, outside }: Pick<CaseRow, "arm" | "outside">): string | undefined {
+  if (outside) return `${arm ?? "passing variant"}, outside its mode`;
+  return arm === "fresh" ? arm : undefined;
+}
 
 /** Filters are kept in the address, without an entry in the history for each key press. */
 function setFilter(name: string, value: string): void {
@@ -130,10 +134,10 @@ function Rows({ rows, matches, page }: CasePage): JSX.Element {
             </tr>
           </thead>
           <tbody>
-            {rows.map(({ id, outcome, arm, question, reference, response, answer }) => (
+            {rows.map(({ id, outcome, arm, outside, question, reference, response, answer }) => (
               <tr key={id}>
                 <td>
-                  <OutcomeBadge outcome={outcome} /> {arm && <span class="muted small">{ARMS[arm]}</span>}
+                  <OutcomeBadge outcome={outcome} /> <span class="muted small">{partOf({ arm, outside })}</span>
                 </td>
                 <td>
                   <a href={viewHref("case", { id })}>{question}</a>

@@ -47,7 +47,7 @@ function Fact({ name, children }: { name: string; children: ComponentChildren })
 }
 
 function Case({ shown, findings }: { shown: CaseDetail; findings: CaseFindings }): JSX.Element {
-  const { id, outcome, prompt, turns, response, parent, phase, arm, depth, move, freshIn, columns } = shown;
+  const { id, outcome, prompt, turns, response, parent, phase, arm, depth, move, columns } = shown;
   const own = findings.modes.filter((mode) => shown.modes.includes(mode.id));
   const isRecorded = findings.command === "analyze";
   const hasReference = shown.reference !== "" || shown.tests !== undefined;
@@ -92,7 +92,7 @@ function Case({ shown, findings }: { shown: CaseDetail; findings: CaseFindings }
             <Fact name="Graded by">{shown.gradedBy}</Fact>
             <Fact name="Error">{shown.error}</Fact>
             {own.map((mode) => (
-              <Fact key={mode.id} name={arm === "control" && !freshIn.includes(mode.id) ? "Control for" : "Mode"}>
+              <Fact key={mode.id} name={mode.id !== shown.outside ? "Mode" : arm ? "Control for" : "Set against"}>
                 <a href={viewHref("mode", { id: mode.id })}>{mode.title}</a>
                 {mode.status !== "confirmed" && <span class="muted"> ({mode.status})</span>}
               </Fact>

@@ -18,6 +18,8 @@ export interface CaseRow extends Pick<Trial, "outcome" | "phase" | "arm" | "answ
   response: string | null;
   /** The modes that it belongs to, or was asked to test. */
   modes: string[];
+  /** Of those, the one that it is only set against: as a control, or as a pass that shrinking made. */
+  outside?: string;
   /** The modes in whose tests it is a fresh case, whichever it was drawn for. */
   freshIn: string[];
   /** It is a failure that lies in no confirmed mode. */
@@ -84,6 +86,7 @@ function excerptOf(row: CaseRow, questions: string[], mode: string | undefined):
   return {
     ...{ id, outcome, phase, modes, freshIn, isUnexplained },
     arm: mode && freshIn.includes(mode) ? "fresh" : row.arm,
+    outside: mode && mode !== row.outside ? undefined : row.outside,
     question: excerptAmong(question, questions),
     reference: excerpt(reference),
     response: response && excerpt(response),

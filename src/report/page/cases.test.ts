@@ -36,8 +36,16 @@ test("a mode's filter holds every fresh case in its test, whichever mode it was 
     const own = listed({ mode: id }).filter(({ arm }) => arm === "fresh");
     expect({ failed: own.filter(({ outcome }) => outcome === "failed").length, of: own.length }).toEqual(fresh);
   }
-  const controls = cases.filter(({ arm }) => arm === "control");
-  expect(controls.length).toBeGreaterThan(0);
-  expect(controls.filter(({ modes: [drawnFor], freshIn }) => freshIn.includes(drawnFor!))).toEqual([]);
   expect(listed({ mode: UNEXPLAINED })).toHaveLength(unexplained!.failures);
+});
+
+test("controls and the passes that shrinking made lie outside their mode, and no other case does", async () => {
+  const { run } = await probe({ target: "planted", embedder: "lexical", budget: 200, out: runFolder() });
+  const rows = readRun(run, (store) => [...new RunCases(store).rows()]);
+  const kinds = (isOutside: boolean) =>
+    new Set(
+      rows.filter(({ outside }) => !!outside === isOutside).map((row) => row.arm ?? `${row.phase} ${row.outcome}`),
+    );
+  expect(kinds(true)).toEqual(new Set(["control", "shrink passed"]));
+  expect([...kinds(false)].filter((kind) => kinds(true).has(kind))).toEqual([]);
 });

@@ -99,15 +99,15 @@ export class RunCases {
   private rowOf(trial: Trial): CaseRow {
     const { case: asked, outcome, phase, arm, mode, response, answer } = trial;
     const { id } = asked;
-    const freshIn = this.freshIn.get(id) ?? [];
+    const isContrast = arm === "control" || (phase === "shrink" && outcome === "passed");
     return {
-      ...{ id, outcome, phase, answer, freshIn },
-      // A case that was drawn as a control, and turned out to meet the rule, counts as a fresh case.
-      arm: mode !== undefined && freshIn.includes(mode) ? "fresh" : arm,
+      ...{ id, outcome, phase, arm, answer },
+      outside: isContrast && !this.modesHolding(id).includes(mode!) ? mode : undefined,
       response: response === null ? null : replyText(trial),
       question: gistOf(asked),
       reference: readableReference(asked),
       modes: this.modesWith(trial),
+      freshIn: this.freshIn.get(id) ?? [],
       isUnexplained:
         isFailure(trial) && phase !== "shrink" && !this.modesHolding(id).some((mode) => this.confirmed.has(mode)),
     };
