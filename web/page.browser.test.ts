@@ -282,3 +282,22 @@ test("runs that cannot be compared open on the first, and the Comparison tab say
   await openTab(page, "Comparison");
   await page.getByText("no case was decided both here and in").waitFor();
 });
+
+test("a probe of changes shows how each change did, and what differs in a long question", async () => {
+  const passage = "the baker counts her loaves each morning. ".repeat(30);
+  const rows = Array.from({ length: 200 }, (_, n) => ({ question: `${passage}What is ${n} + 4?`, answer: n + 4 }));
+  const { run, changes } = await probe({
+    seeds: jsonlFile(rows),
+    changes: "padding",
+    target: async (asked) => adder(() => asked.messages.at(-1)!.content.includes("Unrelated"))(asked),
+    budget: 40,
+    out: runFolder(),
+  });
+  const { page } = await live([run]);
+  const { failed } = changes![0]!;
+  expect(await page.locator(".rate-table tbody tr").innerText()).toMatch(
+    new RegExp(`padding.*${failed} of ${failed}`, "s"),
+  );
+  const unchanged = await page.locator(".mode-list pre").last().innerText();
+  expect(unchanged).toMatch(/ … .*What is \d+ \+ 4\?$/);
+});

@@ -26,7 +26,7 @@ export function MapView({ run, findings }: { run: RunSource; findings: CaseFindi
 /** Holds the map still while a run adds to it. `redraw` is there once the layout differs from a new one. */
 function useSteadyLayout(points: FailureMap["points"]): { layout: Layout; redraw?: () => void } {
   const [basis, setBasis] = useState(points);
-  const shown = useRef<Layout>();
+  const shown = useRef<Layout | undefined>(undefined);
   const layout = useMemo(() => layoutOf(points, shown.current), [points, basis]);
   shown.current = layout;
   const hasMoved = points.some(({ x, y }, index) => x !== basis[index]?.x || y !== basis[index]?.y);

@@ -7,6 +7,7 @@ import type { CaseFindings } from "../../src/report/page/findings.ts";
 import { dollars } from "../shell/cost.tsx";
 import { Banner, Card, count, percent, plural, Stat, viewHref } from "../ui/index.ts";
 import { Breakdowns } from "./breakdown.tsx";
+import { ChangesCard } from "./changes.tsx";
 import { ConfusionCard } from "./confusion.tsx";
 import { ExampleBlock } from "./evidence.tsx";
 import { ModeLists } from "./mode-lists.tsx";
@@ -27,6 +28,7 @@ export function Overview({ findings }: { findings: CaseFindings }): JSX.Element 
         <Banner tone="accent">{whyNoMode(findings)}</Banner>
       )}
       <ModeLists modes={modes} />
+      <ChangesCard changes={findings.changes} />
       {confusion && <ConfusionCard confusion={confusion} />}
       {breakdown && counts.failed > 0 && <Breakdowns breakdown={breakdown} />}
       {otherFailures.length > 0 && (

@@ -5,7 +5,7 @@ import { Card } from "../ui/index.ts";
 export function FixCard({ report }: { report: string }): JSX.Element {
   return (
     <Card title="Prompts">
-      <pre>{report}</pre>
+      <pre class="fix-report">{report}</pre>
     </Card>
   );
 }

@@ -41,7 +41,7 @@ export function GateCard({
   return (
     <Card
       title={headline}
-      note={`What ${source.run} found${source.target && ` in ${source.target}`}, asked of this target.`}
+      note={`What ${source.run} found${source.target && ` in ${source.target}`}, asked of this target.${kind === "probe" ? " The figures are failure rates." : ""}`}
     >
       <div class="scroll">
         <table class="gate-table">

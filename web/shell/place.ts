@@ -13,7 +13,7 @@ function noteDeparture({ target }: MouseEvent): void {
 }
 
 /** A new `place` starts at its top. One that the reader comes back to is as they left it, once it has loaded. */
-export function usePlace(place: string, main: RefObject<HTMLElement>): void {
+export function usePlace(place: string, main: RefObject<HTMLElement | null>): void {
   useEffect(() => {
     addEventListener("click", noteDeparture, { capture: true });
     return () => removeEventListener("click", noteDeparture, { capture: true });

@@ -10,6 +10,8 @@ import { excerpt, excerptAmong } from "./excerpt.ts";
 export const CASES_PER_PAGE = 50;
 /** In place of a mode's id, it asks for the failures that lie in no confirmed mode. */
 export const UNEXPLAINED = "unexplained";
+/** A list shows less of a reply whose answer it shows. */
+const LENGTH_BESIDE_ANSWER = 90;
 
 export interface CaseRow extends Pick<Trial, "outcome" | "phase" | "arm" | "answer"> {
   id: string;
@@ -89,7 +91,7 @@ function excerptOf(row: CaseRow, questions: string[], mode: string | undefined):
     outside: mode && mode !== row.outside ? undefined : row.outside,
     question: excerptAmong(question, questions),
     reference: excerpt(reference),
-    response: response && excerpt(response),
+    response: response && excerpt(response, answer ? LENGTH_BESIDE_ANSWER : undefined),
     answer: answer && excerpt(answer),
   };
 }
