@@ -14,6 +14,8 @@ export interface Command {
   /** Its name and arguments, such as `check <files...>`. */
   usage: string;
   summary: string;
+  /** A whole command line, which ends its `--help`. */
+  example: string;
   flags: Flag[];
   /** Resolves to the exit code. */
   run(invocation: Invocation): Promise<number>;

@@ -25,6 +25,7 @@ async function main(): Promise<number> {
 
   for (const command of COMMANDS) {
     const subcommand = parser.command(command.usage).description(command.summary);
+    subcommand.addHelpText("after", `\nExample:\n  ${command.example}`);
     for (const { usage, type, help } of command.flags) {
       if (type === "number") subcommand.option(usage, help, asNumber);
       else if (type === "pairs") subcommand.option(usage, help, asPairs);

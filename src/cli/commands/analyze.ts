@@ -4,6 +4,7 @@ import { DETAILS_FLAG, FEATURE_FLAGS, flag, GRADING_FLAGS, HELPER_FLAG, NEW_RUN_
 export const analyzeCommand: Command = {
   usage: "analyze <files-or-run...>",
   summary: "find and confirm failure modes in results that you already have; calls no target",
+  example: "weakspot analyze results.csv --out weakspot-runs/mine",
   flags: [
     ...FEATURE_FLAGS,
     flag("--generator <model>", "model", "a model that proposes properties of the inputs, and describes the modes"),

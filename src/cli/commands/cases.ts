@@ -6,6 +6,7 @@ import { COLUMNS_FLAG, CONFIG_FLAG, CONTROL_FLAGS, flag } from "../flags.ts";
 export const casesCommand: Command = {
   usage: "cases <files...>",
   summary: "print the cases as they were read; calls no model without --generator",
+  example: "weakspot cases questions.csv --modes weakspot-runs/mine --json",
   flags: [
     flag("--modes <run>", "path", "add the run's confirmed modes that each row lies in, and its risk of failing"),
     flag("--generator <model>", "model", "a model that labels new rows, for modes with a labelled property"),

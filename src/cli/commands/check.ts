@@ -4,6 +4,7 @@ import { ASKING_FLAGS, CI_FLAGS, flag, NEW_RUN_FLAGS, TARGET_FLAG } from "../fla
 export const checkCommand: Command = {
   usage: "check <files-or-run...>",
   summary: "ask each case of a dataset once, or what a run found of another model",
+  example: "weakspot check weakspot-runs/mine --target openai:gpt-4o-mini --system new-prompt.txt",
   flags: [
     TARGET_FLAG,
     flag(

@@ -4,6 +4,7 @@ import { flag, JSON_FLAG } from "../flags.ts";
 export const compareCommand: Command = {
   usage: "compare <runs...>",
   summary: "set later runs against the first: the modes or cases that changed; calls no model",
+  example: "weakspot compare weakspot-runs/before weakspot-runs/after",
   flags: [
     flag("--details", "switch", "list up to 200 broken and 200 mended cases, with whole replies"),
     flag("--fail-if-worse", "switch", "exit 1 when a later run is shown to be worse than the first"),

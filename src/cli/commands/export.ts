@@ -7,6 +7,7 @@ const FORMATS = ["jsonl", "csv", "promptfoo", "inspect", "grpo"] as const;
 export const exportCommand: Command = {
   usage: "export <run>",
   summary: "write a run's cases for a spreadsheet, another test tool or training",
+  example: "weakspot export weakspot-runs/mine --format csv --out cases.csv",
   flags: [
     flag("--format <name>", "text", "jsonl (default), csv, promptfoo, inspect or grpo"),
     flag("--out <path>", "path", "write to this file, or for grpo this folder, not to standard output"),

@@ -4,6 +4,7 @@ import { ASKING_FLAGS, COLUMNS_FLAG, flag, NEW_RUN_FLAGS } from "../flags.ts";
 export const fixCommand: Command = {
   usage: "fix <run>",
   summary: "test other system prompts against a run's modes",
+  example: "weakspot fix weakspot-runs/mine --try new-prompt.txt",
   flags: [
     flag("--generator <model>", "model", "a model that proposes edits (default without --try: the run's own)"),
     flag("--try <files...>", "path", "your own system prompts to test"),

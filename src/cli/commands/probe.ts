@@ -13,6 +13,7 @@ import {
 export const probeCommand: Command = {
   usage: "probe",
   summary: "search for a model's failure modes",
+  example: "weakspot probe --seeds questions.csv --target openai:gpt-4o-mini --max-usd 1 --out weakspot-runs/mine",
   flags: [
     TARGET_FLAG,
     flag("--seeds <files...>", "path", "datasets to start from (default: the built-in task families)"),

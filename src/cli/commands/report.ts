@@ -4,6 +4,7 @@ import { DETAILS_FLAG, flag, JSON_FLAG } from "../flags.ts";
 export const reportCommand: Command = {
   usage: "report <run>",
   summary: "print a run's report again; calls no model",
+  example: "weakspot report weakspot-runs/mine --html report.html",
   flags: [
     flag("--html <file>", "path", "also write the report page, as one file that works offline"),
     DETAILS_FLAG,

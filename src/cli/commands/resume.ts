@@ -4,6 +4,7 @@ import { CI_FLAGS, CONTROL_FLAGS, DETAILS_FLAG, flag, HEADER_FLAGS } from "../fl
 export const resumeCommand: Command = {
   usage: "resume <run>",
   summary: "continue a run that stopped early, without paying for any reply twice",
+  example: "weakspot resume weakspot-runs/mine --max-usd 2",
   flags: [
     flag("--retry-errors", "switch", "ask the cases that errored again"),
     flag("--budget <n>", "number", "a new total budget, which extends a finished run too"),

@@ -5,6 +5,7 @@ export const stressCommand: Command = {
   usage: "stress <environment>",
   summary:
     "search for sensor faults and wordings that upset a planner, in highway, crowd, lander, gym:ID or a planner file",
+  example: "weakspot stress highway --target openai:gpt-4o-mini --max-usd 1",
   flags: [
     TARGET_FLAG,
     flag("--strategy <name>", "text", "surrogate, whole, deep, shallow, random or exhaustive (default: surrogate)"),

@@ -5,6 +5,7 @@ import { flag, JSON_FLAG } from "../flags.ts";
 export const viewCommand: Command = {
   usage: "view <runs...>",
   summary: "serve the report page of one or more runs, on this machine only",
+  example: "weakspot view weakspot-runs/mine",
   flags: [flag("--port <n>", "number", "the port to listen on (default: any free one)"), JSON_FLAG],
   async run({ args, options, json }) {
     const { z } = await import("zod");

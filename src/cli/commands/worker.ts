@@ -7,6 +7,7 @@ const SAME_SIGNAL_MS = 500;
 export const workerCommand: Command = {
   usage: "worker",
   summary: "serve models or the Python sandbox to runs on other machines, through Redis",
+  example: "weakspot worker --redis redis://127.0.0.1:6379 --serve llama=ollama:llama3.2",
   flags: [
     flag("--redis <url>", "text", "such as redis://HOST:6379; a password goes in WEAKSPOT_REDIS_PASSWORD"),
     flag("--serve <models...>", "text", "NAME=MODEL, which a run asks as queue:NAME@URL; a bare MODEL is its own name"),
