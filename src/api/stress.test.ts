@@ -83,12 +83,13 @@ test("a reply with no action is re-asked once, and never becomes an action or th
     if (!messages[1]!.content.includes("speed")) return messages.length > 2 ? "Action: back" : "Hmm.";
     return "Action: go";
   });
-  const { scenarios, cost } = await run({
+  const summary = await run({
     environment: plannerFile(),
     target: server.spec(),
     strategy: "exhaustive",
     freshSamples: 0,
   });
+  const { scenarios, cost } = summary;
   const { states, safest, worst, invalidStates, confidentlyDifferent } = scenarios[0]!;
   expect(cost.calls).toBe(4 * 5 + 8 * 10);
   expect(states.find(({ perturbations }) => perturbations.join() === "remove:load")).toMatchObject({
@@ -99,6 +100,7 @@ test("a reply with no action is re-asked once, and never becomes an action or th
   expect(invalidStates).toHaveLength(4);
   expect([...safest, ...worst].flatMap(({ perturbations }) => perturbations)).not.toContain("remove:load");
   expect(confidentlyDifferent[0]).toEqual({ perturbations: ["remove:speed"], action: "back" });
+  expect(stressReport(summary)).toMatch(/Switches .* agree on another decision, such as back with\s+remove:speed/);
   expect(states.find(({ perturbations }) => perturbations.join() === "remove:speed")!.inconsistency).toBe(1);
 
   const noisy = server.requests

@@ -98,8 +98,8 @@ function scenarioSection(scenario: ScenarioSummary): string {
     edges.falling[0] && line("Falls", edgeText(edges.falling[0])),
     different &&
       line(
-        "Sure, other",
-        `${count(confidentlyDifferent.length, "state")}, such as ${stateText(different.perturbations)}: ${oneLine(actionText(different.action))}`,
+        "Switches",
+        `${count(confidentlyDifferent.length, "state")} where most samples agree on another decision, such as ${oneLine(actionText(different.action))} with ${stateText(different.perturbations)}`,
       ),
     invalidStates[0] &&
       line("No action", `${count(invalidStates.length, "state")}, such as ${stateText(invalidStates[0])}`),
