@@ -1,14 +1,18 @@
-import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { execFileSync } from "node:child_process";
+import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { COMMANDS } from "../src/cli/commands/index.ts";
 import { start, weakspot } from "./cli.ts";
+import { missingLines } from "./quoted-output.ts";
 import { serving } from "./runs.ts";
 import { scratchFolder } from "./scratch.ts";
 
 const PAGES = ["README.md", ...readdirSync("docs").map((name) => `docs/${name}`)].filter((path) =>
   path.endsWith(".md"),
 );
+const TUTORIAL = "docs/tutorial.md";
+const MAKE_DATA = "examples/applications/make-data.mjs";
 const FENCE = /^```(\w*)\n(.*?)^```/gms;
 
 /** Commands that need a download, Redis, Python, a shell or a service other than OpenAI's are parsed, and not run. */
@@ -43,17 +47,30 @@ function brokenLinks(page) {
   });
 }
 
-/** A page's `weakspot` commands, in order. A comment such as `# exits 1` gives the exit code. */
+const linesOf = (block) => block.replaceAll("\\\n", " ").split("\n").filter(Boolean);
+
+/** A comment such as `# exits 1` gives the exit code. */
+function parse(line) {
+  const words = line.replace(/\s[#|>].*/, "").match(/"[^"]*"|'[^']*'|\S+/g);
+  const [program, ...args] = words.map((word) => word.replace(/^(["'])(.*)\1$/, "$2"));
+  return { line, program, args, code: Number(/# exits (\d)/.exec(line)?.[1] ?? 0) };
+}
+
+/** A page's `weakspot` commands, in order. */
 function commands(page) {
   return [...read(page).matchAll(FENCE)]
     .filter(([, language]) => language === "sh")
-    .flatMap(([, , block]) => block.replaceAll("\\\n", " ").split("\n"))
+    .flatMap(([, , block]) => linesOf(block))
     .filter((line) => /^\s*weakspot /.test(line))
-    .map((line) => {
-      const words = line.replace(/\s[#|>].*/, "").match(/"[^"]*"|'[^']*'|\S+/g);
-      const args = words.slice(1).map((word) => word.replace(/^(["'])(.*)\1$/, "$2"));
-      return { line, args, code: Number(/# exits (\d)/.exec(line)?.[1] ?? 0) };
-    });
+    .map(parse);
+}
+
+/** A scratch folder with what the docs' commands use of a fresh clone. */
+function clone() {
+  const cwd = scratchFolder();
+  for (const folder of ["examples", "docs"]) cpSync(folder, join(cwd, folder), { recursive: true });
+  symlinkSync(resolve("node_modules"), join(cwd, "node_modules"), "junction");
+  return cwd;
 }
 
 function unknownWords([name, ...args]) {
@@ -65,8 +82,8 @@ function unknownWords([name, ...args]) {
 
 /** Leaves out the commands that cannot run here, and those that read what they would have written. */
 function runnable(page) {
-  // Every run of the study is on a real model.
-  if (page === "docs/study.md") return [];
+  // Every run of the study is on a real model, and the tutorial has a test of its own.
+  if (page === "docs/study.md" || page === TUTORIAL) return [];
   const unwritten = [];
   return commands(page).filter(({ args }) => {
     const blocked = args.some((arg) => NOT_RUN.test(arg) || unwritten.some((out) => arg.startsWith(out)));
@@ -104,13 +121,43 @@ test("the page of commands lists every command", () => {
   expect(names.filter((name) => !read("docs/commands.md").includes(`| \`${name}`))).toEqual([]);
 });
 
+test.each(COMMANDS)("the help of $usage ends with an example that uses real flags", async ({ usage, example }) => {
+  const [name] = usage.split(" ");
+  const { program, args } = parse(example);
+  expect([program, args[0]]).toEqual(["weakspot", name]);
+  expect(unknownWords(args)).toEqual([]);
+  expect((await weakspot([name, "--help"])).stdout).toContain(`Example:\n  ${example}\n`);
+});
+
+test("the tutorial runs as written, and prints what it quotes", async () => {
+  let cwd = clone();
+  let printed = "";
+  const blocks = [...read(TUTORIAL).matchAll(FENCE)];
+  expect(blocks.map(([, language]) => language)).toEqual(expect.arrayContaining(["sh", "text"]));
+
+  for (const [, language, block] of blocks) {
+    if (language === "text") expect(missingLines(block, printed), printed).toEqual([]);
+    if (language !== "sh") continue;
+    for (const { line, program, args, code } of linesOf(block).map(parse)) {
+      if (program === "cd") cwd = join(cwd, args[0]);
+      else if (program === "node") execFileSync(process.execPath, args, { cwd });
+      else {
+        expect(program).toBe("weakspot");
+        const ended = await weakspot(args, { cwd, env: { HF_HUB_OFFLINE: "1" } });
+        expect(ended.code, `${line}\n${ended.stderr}`).toBe(code);
+        printed = ended.stdout;
+      }
+    }
+  }
+}, 180_000);
+
 test.each(PAGES.filter((page) => runnable(page).length > 0))(
   "the commands of %s run, in order",
   async (page) => {
     const server = await serving(() => "Answer: B\nAction: stop");
-    const cwd = scratchFolder();
+    const cwd = clone();
     const options = { cwd, env: { OPENAI_BASE_URL: server.url, OPENAI_API_KEY: "test-key", HF_HUB_OFFLINE: "1" } };
-    for (const folder of ["examples", "docs"]) cpSync(folder, join(cwd, folder), { recursive: true });
+    if (read(page).includes(`node ${MAKE_DATA}`)) execFileSync(process.execPath, [MAKE_DATA], { cwd });
     const listed = runnable(page);
 
     if (listed.some(({ args }) => args.includes("RUN"))) {
