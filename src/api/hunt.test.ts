@@ -30,7 +30,17 @@ const ledge = {
 };
 const jumper = ({ messages }) => `Action: ${messages.at(-1).content.includes("wind") ? "walk" : "jump"}`;
 const onLedge = (options) =>
-  stress({ ...small, environment: ledge, target: jumper, scenarios: 4, budget: 200, out: runFolder(), ...options });
+  stress({
+    ...small,
+    environment: ledge,
+    target: jumper,
+    scenarios: 4,
+    budget: 200,
+    baselineBudget: 0,
+    whereBudget: 0,
+    out: runFolder(),
+    ...options,
+  });
 
 test("the printed command replays a crash in varied traffic, which the expert avoids", async () => {
   const summary = await stress({ ...small, environment: "highway", hunt: 0.75, budget: 60, out: runFolder() });

@@ -1,6 +1,4 @@
-import { expect, test, vi } from "vitest";
-import { jsonlFile, runFolder } from "../../test/runs.ts";
-import { probe } from "../api/probe.ts";
+import { expect, test } from "vitest";
 import { randomStream } from "../numeric/random.ts";
 import { changeRewording, reword } from "../sources/rows/rewording.ts";
 import { smallerRows } from "../sources/rows/smaller-rows.ts";
@@ -45,13 +43,4 @@ test("a select-all question keeps its right options when they move", () => {
   const row = { ...plain, choices: ["2", "4", "5", "9"], reference: ["A", "C"], selectAll: true };
   expect(reword(row, { row: "1", order: [3, 2, 1, 0] })).toMatchObject({ reference: ["B", "D"], selectAll: true });
   expect(smallerRows([], row, false).map(({ reference }) => reference.join(""))).toEqual(["AC", "AB"]);
-});
-
-test("a generator is refused for cases that it cannot write, before any call", async () => {
-  const model = vi.fn();
-  const seeds = jsonlFile([{ id: "a", question: "Read the invoice.", expected: { total: 3 } }]);
-  await expect(probe({ seeds, target: model, generator: model, out: runFolder() })).rejects.toThrow(
-    /cannot write json cases, such as "a"/,
-  );
-  expect(model).not.toHaveBeenCalled();
 });

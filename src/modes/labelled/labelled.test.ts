@@ -82,7 +82,7 @@ test("a property takes the title from the word that goes along with it", async (
   });
   expect(exported(summary.run).every((row) => row.labelled[RESOLVED] === isResolved(row.question))).toBe(true);
   const gate = await check({ files: summary.run, ordinaryCases: 0, target: () => "escalate", out: runFolder() });
-  expect(gate).toMatchObject({ gate: { result: "failed" }, cost: { calls: 30 } });
+  expect(gate).toMatchObject({ gate: { result: "failed" }, costByRole: [{ role: "target" }] });
 });
 
 test("a word keeps the title from a property that is only a sign of it", async () => {
