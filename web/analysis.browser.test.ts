@@ -114,7 +114,7 @@ test("a check shows its breakdown, and is paired with an analysis of the same qu
 
   const { run } = await analyze({ files: answeredSums((n) => n % 4 === 0), out: runFolder() });
   const both = await live(checked.run, run);
-  expect(await both.page.locator(".stat strong").allInnerTexts()).toEqual(["100", "10", "0"]);
+  expect(await both.page.locator(".stat strong").allInnerTexts()).toEqual(["27.5%", "25%", "100", "10", "0"]);
 });
 
 test("a released probe, which stored no errors or shares, shows its descriptions", async () => {
