@@ -30,11 +30,11 @@ beforeAll(() => {
 
 afterAll(() => rmSync(folder, { recursive: true, force: true }));
 
-test("the plain install is under 400 MB, and names the runtime that local chat models need", () => {
+test("the plain install is under 300 MB, and names the runtime that local chat models need", () => {
   const files = readdirSync(join(folder, "node_modules"), { recursive: true, encoding: "utf8" });
   const megabytes = files.reduce((sum, file) => sum + statSync(join(folder, "node_modules", file)).size, 0) / 1e6;
   console.log(`The install takes ${Math.round(megabytes)} MB on Node ${process.version}.`);
-  expect(megabytes).toBeLessThan(400);
+  expect(megabytes).toBeLessThan(300);
   expect(() => weakspot("probe", "--target", "local:any/model")).toThrow(/npm install.*node-llama-cpp/);
 });
 
