@@ -6,7 +6,7 @@ import { asShown, type PromptSettings } from "../trials/target-prompt.ts";
 
 import type { Trial, TrialEnd } from "../trials/trial.ts";
 import { correctedModes } from "./review/corrected-modes.ts";
-import { correctionsOf, type ReviewedTrial, withCorrection } from "./review/corrections.ts";
+import { correctionsOf, type ReviewedTrial, reviewApplier } from "./review/corrections.ts";
 
 // Every report and export reads a run's cases and modes through these, so that all follow the reviewers' corrections.
 
@@ -17,10 +17,10 @@ export function withShownColumns({ header }: RunStore, trial: Trial): Trial {
 
 /** In the order they ended, read as they are needed. */
 export function* trialsOf(store: RunStore): Generator<ReviewedTrial> {
-  const corrections = correctionsOf(store.reviews());
+  const reviewed = reviewApplier(store.reviews());
   const book = new LabelBook(store);
   for (const { trial } of store.events<TrialEnd>("trial-end"))
-    yield withCorrection(withShownColumns(store, { ...trial, case: book.on(trial.case) }), corrections);
+    yield reviewed(withShownColumns(store, { ...trial, case: book.on(trial.case) }));
 }
 
 export function roundsOf(store: RunStore): Round[] {

@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import type { ToolUse } from "../../src/cases/origin.ts";
 import type { CaseDetail } from "../../src/report/page/case-query.ts";
 import type { CaseFindings } from "../../src/report/page/findings.ts";
+import { CaseReview, type SubmitReview } from "../review/case-review.tsx";
 import { Loaded } from "../shell/loaded.tsx";
 import type { RunSource } from "../shell/source.ts";
 import { Banner, Card, viewHref } from "../ui/index.ts";
@@ -17,11 +18,17 @@ const SECOND_SOLVES = {
   errored: "The second solve could not be made.",
 };
 
-export function CaseView({ id, run, findings }: { id: string; run: RunSource; findings: CaseFindings }): JSX.Element {
+interface CaseProps {
+  findings: CaseFindings;
+  /** Absent in a file, which takes no reviews. */
+  submit?: SubmitReview;
+}
+
+export function CaseView({ id, run, ...rest }: CaseProps & { id: string; run: RunSource }): JSX.Element {
   const missing = run.leftOut > 0 ? "This case is not in this file." : "This run has no such case.";
   return (
     <Loaded load={() => run.case(id)}>
-      {(found) => (found ? <Case shown={found} findings={findings} /> : <Banner>{missing}</Banner>)}
+      {(found) => (found ? <Case shown={found} {...rest} /> : <Banner>{missing}</Banner>)}
     </Loaded>
   );
 }
@@ -46,7 +53,7 @@ function Fact({ name, children }: { name: string; children: ComponentChildren })
   );
 }
 
-function Case({ shown, findings }: { shown: CaseDetail; findings: CaseFindings }): JSX.Element {
+function Case({ shown, findings, submit }: CaseProps & { shown: CaseDetail }): JSX.Element {
   const { id, outcome, prompt, turns, response, parent, phase, arm, depth, move, freshIn, columns } = shown;
   const own = findings.modes.filter((mode) => shown.modes.includes(mode.id));
   const isRecorded = findings.command === "analyze";
@@ -115,6 +122,7 @@ function Case({ shown, findings }: { shown: CaseDetail; findings: CaseFindings }
           </div>
         )}
       </div>
+      <CaseReview shown={shown} submit={submit} />
       {shown.command && <AskAgain command={shown.command} />}
     </>
   );

@@ -1,15 +1,11 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import type { ReviewResults } from "../../src/report/review/results.ts";
-import {
-  MAX_NAME_LENGTH,
-  PROTOCOLS,
-  type Protocol,
-  type Review,
-  type ReviewTask,
-} from "../../src/report/review/review.ts";
-import { Banner, Card } from "../ui/index.ts";
+import { PROTOCOLS, type Protocol, type Review, type ReviewTask } from "../../src/report/review/review.ts";
+import { Banner, Card, useRoute } from "../ui/index.ts";
 import { FORMS } from "./forms.ts";
+import { type Memory, type Place, placeIn } from "./memory.ts";
+import { NameField, nameIn } from "./name-field.tsx";
 import { Results } from "./results.tsx";
 import { type Given, TaskForm } from "./task-form.tsx";
 import "./review.css";
@@ -24,16 +20,39 @@ interface ReviewProps {
 interface Sitting {
   reviewer: string;
   tasks: ReviewTask[];
+  /** Where the reviewer was before a reload. */
+  resumed?: Place;
 }
 
 /** The results are out of sight while a form is open, since they would tell a reviewer what the form hides. */
 export function ReviewView({ load, submit, results, readOnly }: ReviewProps): JSX.Element {
   const [sitting, setSitting] = useState<Sitting>();
   const [error, setError] = useState("");
-  if (sitting) return <Forms sitting={sitting} submit={submit} leave={() => setSitting(undefined)} />;
+  const memory = placeIn(useRoute().run);
+  const [resumed, setResumed] = useState(readOnly ? undefined : memory.read());
+  useEffect(() => {
+    if (!resumed) return;
+    load(resumed.reviewer)
+      .then((tasks) => {
+        if (tasks[0]?.runId === resumed.runId) setSitting({ reviewer: resumed.reviewer, tasks, resumed });
+      })
+      .catch((failure: Error) => setError(failure.message))
+      .finally(() => setResumed(undefined));
+  }, []);
+  const leave = (): void => {
+    memory.write(undefined);
+    setSitting(undefined);
+  };
+  if (sitting) return <Forms sitting={sitting} memory={memory} submit={submit} leave={leave} />;
+  if (resumed)
+    return (
+      <p class="muted" role="status">
+        Loading…
+      </p>
+    );
   const start = (event: Event): void => {
     event.preventDefault();
-    const reviewer = String(new FormData(event.currentTarget as HTMLFormElement).get("reviewer")).trim();
+    const reviewer = nameIn(event.currentTarget as HTMLFormElement);
     load(reviewer).then(
       (tasks) => (tasks.length > 0 ? setSitting({ reviewer, tasks }) : setError("This run has nothing to review yet.")),
       (failure: Error) => setError(failure.message),
@@ -51,10 +70,7 @@ export function ReviewView({ load, submit, results, readOnly }: ReviewProps): JS
           note="Every reviewer gets the same sample. When most reviewers overturn a verdict or reject a case, the figures follow."
         >
           <form class="row" onSubmit={start}>
-            <label class="row">
-              Your name
-              <input name="reviewer" required pattern=".*\S.*" maxLength={MAX_NAME_LENGTH} />
-            </label>
+            <NameField />
             <button type="submit" class="primary">
               Start
             </button>
@@ -69,25 +85,35 @@ export function ReviewView({ load, submit, results, readOnly }: ReviewProps): JS
 
 function Forms({
   sitting,
+  memory,
   submit,
   leave,
 }: {
   sitting: Sitting;
+  memory: Memory<Place>;
   submit: ReviewProps["submit"];
   leave(): void;
 }): JSX.Element {
-  const { reviewer } = sitting;
+  const { reviewer, resumed } = sitting;
   const [tasks, setTasks] = useState(sitting.tasks);
-  const [at, setAt] = useState(tasks.findIndex(({ given }) => !given));
+  const { runId } = tasks[0]!;
+  // The sample of a run that is going may have lost the form that was open.
+  const resumedAt = tasks.findIndex(({ protocol, item }) => protocol === resumed?.protocol && item === resumed.item);
+  const [at, setAt] = useState(resumedAt >= 0 ? resumedAt : tasks.findIndex(({ given }) => !given));
+  const [draft, setDraft] = useState(resumedAt >= 0 ? resumed?.draft : undefined);
   const [takesFocus, setTakesFocus] = useState(true);
   const task = tasks[at];
+  useLayoutEffect(() => {
+    if (!task) memory.write({ runId, reviewer });
+  }, [task]);
   const under = (protocol: Protocol): ReviewTask[] => tasks.filter((each) => each.protocol === protocol);
   const go = (index: number, focus = false): void => {
     setTakesFocus(focus);
+    setDraft(undefined);
     setAt(index);
   };
   const save = async (given: Given): Promise<void> => {
-    await submit({ protocol: task!.protocol, item: task!.item, reviewer, ...given } as Review);
+    await submit({ protocol: task!.protocol, item: task!.item, runId, reviewer, ...given } as Review);
     setTasks((before) => before.map((each, index) => (index === at ? { ...each, given } : each)));
     const open = [...tasks.keys()].filter((index) => index !== at && !tasks[index]!.given);
     go(open.find((index) => index > at) ?? open[0] ?? -1, true);
@@ -118,6 +144,8 @@ function Forms({
           task={task}
           position={`${under(task.protocol).indexOf(task) + 1} of ${under(task.protocol).length}`}
           takesFocus={takesFocus}
+          draft={draft}
+          onDraft={(typed) => memory.write({ runId, reviewer, protocol: task.protocol, item: task.item, draft: typed })}
           save={save}
         />
       ) : (

@@ -1,15 +1,37 @@
 import type { JSX } from "preact";
 import type { ReviewResults } from "../../src/report/review/results.ts";
 import { Card, percent, plural } from "../ui/index.ts";
+import { Notes } from "./notes.tsx";
 
-export function Results({ results: { reviewers, corrected, figures } }: { results: ReviewResults }): JSX.Element {
+export function Results({
+  results: { reviewers, corrected, tied, figures, notes },
+}: {
+  results: ReviewResults;
+}): JSX.Element {
   const names = reviewers.map(({ name, answers }) => `${name} (${plural(answers, "answer")})`).join(", ");
   if (reviewers.length === 0) return <Card title="Results" note="Nobody has reviewed this run yet." />;
   return (
-    <Card
-      title="Results"
-      note={`By ${names}. ${plural(corrected, "verdict")} corrected. Ranges are 95% intervals. α is Krippendorff's agreement: 1 is full, and 0 is chance.`}
-    >
+    <>
+      <Card title="Results" note={`By ${names}. ${plural(corrected, "verdict")} corrected.`}>
+        {tied > 0 && (
+          <p class="small">
+            Reviewers are evenly split on {plural(tied, "verdict")}. A tie leaves the verdict as it was.
+          </p>
+        )}
+        {figures.length > 0 && <Figures figures={figures} />}
+      </Card>
+      {notes.length > 0 && (
+        <Card title="Notes">
+          <Notes notes={notes} />
+        </Card>
+      )}
+    </>
+  );
+}
+
+function Figures({ figures }: Pick<ReviewResults, "figures">): JSX.Element {
+  return (
+    <>
       <div class="scroll">
         <table>
           <thead>
@@ -40,6 +62,7 @@ export function Results({ results: { reviewers, corrected, figures } }: { result
           </tbody>
         </table>
       </div>
-    </Card>
+      <p class="muted small">Ranges are 95% intervals. α is Krippendorff's agreement: 1 is full, and 0 is chance.</p>
+    </>
   );
 }

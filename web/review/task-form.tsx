@@ -1,9 +1,10 @@
 import type { JSX } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { INTRUDER_LETTERS, MAX_NOTE_LENGTH, objects, type ReviewTask } from "../../src/report/review/review.ts";
 import type { ShownMember } from "../../src/report/review/samples.ts";
 import { Banner } from "../ui/index.ts";
 import { FORMS, type Question } from "./forms.ts";
+import type { Draft } from "./memory.ts";
 
 export type Given = NonNullable<ReviewTask["given"]>;
 
@@ -43,13 +44,17 @@ interface TaskFormProps {
   position: string;
   /** After a save, so that the keyboard and a screen reader start at the next item. */
   takesFocus: boolean;
+  /** What was typed before a reload. */
+  draft?: Draft;
+  onDraft(draft: Draft): void;
   save(given: Given): Promise<void>;
 }
 
-export function TaskForm({ task, position, takesFocus, save }: TaskFormProps): JSX.Element {
+export function TaskForm({ task, position, takesFocus, draft, onDraft, save }: TaskFormProps): JSX.Element {
   const form = FORMS[task.protocol];
-  const [answers, setAnswers] = useState<Record<string, string | number>>({ ...task.given?.answers });
-  const [note, setNote] = useState(task.given?.note ?? "");
+  const [answers, setAnswers] = useState<Draft["answers"]>({ ...(draft ?? task.given)?.answers });
+  const [note, setNote] = useState((draft ?? task.given)?.note ?? "");
+  useLayoutEffect(() => onDraft({ answers, note }), [answers, note]);
   const [error, setError] = useState("");
   const heading = useRef<HTMLHeadingElement>(null);
   useEffect(() => {

@@ -112,13 +112,14 @@ function View({ view, findings, run, isLive, refresh }: RunProps & { view: strin
   const { id = "" } = useRoute();
   const { overview, cases, gate, stress, rollout } = findings;
   if (cases) {
+    const submit = (review: unknown): Promise<void> => run.submitReview(review).then(refresh);
     if (view === "mode") return <ModeView key={id} id={id} run={run} findings={cases} />;
-    if (view === "case") return <CaseView key={id} id={id} run={run} findings={cases} />;
+    if (view === "case")
+      return <CaseView key={id} id={id} run={run} findings={cases} submit={isLive ? submit : undefined} />;
     if (view === "cases") return <CaseList run={run} findings={cases} modes={gate?.findings ?? cases.modes} />;
     if (view === "map") return <MapView run={run} findings={cases} />;
     if (view === "tree") return <SearchView run={run} findings={cases} />;
     if (view === "review") {
-      const submit = (review: unknown): Promise<void> => run.submitReview(review).then(refresh);
       return (
         <Loaded load={run.reviews}>
           {(results) => <ReviewView load={run.reviewTasks} submit={submit} results={results} readOnly={!isLive} />}

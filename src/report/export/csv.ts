@@ -4,7 +4,8 @@ import { withOriginInMetadata } from "../../cases/origin.ts";
 import type { RunStore } from "../../runs/run-store.ts";
 import type { SampleEvent } from "../../stress/measurements.ts";
 import type { EpisodeEvent } from "../../stress/run-rollout.ts";
-import type { Trial } from "../../trials/trial.ts";
+import type { ReviewedTrial } from "../review/corrections.ts";
+import { noteText } from "../review/notes.ts";
 import { modesOf, trialsOf } from "../trials.ts";
 import { hasCases, modeFinder } from "./graded-cases.ts";
 
@@ -53,12 +54,14 @@ const EPISODE_COLUMNS: Columns<EpisodeEvent> = {
   detail: ({ detail }) => detail,
 };
 
-const OCCASIONAL_COLUMNS: Columns<Trial> = {
+const OCCASIONAL_COLUMNS: Columns<ReviewedTrial> = {
   select_all: (trial) => trial.case.selectAll,
   rubric: (trial) => trial.case.rubric,
   tools: (trial) => trial.case.tools,
   calls: (trial) => trial.case.calls,
   tool_calls: ({ toolCalls }) => toolCalls,
+  outcome_before_review: ({ original }) => original?.outcome,
+  review_notes: ({ reviewNotes }) => reviewNotes?.map(noteText).join("\n"),
 };
 
 function columnsUsed<Row>(rows: Iterable<Row>, columns: Columns<Row>): Columns<Row> {

@@ -3,6 +3,7 @@ import type { Verdict } from "../../grading/verdict.ts";
 import type { Message } from "../../models/model.ts";
 import type { ReferenceCheck } from "../../sources/written/second-solve.ts";
 import type { Trial } from "../../trials/trial.ts";
+import type { CaseReview } from "../review/case-review.ts";
 
 // The server and the offline file both page their cases with this, so it imports nothing but types.
 
@@ -35,6 +36,7 @@ export interface CaseDetail extends CaseRow, Verdict, Pick<Trial, "reasoning" | 
   columns: [string, string][];
   /** The run's own verdict, when reviewers have corrected it. */
   original?: Verdict;
+  review: CaseReview;
   tests?: string[];
   error?: string;
   /** The task family that computed the reference. */

@@ -9,6 +9,7 @@ import type { RunStore } from "../../runs/run-store.ts";
 import type { AskingSettings } from "../../trials/settings.ts";
 import { targetMessages } from "../../trials/target-prompt.ts";
 import type { Trial } from "../../trials/trial.ts";
+import { caseReview } from "../review/case-review.ts";
 import type { ReviewedTrial } from "../review/corrections.ts";
 import { shellWord } from "../terminal/text.ts";
 import { modesOf, roundsOf, trialsOf } from "../trials.ts";
@@ -83,6 +84,7 @@ export class RunCases {
       tools: asked.tools?.map(toolText),
       columns: columnsOf(trial),
       original: trial.original,
+      review: caseReview(this.store, trial),
       tests: asked.tests,
       ...(isBareVerdict ? { reason: null } : { error: trial.error ?? this.errorIn(trial) }),
       family: taskOf(asked)?.family,

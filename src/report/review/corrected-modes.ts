@@ -8,6 +8,17 @@ import { withErrors } from "../../modes/figures.ts";
 import { type FoundModes, isConfirmed, type Mode } from "../../modes/mode.ts";
 import type { ReviewedTrial } from "./corrections.ts";
 
+/** How a format 1 run described a mode by rule: "12 failures. The model gives a wrong answer (12)." */
+const COUNTING_DESCRIPTION = /^\d+ failures(?:, from \d+ rows? of the dataset)?\. The model /;
+
+/** Counts that were written into a description do not outlive the members that they counted. `errors` has them afresh. */
+function recounted(mode: Mode, before: Mode): Mode {
+  const isSame = mode.cases.length === before.cases.length && mode.cases.every((id, at) => id === before.cases[at]);
+  if (isSame || !COUNTING_DESCRIPTION.test(mode.description)) return mode;
+  const { length } = mode.cases;
+  return { ...mode, description: `${length} ${length === 1 ? "failure" : "failures"} after review.` };
+}
+
 /** The candidates and their rules stay as they were fixed. Members, counts and statuses follow the corrected trials. */
 export function correctedModes(
   found: FoundModes,
@@ -24,23 +35,25 @@ export function correctedModes(
   const fails = (id: string): boolean => outcomes.get(id) === "failed";
   const ifPassed = (id: string | null): string | null => (outcomes.get(id) === "passed" ? id : null);
 
-  const modes = found.modes.map(({ shrunk, ...mode }): Mode => {
-    const isInside = matcherOf(mode.rule);
-    const joining = newFailures.flatMap((trial) => (isInside(trial.case) ? trial.case.id : []));
-    const members = [...mode.cases.filter(fails), ...joining];
-    return {
-      ...mode,
-      // Fresh cases can bear a mode out although none of the failures that suggested it stands.
-      cases:
-        members.length > 0
-          ? members
-          : armsOf(mode.id, rounds)
-              .fresh.map(({ id }) => id)
-              .filter(fails),
-      nearbyPass: ifPassed(mode.nearbyPass),
-      ...(shrunk && fails(shrunk.failure) && { shrunk: { failure: shrunk.failure, twin: ifPassed(shrunk.twin) } }),
-    };
-  });
+  const modes = found.modes
+    .map(({ shrunk, ...mode }): Mode => {
+      const isInside = matcherOf(mode.rule);
+      const joining = newFailures.flatMap((trial) => (isInside(trial.case) ? trial.case.id : []));
+      const members = [...mode.cases.filter(fails), ...joining];
+      return {
+        ...mode,
+        // Fresh cases can bear a mode out although none of the failures that suggested it stands.
+        cases:
+          members.length > 0
+            ? members
+            : armsOf(mode.id, rounds)
+                .fresh.map(({ id }) => id)
+                .filter(fails),
+        nearbyPass: ifPassed(mode.nearbyPass),
+        ...(shrunk && fails(shrunk.failure) && { shrunk: { failure: shrunk.failure, twin: ifPassed(shrunk.twin) } }),
+      };
+    })
+    .map((mode, index) => recounted(mode, found.modes[index]!));
   const decided = withVerdicts(modes, rounds, (id) => outcomes.get(id)).filter(({ cases }) => cases.length > 0);
   return {
     ...found,

@@ -1,10 +1,12 @@
 import type { Verdict } from "../../grading/verdict.ts";
 import type { Trial } from "../../trials/trial.ts";
+import { type CaseNote, notesByCase } from "./notes.ts";
 import { byItem, mostSay, objects, type StoredReview } from "./review.ts";
 
 export interface ReviewedTrial extends Trial {
   /** The run's own verdict, when reviewers have corrected it. */
   original?: Verdict;
+  reviewNotes?: CaseNote[];
 }
 
 /** Whether an E2 review says what the run's grader said. */
@@ -31,8 +33,17 @@ export function correctionsOf(reviews: readonly StoredReview[]): Map<string, Ver
   return corrections;
 }
 
-export function withCorrection(trial: Trial, corrections: ReadonlyMap<string, Verdict>): ReviewedTrial {
-  const correction = corrections.get(trial.case.id);
+/** Gives a trial its corrected verdict and its reviewers' notes. */
+export function reviewApplier(reviews: readonly StoredReview[]): (trial: Trial) => ReviewedTrial {
+  const [corrections, notes] = [correctionsOf(reviews), notesByCase(reviews)];
+  return (trial) => {
+    const corrected = withCorrection(trial, corrections.get(trial.case.id));
+    const reviewNotes = notes.get(trial.case.id);
+    return reviewNotes ? { ...corrected, reviewNotes } : corrected;
+  };
+}
+
+function withCorrection(trial: Trial, correction: Verdict | undefined): ReviewedTrial {
   if (!correction) return trial;
   const { outcome, reason, answer, detail, gradedBy, ...rest } = trial;
   return { ...rest, ...correction, original: { outcome, reason, answer, detail, gradedBy } };

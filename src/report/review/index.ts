@@ -11,6 +11,7 @@ import {
   type ReviewTask,
   type StoredReview,
 } from "./review.ts";
+import { runIdOf } from "./run-id.ts";
 import { caseSample, caseTask, modeSample, type Sampled } from "./samples.ts";
 
 export { reviewResults } from "./results.ts";
@@ -25,6 +26,8 @@ const form = <Name extends string, Shape extends z.ZodRawShape>(protocol: Name, 
     reviewer: z.string().trim().min(1).max(MAX_NAME_LENGTH),
     answers: z.strictObject(answers),
     note: z.string().trim().max(MAX_NOTE_LENGTH).optional(),
+    runId: z.string().optional(),
+    sawVerdict: z.boolean().optional(),
   });
 const reviewSchema: z.ZodType<Review> = z.discriminatedUnion("protocol", [
   form("E1", { answerable: check, unambiguous: check, referenceCorrect: check, relevance: scale }),
@@ -41,7 +44,7 @@ export function reviewTasks(store: RunStore, reviewer: string): ReviewTask[] {
   const own = store.reviews<StoredReview>().filter((review) => plainName(review.reviewer) === plainName(reviewer));
   return [...caseSample(store, "E1"), ...caseSample(store, "E2"), ...modeSample(store)].map(({ task }) => {
     const given = own.find(({ protocol, item }) => protocol === task.protocol && item === task.item);
-    return given ? { ...task, given: { answers: given.answers, note: given.note } } : task;
+    return { ...task, runId: runIdOf(store), ...(given && { given: { answers: given.answers, note: given.note } }) };
   });
 }
 
@@ -72,11 +75,18 @@ export function submitReview(folder: string, body: unknown): void {
     throw new InputError('An answer of "no" needs a reason. Say in the note what is wrong with the case.');
   }
   readRun(folder, (store) => {
+    const { runId = runIdOf(store) } = review;
+    if (runId !== runIdOf(store)) {
+      throw new InputError(
+        `This form belongs to another run than the one in ${folder}, so nothing was saved. Reload the page.`,
+      );
+    }
     const subject = subjectOf(store, review);
     if (!subject) throw new InputError(`${folder}: this run has no such ${review.protocol} item. Reload the page.`);
     const name = plainName(review.reviewer);
     const reviewer =
       store.reviews<StoredReview>().find((each) => plainName(each.reviewer) === name)?.reviewer ?? review.reviewer;
-    store.saveReview([review.protocol, review.item, name], { ...review, reviewer, original: subject.original });
+    const { original, modeTitle } = subject;
+    store.saveReview([review.protocol, review.item, name], { ...review, reviewer, original, modeTitle });
   });
 }

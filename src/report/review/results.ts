@@ -2,11 +2,11 @@ import { type Interval, mean, meanInterval, wilsonInterval } from "../../numeric
 import type { RunStore } from "../../runs/run-store.ts";
 import { krippendorffAlpha } from "./agreement.ts";
 import { correctionsOf, upholds } from "./corrections.ts";
-import { byItem, E1_CHECKS, E4_SCALES, mostSay, type Protocol, type StoredReview } from "./review.ts";
+import { CHECK_LABELS, notesOf, type ReviewNote } from "./notes.ts";
+import { byItem, E1_CHECKS, E4_SCALES, isTie, mostSay, type Protocol, type StoredReview } from "./review.ts";
 
 /** The least rating that accepts a description. */
 const GOOD_RATING = 4;
-const CHECK_LABELS = { answerable: "answerable", unambiguous: "unambiguous", referenceCorrect: "reference right" };
 
 interface ReviewFigure {
   protocol: Protocol;
@@ -25,17 +25,23 @@ export interface ReviewResults {
   reviewers: { name: string; answers: number }[];
   /** Cases whose verdict a majority changed. */
   corrected: number;
+  /** Cases whose E2 reviewers are evenly split, so that the verdict stands. */
+  tied: number;
   figures: ReviewFigure[];
+  notes: ReviewNote[];
 }
 
 function share<Vote extends StoredReview>(
   label: string,
   items: Vote[][],
   says: (vote: Vote) => boolean,
-  answerOf: (vote: Vote) => string = (vote) => String(says(vote)),
+  {
+    answerOf = (vote) => String(says(vote)),
+    countsTies = false,
+  }: { answerOf?: (vote: Vote) => string; countsTies?: boolean } = {},
 ): ReviewFigure[] {
   if (items.length === 0) return [];
-  const accepted = items.filter((votes) => mostSay(votes, says)).length;
+  const accepted = items.filter((votes) => mostSay(votes, says) || (countsTies && isTie(votes, says))).length;
   const agreement = krippendorffAlpha(items.map((votes) => votes.map(answerOf)));
   const [value, interval] = [accepted / items.length, wilsonInterval(accepted, items.length)];
   return [{ protocol: items[0]![0]!.protocol, label, scale: "share", value, interval, items: items.length, agreement }];
@@ -59,30 +65,26 @@ function rating<Vote extends StoredReview>(
 /** The metrics of appendix F.2. */
 export function reviewResults(store: RunStore): ReviewResults {
   const reviews = store.reviews<StoredReview>();
-  const [cases, verdicts] = [byItem(reviews, "E1"), byItem(reviews, "E2")];
-  const [lineUps, descriptions] = [byItem(reviews, "E3"), byItem(reviews, "E4")];
+  const blind = reviews.filter(({ sawVerdict }) => !sawVerdict);
+  const [cases, verdicts] = [byItem(blind, "E1"), byItem(blind, "E2")];
+  const [lineUps, descriptions] = [byItem(blind, "E3"), byItem(blind, "E4")];
   const graded = (outcome: string) => verdicts.filter((votes) => votes[0]!.original === outcome);
   const replyOf = ({ answers }: StoredReview<"E2">): string => answers.reply;
   const figures = [
     ...share("cases accepted", cases, ({ answers }) => E1_CHECKS.every((check) => answers[check] === "yes")),
     ...E1_CHECKS.flatMap((check) =>
-      share(
-        CHECK_LABELS[check],
-        cases,
-        ({ answers }) => answers[check] === "yes",
-        ({ answers }) => answers[check],
-      ),
+      share(CHECK_LABELS[check], cases, ({ answers }) => answers[check] === "yes", {
+        answerOf: ({ answers }) => answers[check],
+      }),
     ),
     ...rating("relevance", cases, ({ answers }) => answers.relevance),
-    ...share("verdicts upheld", verdicts, upholds, replyOf),
+    // A verdict stands unless a majority overturns it.
+    ...share("verdicts upheld", verdicts, upholds, { answerOf: replyOf, countsTies: true }),
     ...share("false failures", graded("failed"), (vote) => !upholds(vote)),
     ...share("false passes", graded("passed"), (vote) => !upholds(vote)),
-    ...share(
-      "intruders found",
-      lineUps,
-      ({ answers, original }) => answers.intruder === original,
-      ({ answers }) => answers.intruder,
-    ),
+    ...share("intruders found", lineUps, ({ answers, original }) => answers.intruder === original, {
+      answerOf: ({ answers }) => answers.intruder,
+    }),
     ...rating("coherence", lineUps, ({ answers }) => answers.coherence),
     ...share("descriptions accepted", descriptions, ({ answers }) =>
       E4_SCALES.every((scale) => answers[scale] >= GOOD_RATING),
@@ -93,6 +95,8 @@ export function reviewResults(store: RunStore): ReviewResults {
   return {
     reviewers: names.map((name) => ({ name, answers: reviews.filter(({ reviewer }) => reviewer === name).length })),
     corrected: correctionsOf(reviews).size,
+    tied: byItem(reviews, "E2").filter((votes) => isTie(votes, upholds)).length,
     figures,
+    notes: notesOf(reviews),
   };
 }

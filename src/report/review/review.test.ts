@@ -1,11 +1,15 @@
 import fc from "fast-check";
+import Papa from "papaparse";
 import { expect, test } from "vitest";
-import { adder, runFolder, sumsFile } from "../../../test/runs.ts";
+import { restore } from "../../../test/released/stored-runs.ts";
+import { adder, exported, jsonlFile, runFolder, sumsFile } from "../../../test/runs.ts";
+import { analyze } from "../../api/analyze.ts";
 import { check } from "../../api/check.ts";
 import { probe } from "../../api/probe.ts";
 import type { TaskFamily } from "../../cases/families/family.ts";
 import { InputError } from "../../input/input-error.ts";
 import { RunStore, readRun } from "../../runs/run-store.ts";
+import { exportCsv } from "../export/csv.ts";
 import { summariseProbe } from "../probe-summary.ts";
 import { probeReport } from "../terminal/probe-report.ts";
 import { modesOf, trialsOf } from "../trials.ts";
@@ -158,5 +162,105 @@ test("a bad review is refused, and nothing is stored", async () => {
   for (const body of [null, ...faults.map((fault) => ({ ...good, ...fault }))]) {
     expect(() => submitReview(run, body)).toThrow(InputError);
   }
-  expect(readRun(run, reviewResults)).toEqual({ reviewers: [], corrected: 0, figures: [] });
+  expect(readRun(run, reviewResults)).toEqual({ reviewers: [], corrected: 0, tied: 0, figures: [], notes: [] });
+});
+
+async function analysed() {
+  const files = jsonlFile(
+    Array.from({ length: 200 }, (_, n) => ({
+      id: `q${n}`,
+      question: `What is ${n} + 4?`,
+      answer: `${n + 4}`,
+      desk: ["north", "south", "east", "west"][n % 4],
+      response: `${n + (n % 4 === 0 && n % 20 !== 0 ? 5 : 4)}`,
+    })),
+  );
+  return (await analyze({ files, out: runFolder() })).run;
+}
+
+test.each([
+  ["a probe", probed],
+  ["an analysis", analysed],
+  ["a released run", async () => restore("reviewed").run],
+])("no count of a mode in %s outlives three overturned failures", async (_, make) => {
+  const run = await make();
+  const before = readRun(run, summariseProbe).modes[0]!;
+  for (const id of before.cases.slice(0, 3)) judge(run, id, "first", "correct");
+  const summary = readRun(run, summariseProbe);
+  const after = summary.modes.find(({ id }) => id === before.id)!;
+  const errorsIn = ({ errors }: typeof after) => errors!.reduce((sum, { count }) => sum + count, 0);
+  expect(after.cases).toEqual(before.cases.slice(3));
+  expect(errorsIn(after)).toBe(errorsIn(before) - 3);
+  for (const stale of [`${before.cases.length} failures`, `(${before.cases.length})`])
+    expect(after.description).not.toContain(stale);
+  expect(probeReport(summary).replace(/\s+/g, " ")).toContain(`[${before.id}, ${before.cases.length - 3} failures`);
+});
+
+test("a tied verdict counts as upheld, as it stays in the run", async () => {
+  const run = await checked();
+  judge(run, "q0", "first", "correct");
+  judge(run, "q0", "second", "incorrect");
+  judge(run, "q1", "first", "correct");
+  expect(figure(run, "verdicts upheld")).toMatchObject({ value: 0.5, items: 2 });
+  expect(figure(run, "false failures")).toMatchObject({ value: 0.5, items: 2 });
+  expect(probeReport(readRun(run, summariseProbe))).toContain("evenly split on 1 verdict");
+});
+
+test("an answer given beside the verdict corrects it, and stays out of the blind figures", async () => {
+  const run = await checked();
+  submitReview(run, { protocol: "E2", item: "q0", reviewer: "first", answers: { reply: "correct" }, sawVerdict: true });
+  expect(trial(run, "q0").outcome).toBe("passed");
+  expect(readRun(run, reviewResults)).toMatchObject({ corrected: 1, figures: [] });
+});
+
+test("notes on cases reach the report and both exports", async () => {
+  const run = await checked();
+  reject(run, "q0", "=first");
+  submitReview(run, { protocol: "E2", item: "q5", reviewer: "second", answers: { reply: "correct" }, note: "Terse." });
+  judge(run, "q6", "second", "correct");
+  const summary = readRun(run, summariseProbe);
+  expect(summary.review!.notes.map(({ caseId }) => caseId)).toEqual(["q0", "q5"]);
+  expect(probeReport(summary)).toContain("q0, by =first (unambiguous: no): Two readings.");
+  expect(exported(run).filter(({ reviewNotes }) => reviewNotes)).toHaveLength(2);
+  expect(exported(run).find(({ id }) => id === "q5").reviewNotes).toEqual([
+    { protocol: "E2", reviewer: "second", answer: "the reply is correct", note: "Terse." },
+  ]);
+  const csv = readRun(run, (store) => [...exportCsv(store)].join(""));
+  expect(Papa.parse<{ id: string }>(csv, { header: true }).data.find(({ id }) => id === "q0")).toMatchObject({
+    outcome_before_review: "failed",
+    review_notes: "'=first (unambiguous: no): Two readings.",
+  });
+});
+
+test("a note on a mode names the mode, which the intruder form hides", async () => {
+  const run = await probed();
+  const tasks = tasksFor(run, "first");
+  const [lineUp, described] = ["E3", "E4"].map((name) => tasks.find(({ protocol }) => protocol === name)!);
+  const { title } = described!.mode!;
+  expect(JSON.stringify(lineUp)).not.toContain("modeTitle");
+  const by = { reviewer: "first", note: "Large first terms." };
+  submitReview(run, { ...by, protocol: "E3", item: lineUp!.item, answers: { intruder: "A", coherence: 3 } });
+  const answers = { faithfulness: 5, specificity: 2, usefulness: 3 };
+  submitReview(run, { ...by, protocol: "E4", item: described!.item, answers });
+  expect(readRun(run, reviewResults).notes).toMatchObject([
+    { ...by, modeTitle: title },
+    { ...by, modeTitle: title, answer: "faithfulness 5 of 5, specificity 2 of 5, usefulness 3 of 5" },
+  ]);
+});
+
+test("a form is refused by any run but its own, even one with the same cases", async () => {
+  const [own, other] = [await checked(), await checked()];
+  const { runId } = tasksFor(own, "first")[0]!;
+  const review = { protocol: "E2", item: "q0", reviewer: "first", answers: { reply: "correct" }, runId };
+  expect(() => submitReview(other, review)).toThrow("belongs to another run");
+  submitReview(own, review);
+  expect([own, other].map((run) => trial(run, "q0").outcome)).toEqual(["passed", "failed"]);
+});
+
+test("every pass of an analysis that reviewers fail joins the mode whose rule it meets", async () => {
+  const run = await analysed();
+  const before = readRun(run, modesOf).modes[0]!;
+  const missed = Array.from({ length: 10 }, (_, n) => `q${20 * n}`);
+  for (const id of [...missed, "q1"]) judge(run, id, "first", "incorrect");
+  expect(readRun(run, modesOf).modes[0]!.cases.toSorted()).toEqual([...before.cases, ...missed].sort());
 });

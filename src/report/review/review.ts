@@ -19,14 +19,27 @@ export interface Answers {
   E4: Record<(typeof E4_SCALES)[number], number>;
 }
 
-/** What a form sends. `item` is a case's id for E1 and E2. */
+/** What a form sends. */
 export type Review<Of extends Protocol = Protocol> = {
-  [P in Of]: { protocol: P; item: string; reviewer: string; answers: Answers[P]; note?: string };
+  [P in Of]: {
+    protocol: P;
+    /** A case's id for E1 and E2. */
+    item: string;
+    reviewer: string;
+    answers: Answers[P];
+    note?: string;
+    /** The run that the form was made from. Any other run refuses the review. */
+    runId?: string;
+    /** The reviewer chose the case and saw its verdict, so the answer corrects the run but does not measure its grader. */
+    sawVerdict?: boolean;
+  };
 }[Of];
 
 /** `original` is what the form hid: the run's outcome, or the intruder's letter. */
 export type StoredReview<Of extends Protocol = Protocol> = Review<Of> & {
   original?: Outcome | Answers["E3"]["intruder"];
+  /** For E3 and E4, whose items do not name their mode. */
+  modeTitle?: string;
 };
 
 export interface ShownCase {
@@ -39,6 +52,7 @@ export interface ShownCase {
 }
 
 export interface ReviewTask {
+  runId: string;
   protocol: Protocol;
   item: string;
   cases: ShownCase[];
@@ -64,4 +78,8 @@ export function byItem<P extends Protocol>(reviews: readonly StoredReview[], pro
 /** Over half. A tie is no majority. */
 export function mostSay<Vote>(votes: readonly Vote[], says: (vote: Vote) => boolean): boolean {
   return 2 * votes.filter(says).length > votes.length;
+}
+
+export function isTie<Vote>(votes: readonly Vote[], says: (vote: Vote) => boolean): boolean {
+  return 2 * votes.filter(says).length === votes.length;
 }

@@ -17,8 +17,8 @@ const CASES_SAMPLED = 30;
 const MODES_SAMPLED = 20;
 const MEMBERS_SHOWN = INTRUDER_LETTERS.length - 1;
 
-export interface Sampled extends Pick<StoredReview, "original"> {
-  task: ReviewTask;
+export interface Sampled extends Pick<StoredReview, "original" | "modeTitle"> {
+  task: Omit<ReviewTask, "runId">;
 }
 
 export interface ShownMember extends ShownCase {
@@ -41,7 +41,7 @@ const withReply = (trial: Trial): ShownCase => ({
 });
 
 /** A row that came with its verdict may lack the reference that E1 checks, or the reply that E2 does. */
-function applies(protocol: "E1" | "E2", trial: Trial): boolean {
+export function applies(protocol: "E1" | "E2", trial: Trial): boolean {
   if (protocol === "E2") return isDecided(trial) && trial.response !== null;
   return trial.outcome !== "errored" && (hasKey(trial.case) || trial.gradedBy !== undefined);
 }
@@ -97,15 +97,18 @@ export function modeSample(store: RunStore): Sampled[] {
       cases.set(trial.case.id, { ...withReply(withShownColumns(store, trial)), columns: columnsRead(trial, all) });
   }
   // An item is named by what it shows, since a resumed run may give a mode's id to another mode.
-  const task = (protocol: "E3" | "E4", ids: string[], mode?: ReviewTask["mode"]): ReviewTask => ({
+  const task = (protocol: "E3" | "E4", ids: string[], mode?: ReviewTask["mode"]): Sampled["task"] => ({
     protocol,
     item: digest(JSON.stringify([ids, mode])),
     cases: ids.map((id) => cases.get(id)!),
     mode,
   });
   return [
-    ...lineUps.map(({ ids, original }) => ({ task: task("E3", ids), original })),
-    ...modes.map((mode) => ({ task: task("E4", typical(mode), { title: mode.title, description: mode.description }) })),
+    ...lineUps.map(({ ids, ...hidden }) => ({ task: task("E3", ids), ...hidden })),
+    ...modes.map((mode) => ({
+      task: task("E4", typical(mode), { title: mode.title, description: mode.description }),
+      modeTitle: mode.title,
+    })),
   ];
 }
 
@@ -113,12 +116,12 @@ function lineUp(
   mode: Mode,
   modes: readonly Mode[],
   seed: number,
-): (Pick<Sampled, "original"> & { ids: string[] }) | undefined {
+): (Omit<Sampled, "task"> & { ids: string[] }) | undefined {
   const own = new Set(mode.cases);
   const others = modes.flatMap(({ cases }) => cases).filter((id) => !own.has(id));
   if (own.size < MEMBERS_SHOWN || others.length === 0) return undefined;
   const random = randomStream(seed, "E3", mode.id);
   const intruder = pick(random, others);
   const ids = shuffled(random, [...shuffled(random, [...own]).slice(0, MEMBERS_SHOWN), intruder]);
-  return { ids, original: INTRUDER_LETTERS[ids.indexOf(intruder)] };
+  return { ids, original: INTRUDER_LETTERS[ids.indexOf(intruder)], modeTitle: mode.title };
 }
