@@ -4,7 +4,15 @@ import { namesAResult, restatesVerdict } from "./result-columns.ts";
 test.each([
   ...["latency_ms", "completionTokens", "total_tokens", "cost", "cost_usd", "finish_reason", "model_output"],
   ...["judge_reason", "checker_said", "error_type", "score", "predicted_label", "response_length", "duration_ms"],
-  ...["usage.total_tokens", "confidence", "outcome", "llama_output", "output_tokens"],
+  ...[
+    "usage.total_tokens",
+    "confidence",
+    "outcome",
+    "llama_output",
+    "output_tokens",
+    "reviewNotes",
+    "outcome_before_review",
+  ],
 ])("%s names a result", (name) => {
   expect(namesAResult(name)).toBe(true);
 });

@@ -8,7 +8,7 @@ const QUALIFIER = String.raw`${MEASURE}|total|model|llm|api|call|run|eval|test|f
 /** Names that tell of the reply or its grading. Each is matched against a column's name, split into words. */
 const RESULT_NAME = new RegExp(
   [
-    String.raw`\b(?:latency|elapsed|logprobs?|perplexity|retries|stop reason)\b`,
+    String.raw`\b(?:latency|elapsed|logprobs?|perplexity|retries|stop reason|review notes|before review)\b`,
     String.raw`\b(?:response|reply|completion|prediction|predicted|pred|generated|extracted|output$)\b`,
     String.raw`^(?=.*\b(?:${MEASURE})\b)(?:(?:${QUALIFIER})(?: |$))+$`,
     String.raw`\b(?:judge|judged|grader|graded|checker|evaluator|verdict|passed|failed|failure|thumbs)\b`,
