@@ -17,6 +17,8 @@ import { type Reply, readReply } from "./reply.ts";
 import { isOpposite, isQualified, sameText } from "./same-text.ts";
 import { comparable, containsWords, piecesOf, sentencesOf, wordsOf } from "./wording.ts";
 
+const BARE_NUMBER = /^(?:Answer: )?(0|-?[1-9]\d{0,14})$/;
+
 /** What rules know of the whole dataset. */
 export interface RuleSettings {
   /** The references, when they all come from a set of labels. */
@@ -30,6 +32,9 @@ export function gradeByRule(testCase: Case, response: string, { labels, answerPa
   const { kind, question, choices, reference } = testCase;
   const tooLong = tooLongVerdict(response);
   if (tooLong) return tooLong;
+  // The commonest right reply needs no reading, which would cost more than the rest of its call.
+  const bare = kind === "number" ? BARE_NUMBER.exec(response.trim())?.[1] : undefined;
+  if (bare !== undefined && reference.includes(bare)) return { outcome: "passed", reason: null, answer: bare };
   const reply = readReply(testCase, response, answerPath);
   const byLabel = labels && (kind === "exact" || kind === "text") ? gradeLabel(testCase, reply, labels) : undefined;
   if (byLabel) return byLabel;

@@ -144,3 +144,13 @@ describe("the number asked for", () => {
     ["Answer: 2020.24", "2020.24"],
   ]);
 });
+
+it("a bare whole number gets the verdict that a full reading gives", () => {
+  fc.assert(
+    fc.property(fc.integer({ min: -1e14, max: 1e14 }), (value) => {
+      const testCase = { id: "", kind: "number", question: "How many?", reference: [`${value}`] };
+      expect(gradeByRule(testCase, `Answer: ${value}`)).toEqual(gradeByRule(testCase, `Answer: **${value}**`));
+    }),
+    { seed: 1 },
+  );
+});
