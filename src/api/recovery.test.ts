@@ -7,7 +7,7 @@ import { adder, exported, runFolder, sumsFile } from "../../test/runs.ts";
 import type { ModelFunction } from "../models/custom/module.ts";
 import { armsOf } from "../modes/confirm/round.ts";
 import { roundsOf } from "../report/trials.ts";
-import { readRun } from "../runs/run-store.ts";
+import { holdsRun, readRun } from "../runs/run-store.ts";
 import { PROBE_STRATEGIES } from "../search/settings.ts";
 import { check } from "./check.ts";
 import { probe } from "./probe.ts";
@@ -103,6 +103,8 @@ test("a run that was killed while it was being made can be started again", async
   const out = runFolder();
   mkdirSync(out);
   writeFileSync(join(out, "run.sqlite"), "");
+  expect(holdsRun(out)).toBe(false);
   await expect(resume(out)).rejects.toThrow(/Start it again/);
   expect((await check({ files: sumsFile(2), target: adder(), out })).stopped).toBe("done");
+  expect(holdsRun(out)).toBe(true);
 });

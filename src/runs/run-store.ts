@@ -40,8 +40,10 @@ export interface RunEvent {
   type: string;
 }
 
+/** A process that is killed while it makes a run leaves an empty database, which is no run. */
 export function holdsRun(folder: string): boolean {
-  return existsSync(join(folder, DATABASE_FILE));
+  const path = join(folder, DATABASE_FILE);
+  return existsSync(path) && wasCreated(path);
 }
 
 function removeRun(folder: string, withFolder: boolean): void {
@@ -112,7 +114,7 @@ export class RunStore {
   }
 
   static assertFree(folder: string): void {
-    if (holdsRun(folder) && wasCreated(join(folder, DATABASE_FILE))) {
+    if (holdsRun(folder)) {
       throw new InputError(
         `${folder}: holds a run already. Continue it with "weakspot resume", or give another --out.`,
       );
@@ -120,7 +122,7 @@ export class RunStore {
   }
 
   static open(folder: string, access: "read" | "write"): RunStore {
-    if (!holdsRun(folder)) {
+    if (!existsSync(join(folder, DATABASE_FILE))) {
       throw new InputError(`${folder}: there is no run here. Name the folder that a run printed, or got as --out.`);
     }
     const connection = openDatabase(join(folder, DATABASE_FILE));

@@ -1,11 +1,11 @@
-import { readdirSync, statSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { HTTPException } from "hono/http-exception";
 import { secureHeaders } from "hono/secure-headers";
 import { InputError, messageOf } from "../../input/input-error.ts";
-import { holdsRun, RunStore, readRun } from "../../runs/run-store.ts";
+import { RunStore, readRun } from "../../runs/run-store.ts";
 import { pageOfCases } from "../page/case-query.ts";
 import { RunCases } from "../page/cases.ts";
 import { findingsOf, nameOf, type RunName } from "../page/findings.ts";
@@ -18,7 +18,7 @@ const MAX_BODY_BYTES = 64 * 1024;
 
 /** Changes when the run is written to. Reading alone touches SQLite's shared memory and makes empty files. */
 function versionOf(folder: string): string {
-  if (!holdsRun(folder)) return "";
+  if (!existsSync(folder)) return "";
   const files = readdirSync(folder).filter((name) => !name.endsWith("-shm"));
   const stats = files.map((name) => statSync(join(folder, name), { throwIfNoEntry: false }));
   return stats.flatMap((each) => (each?.size ? `${each.size}@${each.mtimeMs}` : [])).join();
