@@ -8,10 +8,27 @@ import type { EpisodeEvent } from "../stress/run-rollout.ts";
 import type { StressSettings } from "../stress/settings.ts";
 import type { TrialEnd } from "../trials/trial.ts";
 
-// Both changes only leave a run with more to do. Resuming it then does that, as it would after any other stop.
+// These changes only leave a run with more to do. Resuming it then does that, as it would after any other stop.
 
-/** The settings of a run with a larger budget. */
-export function withBudget({ header }: RunStore, budget: number): unknown {
+/** The settings of a run with larger budgets, or `undefined` when none is given. */
+export function withBudgets(
+  store: RunStore,
+  { budget, confirmBudget }: { budget?: number; confirmBudget?: number },
+): object | undefined {
+  const extended = budget === undefined ? undefined : withBudget(store, budget);
+  if (confirmBudget === undefined) return extended;
+  const { kind } = store.header;
+  if (kind !== "probe") throw new OptionError("confirmBudget", `extends only a probe, and this is a ${kind} run.`);
+  const settings = store.header.settings as ProbeSettings;
+  if (confirmBudget < settings.confirmBudget)
+    throw new OptionError(
+      "confirmBudget",
+      `is the new total, so it must be at least the run's ${settings.confirmBudget}.`,
+    );
+  return { ...(extended ?? settings), confirmBudget };
+}
+
+function withBudget({ header }: RunStore, budget: number): object {
   const settings = header.settings as Partial<ProbeSettings>;
   if (header.kind !== "probe" && header.kind !== "stress")
     throw new OptionError("budget", `extends only a probe or stress run, and this is a ${header.kind} run.`);

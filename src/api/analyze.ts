@@ -1,16 +1,18 @@
+import type { z } from "zod";
 import { type Result, recordedVerdict } from "../analysis/recorded-verdict.ts";
 import { type AnalysisSettings, runAnalysis } from "../analysis/run-analysis.ts";
 import { evidenceOf, rewordingOf } from "../cases/origin.ts";
 import { readResults } from "../cases/results/read-results.ts";
+import { type IdleRule, warnOfIdleOptions } from "../input/idle-options.ts";
 import { InputError } from "../input/input-error.ts";
-import { OptionError, text } from "../input/options.ts";
+import { text } from "../input/options.ts";
 import { estimateTokens } from "../models/recorded-calls.ts";
 import { recordedEmbedder } from "../models/recorded-embedder.ts";
 import { mean } from "../numeric/statistics.ts";
 import type { Estimate } from "../report/estimate.ts";
 import { type ProbeSummary, summariseProbe } from "../report/probe-summary.ts";
 import { trialsOf } from "../report/trials.ts";
-import { holdsRun, type RunStore, readRun } from "../runs/run-store.ts";
+import { type RunStore, readRun, soleRun } from "../runs/run-store.ts";
 import { storedAs } from "../runs/supplied.ts";
 import { regrade } from "../trials/regrade.ts";
 import { runCheck } from "../trials/run-check.ts";
@@ -20,7 +22,8 @@ import type { Demand } from "./demand.ts";
 import { embedderDemand, judgeDemand } from "./estimate.ts";
 import { handedOver, type Job, startRun } from "./execute.ts";
 import { openGenerator } from "./generator-models.ts";
-import { type GradingOptions, gradingSchema, gradingSettings, prepareGrading, warnOfFreeText } from "./grading.ts";
+import { checkGradable, type GradingOptions, gradingSchema, gradingSettings, prepareGrading } from "./grading.ts";
+import { columnsOfRun, gradingRules, withoutCalls } from "./idle-rules.ts";
 import type { ModelOption } from "./role-options.ts";
 import { parseRunOptions } from "./role-options.ts";
 import { model, paths, type Runner } from "./run-options.ts";
@@ -107,14 +110,33 @@ function resultsOf(store: RunStore, { onWarning }: AnalyzeOptions): { results: R
   return { results, target: (settings as { target?: string }).target };
 }
 
+function idleInAnalysis(options: z.output<typeof schema>, results: readonly Result[], isRun: boolean): IdleRule[] {
+  const { generator, judge, grader, embedder } = options;
+  const toGrade = results.flatMap((each) => (recordedVerdict(each, { grader: storedAs(grader) }) ? [] : each.case));
+  return [
+    columnsOfRun(isRun),
+    { options: ["helper", "about"], when: !generator, why: "without a --generator" },
+    {
+      options: ["judge", "grader", "sandboxQueue"],
+      when: toGrade.length === 0,
+      why: "here, since no reply is left to grade. A row's own verdict stands",
+    },
+    // The answer's path also finds what a failed reply gave, whoever graded it.
+    ...gradingRules(options, toGrade).map((rule) => ({
+      ...rule,
+      options: rule.options.filter((name) => name !== "answerPath"),
+    })),
+    withoutCalls(!generator && !judge && embedder === "lexical"),
+  ];
+}
+
 async function start(given: AnalyzeOptions): Promise<ProbeSummary | Estimate> {
   const options = parseRunOptions(schema, given);
   const { files, embedder, group, ignore, keep, about } = options;
-  if (about && !options.generator) throw new OptionError("about", "is told to a --generator. Name one too.");
-  const { results, target } =
-    files.length === 1 && holdsRun(files[0]!)
-      ? readRun(files[0]!, (store) => resultsOf(store, options))
-      : { results: (await readResults(files, options)) as Result[], target: undefined };
+  const run = soleRun(files);
+  const { results, target } = run
+    ? readRun(run, (store) => resultsOf(store, options))
+    : { results: (await readResults(files, options)) as Result[], target: undefined };
   checkColumns(
     { group, ignore, keep },
     results.map((each) => each.case),
@@ -122,7 +144,8 @@ async function start(given: AnalyzeOptions): Promise<ProbeSummary | Estimate> {
   const ungraded = results.flatMap((each) =>
     each.verdict || each.correct !== undefined || !each.response ? [] : each.case,
   );
-  warnOfFreeText(ungraded, options);
+  checkGradable(ungraded, options);
+  warnOfIdleOptions(given, idleInAnalysis(options, results, run !== undefined), options.onWarning);
 
   const settings: AnalysisSettings = {
     ...(await gradingSettings(

@@ -12,12 +12,12 @@ import { readTemplate } from "../trials/read-template.ts";
 import type { AskingSettings } from "../trials/settings.ts";
 import { asShown } from "../trials/target-prompt.ts";
 import {
+  checkGradable,
   type Grading,
   type GradingOptions,
   gradingSchema,
   gradingSettings,
   prepareGrading,
-  warnOfFreeText,
 } from "./grading.ts";
 import type { Resources } from "./resources.ts";
 import type { ModelOption } from "./role-options.ts";
@@ -55,7 +55,7 @@ export async function askingSettings(
 ): Promise<AskingSettings> {
   const { target, system, prompt, temperature = 0, maxTokens } = options;
   const template = prompt === undefined ? undefined : readTemplate(readPrompt(prompt), prompt, cases);
-  warnOfFreeText(cases, options);
+  checkGradable(cases, options);
   return {
     target: storedAs(target)!,
     system: system && readPrompt(system),

@@ -5,6 +5,7 @@ import { hasLabels, propertiesIn } from "../features/labelled.ts";
 import { nearnessBy, QuestionVectors } from "../features/nearness.ts";
 import { matcherOf, needsEmbeddings } from "../features/rule.ts";
 import { isDecided, isFailure } from "../grading/graded-case.ts";
+import { warnOfIdleOptions } from "../input/idle-options.ts";
 import { InputError } from "../input/input-error.ts";
 import type { Deployed } from "../models/deployment.ts";
 import { entriesOf } from "../modes/confirm/round.ts";
@@ -15,6 +16,7 @@ import { digest } from "../runs/digest.ts";
 import type { RunStopped } from "../runs/run-stopped.ts";
 import { RunStore } from "../runs/run-store.ts";
 import type { Trial } from "../trials/trial.ts";
+import { CALL_OPTIONS } from "./idle-rules.ts";
 import { labelCases } from "./label-cases.ts";
 import { Resources } from "./resources.ts";
 import { type ModelOption, parseRunOptions } from "./role-options.ts";
@@ -87,6 +89,18 @@ async function assign(
   const rules = modes.map(({ id, rule }) => ({ id, holds: matcherOf(rule, nearness), needs: propertiesIn(rule) }));
 
   const properties = propertiesIn(modes.flatMap(({ rule }) => rule));
+  warnOfIdleOptions(
+    options,
+    [
+      { options: ["generator"], when: properties.length === 0, why: "here, since no mode has a labelled property" },
+      {
+        options: [...CALL_OPTIONS, "concurrency"],
+        when: !embedder && (properties.length === 0 || !options.generator),
+        why: "here, since no model is called",
+      },
+    ],
+    onWarning,
+  );
   const asSeen = cases.map((each) => ({ ...each, shown }));
   const { book, stop } = await labelCases(store, properties, asSeen, options);
   const labelled = cases.map((each, place) => ({ ...each, labelled: book.on(asSeen[place]!).labelled }));

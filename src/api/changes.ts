@@ -20,19 +20,13 @@ const NEEDS: Record<Change, string> = {
   padding: ADDS_WORDS,
 };
 
-/** The changes that `--changes` names, once the options beside it are checked. */
-export function namedChanges(
-  names: readonly string[],
-  options: { seeds?: unknown; generator?: unknown; docs?: unknown; strategy?: string },
-): Change[] {
+/** The changes that `--changes` names. */
+export function namedChanges(names: readonly string[], options: { seeds?: unknown }): Change[] {
   const known = [...CHANGES, "all"];
   const unknown = names.find((name) => !known.includes(name));
   if (unknown !== undefined) throw new OptionError("changes", `has no change "${unknown}". ${suggest(unknown, known)}`);
   if (names.length === 0) throw new OptionError("changes", `needs one of ${known.join(", ")}.`);
   if (!options.seeds) throw new OptionError("changes", "changes the rows of a dataset. Name one with --seeds.");
-  const other = (["generator", "docs"] as const).find((name) => options[name]);
-  if (other || options.strategy !== "coverage")
-    throw new OptionError(other ?? "strategy", "has no part in a run with --changes. Leave one of them out.");
   return CHANGES.filter((change) => names.includes(change) || names.includes("all"));
 }
 

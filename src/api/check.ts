@@ -2,6 +2,7 @@ import type { z } from "zod";
 import type { Case } from "../cases/case.ts";
 import { readCases } from "../cases/read.ts";
 import { labelsOf } from "../grading/rules/labels.ts";
+import { type IdleRule, warnOfIdleOptions } from "../input/idle-options.ts";
 import { InputError } from "../input/input-error.ts";
 import { OptionError } from "../input/options.ts";
 import type { Deployed } from "../models/deployment.ts";
@@ -9,7 +10,7 @@ import type { Estimate } from "../report/estimate.ts";
 import type { GateSummary } from "../report/gate/gate-summary.ts";
 import { type ProbeSummary, summariseProbe } from "../report/probe-summary.ts";
 import { trialsOf } from "../report/trials.ts";
-import { holdsRun, RunStore } from "../runs/run-store.ts";
+import { RunStore, soleRun } from "../runs/run-store.ts";
 import { FirstReplies } from "../trials/first-replies.ts";
 import { runCheck } from "../trials/run-check.ts";
 import type { AskingSettings, CheckSettings } from "../trials/settings.ts";
@@ -17,11 +18,15 @@ import { askingSettings, prepareAsking } from "./asking.ts";
 import { type CheckOptions, checkSchema } from "./check-options.ts";
 import { askingDemands } from "./estimate.ts";
 import { handedOver, type Job, startRun } from "./execute.ts";
+import { columnsOfRun, GRADING_OPTIONS, gradingRules } from "./idle-rules.ts";
 import { inheritedAsking } from "./inherited.ts";
 import { parseRunOptions } from "./role-options.ts";
 import type { Runner } from "./run-options.ts";
 
 type Options = z.output<typeof checkSchema> & Deployed;
+type WarnOfIdle = (...rules: IdleRule[]) => void;
+
+const MODE_GATE_OPTIONS = ["casesPerMode", "ordinaryCases", "generator", "helper"];
 
 export const checkJob: Job<CheckSettings, ProbeSummary> = {
   kind: "check",
@@ -42,26 +47,49 @@ function chosen(cases: Case[], { case: id, files }: Options): Case[] {
   return found;
 }
 
-function checkCases(cases: Case[], asking: AskingSettings, options: Options): Promise<ProbeSummary | Estimate> {
+function checkCases(
+  cases: Case[],
+  asking: AskingSettings,
+  options: Options,
+  warnOfIdle: WarnOfIdle,
+): Promise<ProbeSummary | Estimate> {
   const { files, maxErrorRate } = options;
+  const why = options.case === undefined ? "here, since only a probe or an analysis has modes to gate" : "with --case";
+  warnOfIdle({ options: [...MODE_GATE_OPTIONS, "strict"], when: true, why }, ...gradingRules(asking, cases));
   return startRun(checkJob, { ...asking, files, maxErrorRate }, handedOver(cases), options, () =>
     askingDemands(asking, cases, cases.length),
   );
 }
 
-async function checkRun(store: RunStore, options: Options): Promise<ProbeSummary | GateSummary | Estimate> {
+async function checkRun(
+  store: RunStore,
+  options: Options,
+  warnOfIdle: WarnOfIdle,
+): Promise<ProbeSummary | GateSummary | Estimate> {
   const { kind } = store.header;
   if (kind === "fix")
     throw new InputError(`${store.folder}: a fix run has no gate. Check the run that it mends, with the new --system.`);
+  warnOfIdle(columnsOfRun(true));
   if (kind === "stress") {
+    warnOfIdle({
+      options: ["maxErrorRate", "case", ...MODE_GATE_OPTIONS, ...GRADING_OPTIONS],
+      when: true,
+      why: "on a stress run, whose worst states are each held to their own threshold",
+    });
     const { planReplay, replayDemands, replayJob } = await import("./replay.ts");
     const { settings, replayed } = planReplay(store, options);
     const held = { ...settings, strict: options.strict };
     return startRun(replayJob, held, replayed, options, () => replayDemands(settings, replayed));
   }
-  const { gateDemands, gateJob, ordinaryCostNote, planGate } = await import("./gate.ts");
   if ((kind === "probe" || kind === "analyze") && options.case === undefined) {
+    const { gateDemands, gateJob, ordinaryCostNote } = await import("./gate.ts");
+    const { planGate } = await import("./gate-plan.ts");
     const { settings, cases } = await planGate(store, options);
+    const asked = cases.map((each) => each.case);
+    warnOfIdle(
+      { options: ["generator", "helper"], when: !settings.generator, why: "here, since this gate writes no cases" },
+      ...gradingRules(settings, asked, !!settings.generator),
+    );
     const note = options.dryRun && ordinaryCostNote(cases);
     if (note) options.onWarning?.(note);
     return startRun(gateJob, settings, cases, options, () => gateDemands(settings, cases));
@@ -70,21 +98,23 @@ async function checkRun(store: RunStore, options: Options): Promise<ProbeSummary
   if (asked.length === 0)
     throw new InputError(`${store.folder}: this ${kind} run has no cases. Name a run of probe, check or stress.`);
   const cases = chosen(asked, options);
-  return checkCases(cases, await inheritedAsking(store, options, cases), options);
+  return checkCases(cases, await inheritedAsking(store, options, cases), options, warnOfIdle);
 }
 
 async function start(given: CheckOptions): Promise<ProbeSummary | GateSummary | Estimate> {
   const options = parseRunOptions(checkSchema, given);
   const { files } = options;
-  if (files.length === 1 && holdsRun(files[0]!)) {
-    const store = RunStore.open(files[0]!, "read");
-    return checkRun(store, options).finally(() => store.close());
+  const warnOfIdle: WarnOfIdle = (...rules) => warnOfIdleOptions(given, rules, options.onWarning);
+  const run = soleRun(files);
+  if (run) {
+    const store = RunStore.open(run, "read");
+    return checkRun(store, options, warnOfIdle).finally(() => store.close());
   }
   const all = await readCases(files, options);
   const cases = chosen(all, options);
   // One case alone would not show that its reference is a label.
   const asking = { ...(await askingSettings(options, cases)), ...(cases !== all && { labels: labelsOf(all) }) };
-  return checkCases(cases, asking, options);
+  return checkCases(cases, asking, options, warnOfIdle);
 }
 
 /** Asks each case of a dataset once, or asks what an earlier run found of another target. */

@@ -22,10 +22,7 @@ interface Asked {
 /** What `--replay` and `--crash` change in a rollout's settings. `given` has the options before any default. */
 export function crashReplaySettings(given: Asked, planning: PlanningSettings): Partial<RolloutSettings> {
   const { replay: run, crash: id } = given;
-  if (run === undefined) {
-    if (id !== undefined) throw new OptionError("crash", "needs --replay and a stress run.");
-    return {};
-  }
+  if (run === undefined) return {};
   const clash = (["steer", "monitor"] as const).find((name) => given[name]);
   if (clash) throw new OptionError(clash, "cannot go with --replay, which plays one decision. Leave it out.");
   return readRun(run, (store) => {

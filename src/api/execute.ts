@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { warnOfIdleOptions } from "../input/idle-options.ts";
 import { InputError } from "../input/input-error.ts";
 import { OptionError } from "../input/options.ts";
 import type { Prices } from "../models/own-price.ts";
@@ -48,6 +49,9 @@ export async function startRun<Settings, Summary extends RunOverview>(
   const resources = new Resources({ baseDirectory, options });
   try {
     const work = await job.prepare(settings, resources);
+    const isIdle = resources.models.length > 0 && !resources.usesOwnPrice;
+    const why = "here, since no model of this run lacks a price or is named in it. MODEL=IN,OUT replaces a known price";
+    warnOfIdleOptions(options, [{ options: ["price"], when: isIdle, why }], options.onWarning);
     const limits = limitsFor(options, resources);
     const createdAt = new Date().toISOString();
     const header = { kind: job.kind, createdAt, baseDirectory, settings, moduleHashes: resources.moduleHashes };

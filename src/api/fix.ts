@@ -6,6 +6,7 @@ import { callsForEach, DEFAULT_BUDGET, FEWEST_INSIDE, leastBudget, planFix } fro
 import { editRequest, editsWanted } from "../gate/fix/propose.ts";
 import { runFix } from "../gate/fix/run-fix.ts";
 import type { FixCase, FixSettings } from "../gate/fix/settings.ts";
+import { warnOfIdleOptions } from "../input/idle-options.ts";
 import { InputError } from "../input/input-error.ts";
 import { flagOf, OptionError, wholeNumber } from "../input/options.ts";
 import type { Deployed } from "../models/deployment.ts";
@@ -22,8 +23,9 @@ import { type AskingOptions, askingSchema, prepareAsking, readPrompt } from "./a
 import type { Demand } from "./demand.ts";
 import { askingDemands } from "./estimate.ts";
 import { type Job, startRun } from "./execute.ts";
-import { familiesOf } from "./gate.ts";
+import { familiesOf } from "./gate-plan.ts";
 import { openGenerator } from "./generator-models.ts";
+import { gradingRules } from "./idle-rules.ts";
 import { inheritedAsking, inheritedDeployments, inheritedModel } from "./inherited.ts";
 import { type ModelOption, parseRunOptions } from "./role-options.ts";
 import { model, path, paths, type Runner } from "./run-options.ts";
@@ -71,7 +73,7 @@ function confirmedModes(store: RunStore): Mode[] {
   const modes = modesOf(store).modes.filter(isConfirmed);
   if (modes.length > 0) return modes;
   throw new InputError(
-    `${store.folder}: this run has no confirmed mode to fix. Finish it, or probe with a larger --budget.`,
+    `${store.folder}: this run has no confirmed mode to fix. "weakspot report RUN" says why, and what could find one.`,
   );
 }
 
@@ -94,7 +96,7 @@ function notesOn(old: OldPrompt, cases: readonly FixCase[], isUnknown: boolean):
   ].filter((note) => typeof note === "string");
 }
 
-function checkFlags(target: string, options: Options): string[] {
+function flagsForCheck(target: string, options: Options): string[] {
   const { reasoning, keyEnv, body } = options.deployments?.target ?? {};
   return [
     ["target", isSupplied(target) ? "MODEL" : target],
@@ -118,8 +120,7 @@ async function plan(store: RunStore, options: Options): Promise<{ settings: FixS
   const { budget = Math.max(least, prompts > 1 ? DEFAULT_BUDGET.several : DEFAULT_BUDGET.onePrompt) } = options;
   if (budget < least) throw new OptionError("budget", `must be at least ${least} to show that a prompt helps here.`);
   const hasGrader = (options.grader ?? earlier.grader) !== undefined;
-  const isOnTasks = store.inputCount() === 0 && !earlier.generator && !isSupplied(earlier.tasks);
-  const families = isOnTasks ? await familiesOf(store, confirmed) : undefined;
+  const families = await familiesOf(store, confirmed);
   const { modes, cases } = await planFix(
     { store, trials: [...trialsOf(store)], rounds: roundsOf(store), families },
     { modes: confirmed, prompts, budget, seed: options.seed, canGrade: (each) => hasGrader || hasKey(each) },
@@ -147,7 +148,7 @@ async function plan(store: RunStore, options: Options): Promise<{ settings: FixS
     ...{ modes, tried, generator, budget, about: earlier.about, oldPrompt: old.text, dropped: old.dropped },
     source: { run: store.folder, target: earlier.target ?? "" },
     notes: notesOn(old, cases, isUnknown),
-    checkFlags: checkFlags(asking.target, options),
+    checkFlags: flagsForCheck(asking.target, options),
   };
   return { settings, cases };
 }
@@ -174,6 +175,8 @@ async function start(given: FixOptions): Promise<FixSummary | Estimate> {
   const options = parseRunOptions(schema, given);
   const store = RunStore.open(options.run, "read");
   const { settings, cases } = await plan(store, options).finally(() => store.close());
+  const asked = cases.map((each) => each.case);
+  warnOfIdleOptions(given, gradingRules(settings, asked), options.onWarning);
   return startRun(fixJob, settings, cases, options, () => demandsOf(settings, cases));
 }
 

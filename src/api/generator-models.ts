@@ -1,4 +1,3 @@
-import { OptionError } from "../input/options.ts";
 import type { Deployed } from "../models/deployment.ts";
 import { type Ask, recordedModel } from "../models/recorded-model.ts";
 import type { ActiveRun } from "../runs/active-run.ts";
@@ -15,10 +14,7 @@ export async function openGenerator(
   settings: Deployed & { generator?: string; helper?: string; seed: number },
   resources: Resources,
 ): Promise<GeneratorModels | undefined> {
-  if (settings.generator === undefined) {
-    if (settings.helper === undefined) return undefined;
-    throw new OptionError("helper", "does the simple work of a --generator. Name one too, or leave it out.");
-  }
+  if (settings.generator === undefined) return undefined;
   const generator = await resources.model("generator", settings.generator, settings);
   const helper = settings.helper === undefined ? undefined : await resources.model("helper", settings.helper, settings);
   return {

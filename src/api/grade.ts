@@ -2,12 +2,13 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { readResponses } from "../cases/read.ts";
+import { warnOfIdleOptions } from "../input/idle-options.ts";
 import { InputError } from "../input/input-error.ts";
 import { estimateTokens } from "../models/recorded-calls.ts";
 import { mean } from "../numeric/statistics.ts";
 import type { Estimate } from "../report/estimate.ts";
 import { type GradeSummary, summariseGrades } from "../report/grade-summary.ts";
-import { holdsRun, readRun } from "../runs/run-store.ts";
+import { readRun, soleRun } from "../runs/run-store.ts";
 import { type Recorded, regrade } from "../trials/regrade.ts";
 import { runCheck } from "../trials/run-check.ts";
 import type { GradingSettings } from "../trials/settings.ts";
@@ -15,7 +16,8 @@ import type { TrialEnd } from "../trials/trial.ts";
 import type { Demand } from "./demand.ts";
 import { judgeDemand } from "./estimate.ts";
 import { type Job, startRun } from "./execute.ts";
-import { type GradingOptions, gradingSchema, gradingSettings, prepareGrading, warnOfFreeText } from "./grading.ts";
+import { checkGradable, type GradingOptions, gradingSchema, gradingSettings, prepareGrading } from "./grading.ts";
+import { columnsOfRun, gradingRules, withoutCalls } from "./idle-rules.ts";
 import { inheritedReading } from "./inherited.ts";
 import { parseRunOptions } from "./role-options.ts";
 import type { Runner } from "./run-options.ts";
@@ -55,20 +57,19 @@ function repliesOf(run: string, { grader, onWarning }: GradeOptions): Recorded[]
 async function start(given: GradeOptions): Promise<GradeSummary | Estimate> {
   const options = parseRunOptions(schema, given);
   const { files, judge, out } = options;
-  const run = files.length === 1 && holdsRun(files[0]!) ? files[0] : undefined;
+  const run = soleRun(files);
   const recorded = run ? repliesOf(run, options) : await readResponses(files, options);
-  warnOfFreeText(
-    recorded.map((each) => each.case),
-    options,
-  );
+  const cases = recorded.map((each) => each.case);
+  checkGradable(cases, options);
+  const rules = [columnsOfRun(run), ...gradingRules(options, cases), withoutCalls(!judge)];
+  warnOfIdleOptions(given, rules, options.onWarning);
   const settings = await gradingSettings(
     { ...options, ...(run && readRun(run, (store) => inheritedReading(store, options))) },
-    recorded.map((each) => each.case),
+    cases,
   );
-  const demands = (): Demand[] => {
-    const cases = recorded.map((each) => each.case);
-    return [judgeDemand(settings, cases, cases.length, mean(cases.map(({ question }) => estimateTokens(question))))];
-  };
+  const demands = (): Demand[] => [
+    judgeDemand(settings, cases, cases.length, mean(cases.map(({ question }) => estimateTokens(question)))),
+  ];
   if (judge || out || options.dryRun) return startRun(gradeJob, settings, recorded, options, demands);
 
   // Nothing is paid for, so nothing needs keeping.

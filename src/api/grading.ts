@@ -68,7 +68,8 @@ export async function gradingSettings(
   };
 }
 
-export function warnOfFreeText(cases: readonly Omit<Case, "id">[], { judge, grader, onWarning }: GradingOptions): void {
+/** Refuses cases that nothing could grade, and warns of those that rules may not. */
+export function checkGradable(cases: readonly Omit<Case, "id">[], { judge, grader, onWarning }: GradingOptions): void {
   if (!judge && !grader && cases.length > 0 && cases.every(({ kind }) => kind === "rubric")) {
     throw new InputError("These cases have rubrics, which only a model can check. Add --judge MODEL.");
   }

@@ -3,6 +3,7 @@ import type { z } from "zod";
 import { checkEnvironment } from "../environments/check-environment.ts";
 import { type Environment, isEnvironment, type Planner, type RecordedPlanner } from "../environments/environment.ts";
 import { checkPlannerTemplate } from "../environments/planner-file/template.ts";
+import type { IdleRule } from "../input/idle-options.ts";
 import { InputError } from "../input/input-error.ts";
 import { isText, option, wholeNumber } from "../input/options.ts";
 import { suggest } from "../input/suggest.ts";
@@ -126,6 +127,22 @@ async function planningIn(
   };
   const typical = await typicalBriefing(settings, opened);
   return { settings, opened, hasExpert: expertExists, typical };
+}
+
+export function idleInPlanning({ planner: { examples }, hasExamples }: PlanningSettings): IdleRule[] {
+  return [
+    { options: ["generator", "embedder"], when: !hasExamples, why: "here, since the planner has no examples" },
+    {
+      options: ["generator"],
+      when: examples?.every(({ reasoning }) => reasoning),
+      why: "here, since every example has its reasoning",
+    },
+    {
+      options: ["embedder"],
+      when: examples && examples.length <= EXAMPLES_SHOWN,
+      why: "here, since all of the planner's examples are always shown",
+    },
+  ];
 }
 
 export async function prepareSimulator({ environment }: PlanningSettings, resources: Resources): Promise<Environment> {

@@ -2,7 +2,6 @@ import type { z } from "zod";
 import { isVectorSpace } from "../environments/environment.ts";
 import { checkPlannerTemplate } from "../environments/planner-file/template.ts";
 import { InputError } from "../input/input-error.ts";
-import { OptionError } from "../input/options.ts";
 import type { Deployed } from "../models/deployment.ts";
 import { recordedModel } from "../models/recorded-model.ts";
 import { type GateSummary, summariseReplay } from "../report/gate/gate-summary.ts";
@@ -42,15 +41,11 @@ export function planReplay(
   store: RunStore,
   options: z.output<typeof checkSchema> & Deployed,
 ): { settings: ReplaySettings; replayed: Replayed[] } {
-  if (options.maxErrorRate !== undefined) {
-    throw new OptionError(
-      "maxErrorRate",
-      "does not apply to a stress run, whose scenarios each have a threshold. Leave it out.",
-    );
-  }
   const replayed = worstToReplay(readMeasurements(store));
   if (replayed.length === 0)
-    throw new InputError(`${store.folder}: this run found no bad state to replay. Finish it, or raise its --budget.`);
+    throw new InputError(
+      `${store.folder}: this run found no bad state to replay. Finish it, or extend it with "weakspot resume RUN --budget N".`,
+    );
   const earlier = store.header.settings as StressSettings;
   const { system, prompt, temperature = earlier.temperature, maxTokens = earlier.maxTokens, seed } = options;
   const planner = {

@@ -28,6 +28,8 @@ export interface ResourceSettings {
 export class Resources {
   readonly moduleHashes: Record<string, string> = {};
   readonly models: Model[] = [];
+  /** `--price` set the price of something that was opened. */
+  usesOwnPrice = false;
   private readonly embedders: Embedder[] = [];
   private readonly others: { close?(): unknown }[] = [];
   readonly openOptions: OpenOptions;
@@ -53,8 +55,13 @@ export class Resources {
     this.runId = `${header.createdAt} ${realpathSync(folder)}`;
   }
 
-  private get prices(): Prices | undefined {
-    return this.settings.options.price as Prices | undefined;
+  private atOwnPrice<Priced extends Model | Embedder>(
+    opened: Priced,
+    reprice: (opened: Priced, prices?: Prices) => Priced,
+  ): Priced {
+    const priced = reprice(opened, this.settings.options.price as Prices | undefined);
+    if (priced !== opened) this.usesOwnPrice = true;
+    return priced;
   }
 
   async model(role: Role, spec: string, { deployments }: Deployed): Promise<Model> {
@@ -67,7 +74,10 @@ export class Resources {
     checkSettingsFit(role, spec, settings);
     const model = this.models.find(
       (open) => open.spec === spec && !isSupplied(spec) && isDeepStrictEqual(open.settings, settings),
-    ) ?? { ...modelAtOwnPrice(await this.open(role, spec, { ...this.openOptions, settings }), this.prices), settings };
+    ) ?? {
+      ...this.atOwnPrice(await this.open(role, spec, { ...this.openOptions, settings }), modelAtOwnPrice),
+      settings,
+    };
     const isPlanted = model.spec === "planted" || ("synthetic" in model && model.synthetic);
     if (!this.models.includes(model)) this.models.push(model);
     this.warnOfSharedKey();
@@ -79,7 +89,7 @@ export class Resources {
 
   async embedder(spec: string): Promise<Embedder> {
     this.hashModuleOf(spec);
-    const embedder = embedderAtOwnPrice(await openEmbedder(spec, this.openOptions), this.prices);
+    const embedder = this.atOwnPrice(await openEmbedder(spec, this.openOptions), embedderAtOwnPrice);
     this.embedders.push(embedder);
     return embedder;
   }

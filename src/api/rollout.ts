@@ -1,4 +1,5 @@
 import type { Environment } from "../environments/environment.ts";
+import { type IdleRule, warnOfIdleOptions } from "../input/idle-options.ts";
 import { InputError } from "../input/input-error.ts";
 import { isText, OptionError, oneOf, option, wholeNumber } from "../input/options.ts";
 import type { Estimate } from "../report/estimate.ts";
@@ -10,8 +11,10 @@ import type { PlanningSettings } from "../stress/settings.ts";
 import { PerturbationSpace } from "../stress/space.ts";
 import { crashReplaySettings } from "./crash-replay.ts";
 import { type Job, startRun } from "./execute.ts";
+import { SERVICE_OPTIONS, withoutCalls } from "./idle-rules.ts";
 import { readProfiles } from "./monitor.ts";
 import {
+  idleInPlanning,
   type PlanningOptions,
   planningSchema,
   preparePlanning,
@@ -86,6 +89,18 @@ function learnedFrom(
   return { run, profiles, warning };
 }
 
+function idleInRollout({ target, steer, replay }: RolloutOptions, planning: PlanningSettings): IdleRule[] {
+  const ofPrompts = ["system", "prompt", "temperature", "maxTokens", "samples", "generator", "embedder"];
+  return [
+    { options: [...ofPrompts, ...SERVICE_OPTIONS], when: target === "expert", why: "here, since no model plays" },
+    withoutCalls(target === "expert"),
+    { options: ["towards"], when: !steer, why: "without --steer" },
+    { options: ["crash"], when: !replay, why: "without --replay" },
+    { options: ["maxSteps", "samples"], when: replay, why: "with --replay, which plays one decision" },
+    ...idleInPlanning(planning),
+  ];
+}
+
 async function start(given: RolloutOptions): Promise<RolloutSummary | Estimate> {
   const options = parseRunOptions(schema, given?.replay ? { ...given, target: given.target ?? "expert" } : given);
   const { episodes, maxSteps, steer, monitor, towards = "both", samples = steer || monitor ? 5 : 1 } = options;
@@ -100,7 +115,7 @@ async function start(given: RolloutOptions): Promise<RolloutSummary | Estimate> 
     const promptOption = (["perturbations", "steer", "monitor"] as const).find((name) => options[name]);
     if (promptOption) throw new OptionError(promptOption, "is about prompts, and the expert reads none. Name a model.");
   }
-  if (options.towards && !steer) throw new OptionError("towards", "needs --steer and a stress run.");
+  warnOfIdleOptions(given, idleInRollout(options, planning), options.onWarning);
   if (monitor && samples < 3)
     throw new OptionError("samples", "must be at least 3 for --monitor to see three actions.");
 

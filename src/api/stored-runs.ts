@@ -1,6 +1,7 @@
 import type { TaskFamily } from "../cases/families/family.ts";
 import type { Environment } from "../environments/environment.ts";
 import type { Grader } from "../grading/verdict.ts";
+import { warnOfIdleOptions } from "../input/idle-options.ts";
 import { InputError } from "../input/input-error.ts";
 import { OptionError, option, trueOrFalse, wholeNumber } from "../input/options.ts";
 import { ROLES, type Role } from "../models/deployment.ts";
@@ -9,13 +10,14 @@ import { silentlyCutCalls } from "../runs/format-1-cuts.ts";
 import type { LifeEvent } from "../runs/run-stopped.ts";
 import { hasFinished, RunStore, readRun } from "../runs/run-store.ts";
 import type { Tool } from "../tools/tool.ts";
-import { forgetErrors, withBudget } from "./amend.ts";
+import { forgetErrors, withBudgets } from "./amend.ts";
 import { analyzeJob } from "./analyze.ts";
 import { checkJob } from "./check.ts";
 import { continueRun, type Job } from "./execute.ts";
 import { fixJob } from "./fix.ts";
 import { gateJob } from "./gate.ts";
 import { gradeJob } from "./grade.ts";
+import { CALL_OPTIONS } from "./idle-rules.ts";
 import { probeJob } from "./probe.ts";
 import { replayJob } from "./replay.ts";
 import { type ModelOption, parseRunOptions, type SettingOptions } from "./role-options.ts";
@@ -30,6 +32,8 @@ export interface ResumeOptions extends RunControls, Pick<SettingOptions, "header
   retryErrors?: boolean;
   /** A new total for a probe or a stress run, finished or not. */
   budget?: number;
+  /** A new total for a probe's confirmation, which then tests the candidates that it had not reached. */
+  confirmBudget?: number;
   /** What a program passed to the run, which a run cannot store. */
   target?: Exclude<ModelOption, string>;
   generator?: Exclude<ModelOption, string>;
@@ -59,6 +63,7 @@ const resumeSchema = controlsSchema.extend({
   allowChanged: trueOrFalse.optional(),
   retryErrors: trueOrFalse.optional(),
   budget: wholeNumber(1).optional(),
+  confirmBudget: wholeNumber(1).optional(),
   target: model.optional(),
   generator: model.optional(),
   helper: model.optional(),
@@ -94,15 +99,24 @@ export async function resume(run: string, given: ResumeOptions = {}): Promise<Su
   const store = RunStore.open(run, "write");
   try {
     const job = jobOf(store);
-    const { budget, retryErrors } = options;
+    const { retryErrors } = options;
     checkSameModels(store, options);
     const isDone = hasFinished(store) && silentlyCutCalls(store).length === 0;
-    if (isDone && budget === undefined && !retryErrors) return job.summarise(store);
+    const settings = withBudgets(store, options);
+    if (isDone && !settings && !retryErrors) {
+      const controls = [...CALL_OPTIONS, "concurrency", "headers", "header", "allowChanged"];
+      warnOfIdleOptions(
+        given,
+        [{ options: controls, when: true, why: "on a run that has finished" }],
+        options.onWarning,
+      );
+      return job.summarise(store);
+    }
     // The errors that led up to an outage were the outage's.
     const last = store.lastEvent<LifeEvent>("run-start", "run-end");
     const wasOutage = last?.type === "run-end" && (last.stopped === "provider" || last.stopped === "undecided");
     return await continueRun(job, store, options, {
-      settings: budget === undefined ? undefined : withBudget(store, budget),
+      settings,
       forgetErrors: retryErrors || wasOutage ? forgetErrors : undefined,
     });
   } finally {

@@ -1,4 +1,5 @@
 import { isEnvironment, isVectorSpace, type Planner, type Scenario } from "../environments/environment.ts";
+import { warnOfIdleOptions } from "../input/idle-options.ts";
 import { OptionError, oneOf, option, wholeNumber } from "../input/options.ts";
 import { suggest } from "../input/suggest.ts";
 import type { Estimate } from "../report/estimate.ts";
@@ -13,7 +14,7 @@ import { mostDissimilarFirst } from "../stress/similarity.ts";
 import { PerturbationSpace } from "../stress/space.ts";
 import { type Job, startRun } from "./execute.ts";
 import { huntCalls, withHunt } from "./hunt.ts";
-import { type PlanningOptions, planningSchema, preparePlanning, resolvePlanning } from "./planning.ts";
+import { idleInPlanning, type PlanningOptions, planningSchema, preparePlanning, resolvePlanning } from "./planning.ts";
 import { planningDemands } from "./planning-estimate.ts";
 import { parseRunOptions } from "./role-options.ts";
 import type { Runner } from "./run-options.ts";
@@ -103,6 +104,8 @@ async function start(given: StressOptions): Promise<StressSummary | Estimate> {
   const options = parseRunOptions(schema, given);
   const { strategy, samples = 5 } = options;
   const { settings: planning, opened, hasExpert, typical } = await resolvePlanning(options, samples);
+  const collecting = { options: ["collectWith"], when: !planning.isSimulated, why: "on a planner file" };
+  warnOfIdleOptions(given, [collecting, ...idleInPlanning(planning)], options.onWarning);
   const planner = withFaultWeights(planning.planner, options.faultWeights);
   let recorded = isEnvironment(opened) ? undefined : opened.scenarios;
   if (recorded && options.scenarios !== undefined && options.scenarios < recorded.length) {
@@ -115,7 +118,7 @@ async function start(given: StressOptions): Promise<StressSummary | Estimate> {
     options.budget ?? defaultBudget(strategy, samples, new PerturbationSpace(planner, planning.hasExamples));
   if (budget < samples)
     throw new OptionError("budget", `must be at least --samples (${samples}), to measure one state.`);
-  if (options.collectWith === "expert" && !hasExpert) {
+  if (options.collectWith === "expert" && planning.isSimulated && !hasExpert) {
     throw new OptionError("collectWith", "cannot be expert, since this environment has none. Use target.");
   }
   // Whole batches, so that a fresh score is on the scale of a raw one. The worst states then add about a quarter to the cost.

@@ -1,5 +1,6 @@
 import { availableParallelism } from "node:os";
 import { z } from "zod";
+import { warnOfIdleOptions } from "../input/idle-options.ts";
 import { InputError } from "../input/input-error.ts";
 import { isText, OptionError, option, parseOptions, text, trueOrFalse, wholeNumber } from "../input/options.ts";
 import { checkSettingsFit, settingsFor } from "../models/deployment.ts";
@@ -13,6 +14,7 @@ import { withRetries } from "../models/retry.ts";
 import { plantedModel, SYNTHETIC } from "../planted/planted-model.ts";
 import { pythonService } from "../tools/queued-python.ts";
 import { openSandbox } from "../tools/sandbox/index.ts";
+import { SERVICE_OPTIONS } from "./idle-rules.ts";
 import type { SettingOptions } from "./role-options.ts";
 import { takeSettings } from "./role-options.ts";
 import { controlsSchema } from "./run-options.ts";
@@ -93,6 +95,7 @@ export async function startWorker(given: WorkerOptions): Promise<RunningWorker> 
   if (specs.size === 0 && !sandbox) {
     throw new InputError("This worker has nothing to serve. Give --serve NAME=MODEL, or --sandbox.");
   }
+  warnOfIdleOptions(given, [{ options: SERVICE_OPTIONS, when: specs.size === 0, why: "without --serve" }], onWarning);
   const redis = await connect(url);
   const resources: { close?(): Promise<void> }[] = [];
   const stops: (() => Promise<void>)[] = [];

@@ -1,19 +1,9 @@
 import { isAnswerColumn, optionColumns, plainName } from "./columns.ts";
 import type { ColumnMap } from "./columns-option.ts";
-import type { Row } from "./formats/row.ts";
+import { namesIn, type Row, valuesIn } from "./formats/row.ts";
 import { responseCandidates } from "./response-column.ts";
-import { isBlank, valueAt } from "./values.ts";
+import { isBlank } from "./values.ts";
 import { contentOf, isDecided, scoreOf, verdictOf } from "./verdicts.ts";
-
-export function namesIn(rows: Row[]): string[] {
-  const names = new Set<string>();
-  for (const { fields } of rows) for (const name in fields) names.add(name);
-  return [...names];
-}
-
-export function valuesIn(rows: Row[], column: string): unknown[] {
-  return rows.map(({ fields }) => valueAt(fields, column));
-}
 
 /** A reply to a question whose answer is yes, 0 or "good" starts or ends with such a word. */
 function answersInKind(replies: unknown[]): boolean {

@@ -1,7 +1,6 @@
 import { isAnswerColumn, isQuestionColumn, plainName } from "./columns.ts";
 import type { ColumnMap } from "./columns-option.ts";
-import { namesIn } from "./false-references.ts";
-import { atPlace, type Row } from "./formats/row.ts";
+import { atPlace, namesIn, type Row } from "./formats/row.ts";
 import { isCallsOrRubricColumn } from "./key-columns.ts";
 import { callsMadeIn, contentText, isChat } from "./messages.ts";
 import { structured } from "./python-literal.ts";

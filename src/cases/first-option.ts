@@ -1,5 +1,5 @@
 import { inShuffledOrder } from "./benchmarks/benchmark.ts";
-import type { RowCase } from "./from-row.ts";
+import type { RowCase } from "./row-case.ts";
 
 /** With two options, ten first places in a row come by chance once in a thousand files. */
 const FEWEST_ROWS = 10;

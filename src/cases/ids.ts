@@ -2,7 +2,7 @@ import { resolve, sep } from "node:path";
 import type { Case } from "./case.ts";
 import { nameOf } from "./formats/contents.ts";
 import { errorAt } from "./formats/row.ts";
-import type { RowCase } from "./from-row.ts";
+import type { RowCase } from "./row-case.ts";
 
 export interface CaseFile {
   path: string;

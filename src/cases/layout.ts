@@ -73,7 +73,9 @@ export function layoutOf(fields: Fields, map: ColumnMap, file: FileEvidence): Co
   given.wrong = several(map.wrong);
 
   const named = columnsOf(Object.keys(fields), given, isFalseReference);
-  const columns = given.answer === undefined ? withTrueAnswer(named, Object.keys(fields), file) : named;
+  const verdict = map.correct && findColumn(fields, map.correct);
+  const rivals = Object.keys(fields).filter((name) => name !== verdict);
+  const columns = given.answer === undefined ? withTrueAnswer(named, rivals, file) : named;
   if (columns.tests === undefined) columns.answer ??= nestedAnswer(fields, isFalseReference);
   if (columns.wrong.length === 0 && columns.choices === undefined && columns.options.length === 0) {
     columns.wrong = Object.keys(fields).filter((name) => WRONG_ANSWER.test(plainName(name)));

@@ -3,10 +3,12 @@ import type { Case } from "./case.ts";
 import { falseReferences, quizColumn } from "./false-references.ts";
 import { takeAnswersFromChats } from "./finished-chats.ts";
 import { shuffleIfAlwaysFirst } from "./first-option.ts";
-import { atPlace, NoCasesError } from "./formats/row.ts";
+import { atPlace, NoCasesError, namesIn } from "./formats/row.ts";
 import { casesFromRows } from "./from-row.ts";
 import { withIds } from "./ids.ts";
+import { withOptionKey } from "./option-key.ts";
 import { type ReadOptions, readFiles } from "./read-files.ts";
+import { responseCandidates } from "./response-column.ts";
 import { type Reply, takeReply } from "./responses.ts";
 import { unfolded } from "./unfold.ts";
 
@@ -18,8 +20,11 @@ export interface ResponseRow extends Reply {
 
 /** The cases of all the files and folders, in order, each with an id of its own. */
 export async function readCases(paths: string[], options: ReadOptions = {}): Promise<Case[]> {
-  const files = await readFiles(paths, options, (written, map, onWarning) => {
-    const rows = unfolded(written, map);
+  const files = await readFiles(paths, options, (written, given, onWarning) => {
+    const rows = unfolded(written, given);
+    // With no replies there is nothing that "correct" could judge.
+    const hasReplies = given.response !== undefined || responseCandidates(namesIn(rows)).length > 0;
+    const map = hasReplies ? withOptionKey(rows, given) : given;
     takeAnswersFromChats(rows, map, onWarning);
     const answer = quizColumn(rows, map);
     if (answer)
@@ -36,8 +41,9 @@ export async function readCases(paths: string[], options: ReadOptions = {}): Pro
 
 /** Cases with the response that each was given. Options keep their order, since responses name them by letter. */
 export async function readResponses(paths: string[], options: ReadOptions = {}): Promise<ResponseRow[]> {
-  const files = await readFiles(paths, options, (written, map, onWarning) => {
-    const rows = unfolded(written, map);
+  const files = await readFiles(paths, options, (written, given, onWarning) => {
+    const rows = unfolded(written, given);
+    const map = withOptionKey(rows, given);
     // Taking the replies out changes the rows, and it is the whole rows that show what a column holds.
     const isFalseReference = falseReferences(
       rows.map((row) => ({ ...row })),

@@ -30,7 +30,7 @@ function rowsWith(rows: Row[], ...columns: string[]): Row[] {
 
 /** Whether `key` picks among the entries of `listed`, which are then options, and not all right. */
 function picksAmong(key: string, listed: string, { rows, isFalseReference }: FileEvidence): boolean {
-  // A "correct" that judges responses has left the row with them.
+  // Beside responses, `withOptionKey` has settled what "correct" holds.
   if (plainName(key) !== "correct" && isFalseReference(key)) return false;
   const pairs = rowsWith(rows, key, listed).map((row) => {
     const value = structured(row.fields[listed]);

@@ -3,31 +3,14 @@ import type { RunControls } from "../api/run-options.ts";
 import type { Estimate } from "../report/estimate.ts";
 import { junitReport, markdownReport } from "../report/gate/ci-formats.ts";
 import type { Summary } from "../report/summary.ts";
-import { confusionSection } from "../report/terminal/confusion-text.ts";
 import { estimateReport } from "../report/terminal/estimate-report.ts";
-import { agreementLine } from "../report/terminal/grade-report.ts";
-import { terminalReport } from "../report/terminal/report.ts";
-import { sections } from "../report/terminal/text.ts";
 import { isEarlyStop } from "../runs/run-stopped.ts";
 import { writeCiError } from "./ci-error.ts";
-import { EXIT, type Invocation } from "./command.ts";
+import { EXIT, type Invocation, SAME_SIGNAL_MS } from "./command.ts";
 import { writeOut } from "./output.ts";
+import { outputFile } from "./output-file.ts";
+import { printSummary } from "./print-summary.ts";
 import { StatusLine } from "./status-line.ts";
-
-/** npm passes on a Ctrl-C that its child has already had, so signals this close together are one. */
-const SAME_SIGNAL_MS = 500;
-
-export function printSummary(summary: Summary, json: boolean, details: boolean): void {
-  if (json && summary.kind === "grade") {
-    process.stdout.write(
-      summary.rows.map(({ id, outcome, reason }) => `${JSON.stringify({ id, outcome, reason })}\n`).join(""),
-    );
-    const notes = sections(confusionSection(summary), agreementLine(summary));
-    if (notes) process.stderr.write(`${notes}\n`);
-  } else {
-    process.stdout.write(`${json ? JSON.stringify(summary, null, 2) : terminalReport(summary, details)}\n`);
-  }
-}
 
 /** Sees a run through: shows its progress, stops it on Ctrl-C, prints its summary, and returns the exit code. */
 export async function attend<Options extends RunControls>(
@@ -36,8 +19,10 @@ export async function attend<Options extends RunControls>(
 ): Promise<number> {
   // Left alone, V8 lets the heap grow to four times what is live before it collects, so long runs swell with garbage.
   setFlagsFromString("--heap-growing-percent=50");
+  const junitFile = junit ? outputFile("junit", String(junit)) : undefined;
+  const markdownFile = markdown ? outputFile("markdown", String(markdown)) : undefined;
   // Emptied first: a bad path is then found before any call, and an old result cannot pass for this one.
-  for (const file of [junit, markdown]) if (file) await writeOut([], String(file));
+  for (const file of [junitFile, markdownFile]) if (file) await writeOut([], file);
   const status = new StatusLine();
   const interruption = new AbortController();
   let hasStarted = false;
@@ -71,8 +56,8 @@ export async function attend<Options extends RunControls>(
     return EXIT.done;
   }
   printSummary(summary, json, details === true);
-  if (junit && "command" in summary) await writeOut([junitReport(summary)], String(junit));
-  if (markdown && "command" in summary) await writeOut([markdownReport(summary)], String(markdown));
+  if (junitFile && "command" in summary) await writeOut([junitReport(summary)], junitFile);
+  if (markdownFile && "command" in summary) await writeOut([markdownReport(summary)], markdownFile);
   if (json && summary.stopMessage) status.warn(summary.stopMessage);
   return exitCodeOf(summary);
 }

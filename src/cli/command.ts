@@ -2,6 +2,9 @@ import type { Flag } from "./flags.ts";
 
 export const EXIT = { done: 0, gateFailed: 1, badInput: 2, stoppedEarly: 3, interrupted: 130 } as const;
 
+/** npm passes on a Ctrl-C that its child has already had, so signals this close together are one. */
+export const SAME_SIGNAL_MS = 500;
+
 export interface Invocation {
   args: string[];
   /** By the names that the API uses. They are checked there, so that a program gets the same errors. */

@@ -3,13 +3,14 @@ import { dirname } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { InputError } from "../input/input-error.ts";
 import { inert } from "../report/terminal/text.ts";
+import type { OutputFile } from "./output-file.ts";
 
 export function warn(message: string): void {
   process.stderr.write(`warning: ${inert(message)}\n`);
 }
 
 /** Writes to `file`, or to standard output, no faster than it is taken. */
-export async function writeOut(chunks: Iterable<string>, file?: string): Promise<void> {
+export async function writeOut(chunks: Iterable<string>, file?: OutputFile): Promise<void> {
   if (file === undefined) return pipeline(chunks, process.stdout, { end: false });
   try {
     mkdirSync(dirname(file), { recursive: true });

@@ -9,7 +9,7 @@ const GROWTH = { least: 1 / 16, recovery: 1.005 };
  * How fast one provider may be called, shared by every model that it serves. A rate limit cuts the calls allowed at
  * once, and each round of successes adds up to one again.
  */
-export class Pace {
+class Pace {
   /** Counts replies, so that a call that failed can tell whether the provider is answering others. */
   successes = 0;
   private limit = Infinity;

@@ -41,6 +41,10 @@ export function mistakesOf(failures: readonly GradedCase[]): Mistake[] {
   });
 }
 
+export function mistakesByFailure(failures: readonly GradedCase[]): Map<GradedCase, Mistake> {
+  return new Map(mistakesOf(failures).map((mistake, index) => [failures[index]!, mistake]));
+}
+
 /** Each case's errors. `wrong date, wrong total` is two, provided that each is also an error by itself. */
 export function errorParts(errors: readonly (string | undefined)[]): string[][] {
   const known = new Set(errors);

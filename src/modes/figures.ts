@@ -4,7 +4,7 @@ import { type Matcher, needsEmbeddings } from "../features/rule.ts";
 import { type GradedCase, isFailure } from "../grading/graded-case.ts";
 import { armsOf, type Round } from "./confirm/round.ts";
 import { commonestErrors } from "./describe/by-rule.ts";
-import { mistakesOf } from "./errors.ts";
+import { mistakesByFailure } from "./errors.ts";
 import type { Mode } from "./mode.ts";
 
 /** The ids of every failure that a mode holds: those that it was found among, and those that tested it. */
@@ -16,7 +16,7 @@ function failuresOf(mode: Mode, rounds: readonly Round[], fails: (id: string) =>
 export function withErrors(modes: readonly Mode[], rounds: readonly Round[], graded: Iterable<GradedCase>): Mode[] {
   const failures = [...graded].filter(isFailure);
   const byId = new Map(failures.map((each) => [each.case.id, each]));
-  const mistakes = new Map(mistakesOf(failures).map((mistake, index) => [failures[index]!, mistake]));
+  const mistakes = mistakesByFailure(failures);
   return modes.map((mode) => {
     const own = failuresOf(mode, rounds, (id) => byId.has(id)).map((id) => byId.get(id)!);
     return { ...mode, errors: commonestErrors(own, mistakes) };

@@ -9,14 +9,14 @@ import type { ActiveRun } from "../runs/active-run.ts";
 import type { Survey } from "../sources/source.ts";
 import type { Hints } from "./confirm/round.ts";
 import { errorsByModel, isWorthDescribing, modeInducer } from "./describe/by-model.ts";
-import { modeByRule } from "./describe/by-rule.ts";
+import { modeByRule, usualError } from "./describe/by-rule.ts";
 import { withCheckedText } from "./describe/checked-text.ts";
 import { byCentrality, evidenceFor, passFinder } from "./describe/evidence.ts";
 import { type Candidate, candidatesOf } from "./discover/candidates.ts";
 import { clusterIndices, defaultMinClusterSize, failureText } from "./discover/grouping.ts";
 import { clusteringSensitivity } from "./discover/sensitivity.ts";
-import { errorSentences, mistakesOf } from "./errors.ts";
-import type { FoundModes, Mode } from "./mode.ts";
+import { errorSentences, mistakesByFailure } from "./errors.ts";
+import { type FoundModes, type Mode, modeId } from "./mode.ts";
 
 /** Two descriptions this close, as a squared distance of unit vectors, say the same thing: a cosine of 0.9. */
 const SAME_DESCRIPTION = 0.2;
@@ -47,7 +47,7 @@ export async function findModes(
   const graded = cases.filter(isDecided);
   const failures = graded.filter(isFailure);
   if (failures.length === 0) return { modes: [], errors: {}, hints: {} };
-  const mistakes = new Map(mistakesOf(failures).map((mistake, index) => [failures[index]!, mistake]));
+  const mistakes = mistakesByFailure(failures);
   // Where there are no features, as in the paper, the clusters have only these descriptions to go by.
   const unclear = failures.filter((each) => survey.slices.length === 0 || isWorthDescribing(each, mistakes.get(each)!));
   const described = models ? await errorsByModel(run, models.askSimple, unclear) : [];
@@ -93,13 +93,16 @@ export async function findModes(
   const induced = models ? await run.map("name modes", found, induce) : [];
   const suspects = found.map((candidate, index) => {
     const { rule, within, members, inside, outside } = candidate;
+    // The first is shown as the typical failure, so it must have the error that the title may name.
+    const usual = usualError(members, mistakes);
+    const typical = members.find((each) => mistakes.get(each)!.error === usual) ?? members[0]!;
     const mode: Mode = {
       id: "",
       ...modeByRule(candidate, graded, mistakes),
       rule,
       within,
-      cases: members.map((member) => member.case.id),
-      nearbyPass: nearestPass(members[0]!)?.case.id ?? null,
+      cases: [...new Set([typical, ...members])].map((member) => member.case.id),
+      nearbyPass: nearestPass(typical)?.case.id ?? null,
       status: "untested",
       fresh: { failed: 0, of: 0 },
       controls: { failed: 0, of: 0 },
@@ -113,7 +116,7 @@ export async function findModes(
         embed,
       )
     : suspects;
-  const idAt = (index: number): string => `mode-${numbered + index + 1}`;
+  const idAt = (index: number): string => modeId(numbered + index + 1);
   const carried = confirmed.map((mode, index) => ({
     ...mode,
     cases: [...new Set([...mode.cases, ...candidates[index]!.members.map((member) => member.case.id)])],

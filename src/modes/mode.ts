@@ -54,3 +54,12 @@ export interface ModesEvent extends FoundModes {
 export function isConfirmed({ status }: Pick<Mode, "status">): boolean {
   return status === "confirmed";
 }
+
+export function modeId(number: number): string {
+  return `mode-${number}`;
+}
+
+/** The highest number among these ids, so that a later round never uses one again. */
+export function lastModeNumber(ids: readonly string[]): number {
+  return ids.reduce((most, id) => Math.max(most, Number(id.slice("mode-".length))), 0);
+}

@@ -21,7 +21,13 @@ async function shrunk(rule, fails, start = row, canCheck = false) {
     return { case: cases[id], outcome: fails(draft) ? "failed" : "passed" };
   }
   const known = { inside: [{ case: start, outcome: "failed" }], outside: [] };
-  const { failure, twin } = await shrink({ mode: { rule }, source, known, ask });
+  const { failure, twin } = await shrink({
+    mode: { rule, cases: [start.id] },
+    source,
+    known,
+    failures: known.inside,
+    ask,
+  });
   return { failure: cases[failure], twin: cases[twin] };
 }
 
@@ -44,4 +50,20 @@ test("the sentence that has the trait stays", async () => {
   const start = { id: "pies", kind: "number", question, reference: ["2.5"] };
   const { failure } = await shrunk([{ feature: "number-format", oneOf: ["decimal"] }], () => true, start, true);
   expect(failure.question).toBe("Ann has 2.5 pies. How many pies has Ann?");
+});
+
+test("neither the start nor a step of shrinking has another error than the mode's", async () => {
+  const failing = (size, error) => ({ case: { ...row, id: `${size}`, size }, outcome: "failed", error });
+  const inside = [failing(9, "wrong total"), failing(8, "wrong total"), failing(3, "broken JSON")];
+  const source = {
+    matcher: () => () => true,
+    sizeOf: (_, { size }) => size,
+    smaller: (_, { size }) => [{ size: size - 4 }, { size: size - 1 }],
+    justOutside: () => [],
+  };
+  const ask = async ({ size }) => failing(size, size >= 6 ? "wrong total" : "missing vendor");
+  const mode = { cases: ["9", "8", "3"] };
+  expect(await shrink({ mode, source, known: { inside, outside: [] }, failures: inside, ask })).toMatchObject({
+    failure: "6",
+  });
 });

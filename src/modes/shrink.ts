@@ -2,7 +2,10 @@ import { distance } from "fastest-levenshtein";
 import type { Draft } from "../cases/case.ts";
 import { gistOf } from "../cases/seen.ts";
 import { type GradedCase, isFailure } from "../grading/graded-case.ts";
+import { tally } from "../numeric/statistics.ts";
 import type { Source } from "../sources/source.ts";
+import { ERRORS_SHOWN, usualError } from "./describe/by-rule.ts";
+import { mistakesByFailure, mistakesOf } from "./errors.ts";
 import type { Mode } from "./mode.ts";
 
 /** Edit distance is quadratic in the length. */
@@ -13,6 +16,8 @@ export interface Shrinking {
   source: Pick<Source, "matcher" | "sizeOf" | "smaller" | "justOutside">;
   /** The mode's cases and controls so far. At least one failed inside it. */
   known: { inside: GradedCase[]; outside: GradedCase[] };
+  /** The run's failures before any shrinking. An error is read among them all. */
+  failures: readonly GradedCase[];
   /** Asks the target. `undefined` once the mode's allowance is spent. */
   ask(draft: Draft): Promise<GradedCase | undefined>;
 }
@@ -22,9 +27,26 @@ function smallest<Item>(items: readonly Item[], size: (item: Item) => number): I
   return items[sizes.indexOf(sizes.reduce((least, each) => Math.min(least, each), Infinity))];
 }
 
-/** The smallest case found that still fails, and the passing case that reads most like it. */
-export async function shrink({ mode, source, known, ask }: Shrinking): Promise<NonNullable<Mode["shrunk"]>> {
-  const failures = known.inside.filter(isFailure);
+/** Whether a case fails as the mode does: with its usual error, or where it has none, with one of its commonest. */
+function ownFailureTest({ mode, known, failures }: Shrinking): (result: GradedCase) => boolean {
+  const mistakes = mistakesByFailure(failures);
+  const inside = known.inside.filter(isFailure);
+  const found = new Set(mode.cases);
+  const usual = usualError(
+    inside.filter((each) => found.has(each.case.id)),
+    mistakes,
+  );
+  const commonest = tally(inside.map((each) => mistakes.get(each)!.error)).slice(0, ERRORS_SHOWN);
+  const own = usual === undefined ? commonest.map(([error]) => error) : [usual];
+  return (result) =>
+    isFailure(result) && own.includes((mistakes.get(result) ?? mistakesOf([...failures, result]).at(-1)!).error);
+}
+
+/** The smallest case found that still fails as the mode does, and the passing case that reads most like it. */
+export async function shrink(shrinking: Shrinking): Promise<NonNullable<Mode["shrunk"]>> {
+  const { mode, source, known, ask } = shrinking;
+  const isOwnFailure = ownFailureTest(shrinking);
+  const failures = known.inside.filter(isOwnFailure);
   // A case without the trait shows nothing of the mode. A rewording can lose it, such as the right answer's letter.
   const isInside = source.matcher(mode);
   const exact = failures.filter((each) => isInside(each.case));
@@ -36,7 +58,7 @@ export async function shrink({ mode, source, known, ask }: Shrinking): Promise<N
       const result = await ask(draft);
       if (!result) return undefined;
       tried.push(result);
-      if (isFailure(result)) return result;
+      if (isOwnFailure(result)) return result;
     }
     // A pass one step down is the best twin. Without one, the likeliest lies just outside the rule.
     for (const draft of source.justOutside(mode, current.case)) {

@@ -71,11 +71,10 @@ export function twoSidedPValue({ pWorse, pBetter }: Pick<PairedResult, "pWorse" 
   return Math.min(1, 2 * Math.min(pWorse, pBetter));
 }
 
-/** `level` is the chance of each false verdict when nothing has changed. */
-export function pairedVerdict(
-  { pWorse, pBetter }: Pick<PairedResult, "pWorse" | "pBetter">,
-  level = 0.025,
-): PairedVerdict {
-  if (pWorse <= level) return "worse";
-  return pBetter <= level ? "better" : "no-difference";
+/** The chance of each false verdict when nothing has changed. */
+const VERDICT_LEVEL = 0.025;
+
+export function pairedVerdict({ pWorse, pBetter }: Pick<PairedResult, "pWorse" | "pBetter">): PairedVerdict {
+  if (pWorse <= VERDICT_LEVEL) return "worse";
+  return pBetter <= VERDICT_LEVEL ? "better" : "no-difference";
 }

@@ -43,7 +43,8 @@ export function whyNoMode({
   if (command === "analyze") return `${none} More rows, or more columns that describe the questions, may show one.`;
   if (rowsRanOut) return `${none} The search has asked all of its rows. More rows, or a --generator, may find one.`;
   if (stopped === "exhausted") return `${none} The search ran out of new cases, so a larger budget would not help.`;
-  if (stopped === "max-failures") return `${none} The search ended at --max-failures. A higher limit may find one.`;
+  if (stopped === "max-failures")
+    return `${none} The search ended at --max-failures. A new run with a higher limit may find one.`;
   if (modes.length > 0 && modes.every(({ status }) => status === "untested"))
     return `${none} No candidate could be tested.`;
   return `${none} A larger --budget may find one.`;

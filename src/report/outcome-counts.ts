@@ -55,8 +55,17 @@ const ADVICE: Record<string, string> = {
   "empty-reply": "Check that the model has tokens left after its reasoning (--max-tokens).",
 };
 
-export function adviceFor(reason: string): string | undefined {
-  return ADVICE[reason];
+/** For `analyze` and `grade`, which have no flags that change how the replies were made. */
+const ADVICE_ON_RECORDED: Record<string, string> = {
+  truncated: "These replies were cut off when they were made.",
+  "too-long": "The model may have been repeating itself.",
+  "no-answer": "No answer could be read from these replies. Supply a --grader.",
+  "provider-timeout": "These calls timed out when they were made.",
+  "empty-reply": "The model may have had no tokens left after its reasoning.",
+};
+
+export function adviceFor(reason: string, asksTarget = true): string | undefined {
+  return (asksTarget ? undefined : ADVICE_ON_RECORDED[reason]) ?? ADVICE[reason];
 }
 
 export interface Undecided {

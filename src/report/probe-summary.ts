@@ -1,8 +1,6 @@
-import { readableReference } from "../cases/case.ts";
-import { type Change, evidenceOf, type Quotation, rewordingOf } from "../cases/origin.ts";
-import { gistOf, seenText } from "../cases/seen.ts";
+import { type Change, evidenceOf, rewordingOf } from "../cases/origin.ts";
 import { hasLabels, propertiesIn } from "../features/labelled.ts";
-import { isDecided, isFailure, replyText } from "../grading/graded-case.ts";
+import { isDecided, isFailure } from "../grading/graded-case.ts";
 import { armsOf } from "../modes/confirm/round.ts";
 import type { Sensitivity } from "../modes/discover/sensitivity.ts";
 import { isConfirmed, type Mode } from "../modes/mode.ts";
@@ -10,35 +8,22 @@ import { type Interval, standardDeviation, wilsonInterval } from "../numeric/sta
 import type { RunStore } from "../runs/run-store.ts";
 import type { ProbeSettings } from "../search/settings.ts";
 import { unchangedId } from "../sources/changes/changes.ts";
-import { abridged } from "../sources/changes/padding.ts";
 import { isDisputed } from "../sources/written/second-solve.ts";
 import type { CheckSettings, GradingSettings } from "../trials/settings.ts";
 import type { Trial } from "../trials/trial.ts";
 import { type Breakdown, BreakdownTally } from "./breakdown.ts";
 import { type Confusion, ConfusionTally } from "./confusion.ts";
+import { type Example, exampleOf } from "./example.ts";
+import { Likeness } from "./likeness.ts";
 import { adviceFor, type Counts, errorRate, errorRateBounds, noCounts, type Undecided } from "./outcome-counts.ts";
 import { type PrintedMode, printedMode } from "./printed-rule.ts";
 import { type ReviewResults, reviewResults } from "./review/results.ts";
 import { type RunOverview, runOverview } from "./run-overview.ts";
 import { modesOf, roundsOf, trialsOf } from "./trials.ts";
 
-const UNGROUPED_EXAMPLES = 3;
+export type { Example };
 
-export interface Example {
-  id: string;
-  /** With all else that the target saw: its tools, its conversation and the columns that the template used. */
-  question: string;
-  /** When there is more than a question: the same, with what tells cases apart first. */
-  gist?: string;
-  reference: string;
-  /** For a question on documents: the words that prove the reference. */
-  quotations?: Quotation[];
-  response: string;
-  /** The answer that was read from the response. */
-  answer?: string;
-  /** How it failed, when the grader could tell. */
-  error?: string;
-}
+const UNGROUPED_EXAMPLES = 3;
 
 export interface ModeSummary extends Omit<PrintedMode, "nearbyPass" | "shrunk"> {
   /** 95% intervals of the two failure rates, for a tested mode. */
@@ -47,6 +32,8 @@ export interface ModeSummary extends Omit<PrintedMode, "nearbyPass" | "shrunk"> 
   shrunk?: { failure: Example; twin: Example | null };
   typicalFailure: Example;
   nearbyPass: Example | null;
+  /** The pass that reports set beside its smallest or else its typical failure. `null` when neither is like that. */
+  shownPass: "twin" | "nearbyPass" | null;
 }
 
 /** What `probe`, `analyze` and `check` return, and print with `--json`. */
@@ -59,7 +46,7 @@ export interface ProbeSummary extends RunOverview {
   /** For `--changes`: each that fitted some row, and the search's cases with it alone, whose rows had all passed unchanged. */
   changes?: ({ change: Change } & Counts)[];
   counts: Counts;
-  /** failed / (passed + failed). For `probe` it describes the search, not the model. */
+  /** failed / (passed + failed). For `probe` it covers every stage's chosen cases, and so does not describe the model. */
   errorRate: number | null;
   /** 95%. `probe` has none, since a search chooses its cases by their results. */
   errorRateInterval: Interval | null;
@@ -93,20 +80,20 @@ export interface ProbeSummary extends RunOverview {
   review?: ReviewResults;
 }
 
-function exampleOf(trial: Trial): Example {
-  const { case: testCase, answer, error } = trial;
-  const isPadded = rewordingOf(testCase)?.changes?.includes("padding");
-  const shown = isPadded ? { ...testCase, question: abridged(testCase.question) } : testCase;
-  const [question, gist] = [seenText(shown), gistOf(shown)];
+type ShownTrials = Map<string | null | undefined, Trial>;
+
+function modeSummary({ shrunk, ...mode }: PrintedMode, shown: ShownTrials, likeness: Likeness): ModeSummary {
+  const example = (id: string | null | undefined): Example | null => (shown.has(id) ? exampleOf(shown.get(id)!) : null);
+  const failure = shown.get(shrunk?.failure ?? mode.cases[0]);
+  const isAlike = (id?: string | null): boolean =>
+    !!failure && shown.has(id) && likeness.areAlike(failure.case, shown.get(id)!.case);
   return {
-    id: testCase.id,
-    question,
-    ...(gist !== question && { gist }),
-    reference: readableReference(testCase),
-    ...(testCase.origin?.quotations && { quotations: testCase.origin.quotations }),
-    response: replyText(trial),
-    ...(answer && { answer }),
-    ...(error && { error }),
+    ...mode,
+    ...(mode.test && { intervals: { fresh: intervalOf(mode.fresh), controls: intervalOf(mode.controls) } }),
+    ...(shrunk && { shrunk: { failure: example(shrunk.failure)!, twin: example(shrunk.twin) } }),
+    typicalFailure: example(mode.cases[0])!,
+    nearbyPass: example(mode.nearbyPass),
+    shownPass: isAlike(shrunk?.twin) ? "twin" : isAlike(mode.nearbyPass) ? "nearbyPass" : null,
   };
 }
 
@@ -123,7 +110,8 @@ export function summariseProbe(store: RunStore): ProbeSummary {
   const wanted = new Set(
     modes.flatMap((mode) => [mode.cases[0], mode.nearbyPass, mode.shrunk?.failure, mode.shrunk?.twin]),
   );
-  const examples = new Map<string | null | undefined, Example>();
+  const shown: ShownTrials = new Map();
+  const likeness = new Likeness();
   const otherFailures: Example[] = [];
   const undecided = new Map<string, Undecided>();
   const counts = noCounts();
@@ -133,6 +121,7 @@ export function summariseProbe(store: RunStore): ProbeSummary {
   const byTool = new Map<string, Counts>();
   const references = { checked: 0, disputed: 0 };
   const command = store.header.kind as ProbeSummary["command"];
+  const asksTarget = !["analyze", "grade"].includes(command);
   const breakdown = command === "check" ? new BreakdownTally() : undefined;
   const confusion = new ConfusionTally((store.header.settings as GradingSettings).labels);
   const explained = explainedCases(store, modes);
@@ -167,13 +156,18 @@ export function summariseProbe(store: RunStore): ProbeSummary {
     }
     if (trial.secondSolve) references.checked++;
     if (trial.secondSolve && isDisputed(trial.secondSolve)) references.disputed++;
-    if (wanted.has(trial.case.id)) examples.set(trial.case.id, exampleOf(trial));
+    if (wanted.has(trial.case.id)) shown.set(trial.case.id, trial);
+    if (modes.length > 0) likeness.add(trial.case);
     if (isFailure(trial) && !trial.mode && !grouped.has(trial.case.id) && otherFailures.length < UNGROUPED_EXAMPLES) {
       otherFailures.push(exampleOf(trial));
     }
     if (!isDecided(trial)) {
       const reason = trial.reason ?? trial.outcome;
-      const entry = undecided.get(reason) ?? { reason, count: 0, advice: adviceFor(reason) ?? trial.detail };
+      const entry = undecided.get(reason) ?? {
+        reason,
+        count: 0,
+        advice: adviceFor(reason, asksTarget) ?? trial.detail,
+      };
       undecided.set(reason, { ...entry, count: entry.count + 1 });
     }
   }
@@ -195,13 +189,7 @@ export function summariseProbe(store: RunStore): ProbeSummary {
     errorRateBounds: errorRateBounds(counts),
     undecided: [...undecided.values()].sort((a, b) => b.count - a.count),
     ...(maxErrorRate !== undefined && { gate: { maxErrorRate, result: gateResult(counts, maxErrorRate, overview) } }),
-    modes: modes.map(printedMode).map(({ shrunk, ...mode }) => ({
-      ...mode,
-      ...(mode.test && { intervals: { fresh: intervalOf(mode.fresh), controls: intervalOf(mode.controls) } }),
-      ...(shrunk && { shrunk: { failure: examples.get(shrunk.failure)!, twin: examples.get(shrunk.twin) ?? null } }),
-      typicalFailure: examples.get(mode.cases[0])!,
-      nearbyPass: examples.get(mode.nearbyPass) ?? null,
-    })),
+    modes: modes.map((mode) => modeSummary(printedMode(mode), shown, likeness)),
     ...(found.rowsRanOut && { rowsRanOut: true }),
     ...(command === "check" ? { breakdown: breakdown!.best() } : { unexplained }),
     ...confusion.result(),

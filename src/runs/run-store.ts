@@ -116,7 +116,7 @@ export class RunStore {
   static assertFree(folder: string): void {
     if (holdsRun(folder)) {
       throw new InputError(
-        `${folder}: holds a run already. Continue it with "weakspot resume", or give another --out.`,
+        `${folder}: holds a run already. Continue it with "weakspot resume RUN", or give another --out.`,
       );
     }
   }
@@ -267,4 +267,9 @@ export function readRun<Result>(folder: string, read: (store: RunStore) => Resul
 export function hasFinished(store: RunStore): boolean {
   const last = store.lastEvent<LifeEvent>("run-start", "run-end");
   return last?.type === "run-end" && !isEarlyStop(last.stopped);
+}
+
+/** For a command that takes files or a run: the run, when that is all that was named. */
+export function soleRun(paths: readonly string[]): string | undefined {
+  return paths.length === 1 && holdsRun(paths[0]!) ? paths[0] : undefined;
 }

@@ -11,7 +11,7 @@ import { withErrors, withShares } from "../modes/figures.ts";
 import { findModes, type ModeTools } from "../modes/find-modes.ts";
 import { LabelBook } from "../modes/labelled/label-book.ts";
 import { labelSearched, suspectedProperties, withLabelSlices } from "../modes/labelled/label-search.ts";
-import { isConfirmed, type Mode, type ModesEvent } from "../modes/mode.ts";
+import { isConfirmed, lastModeNumber, type Mode, type ModesEvent } from "../modes/mode.ts";
 import { randomStream, shuffled } from "../numeric/random.ts";
 import type { ActiveRun } from "../runs/active-run.ts";
 import { RunStopped } from "../runs/run-stopped.ts";
@@ -143,13 +143,13 @@ class Probe {
     const decided = [...log.trials.values()].filter((trial) => trial.phase !== "shrink" && isDecided(trial));
     const before = earlier ? this.judged(earlier) : [];
     const named = [...before.map(({ id }) => id), ...entriesOf(earlier?.rounds ?? []).flatMap(({ inside }) => inside)];
-    // A task's rule can be read and drawn from, which a cluster's cannot.
     const isPaper = settings.strategy === "paper";
     const kept = propertiesIn(before.filter(isConfirmed).flatMap(({ rule }) => rule));
     const { about, seed } = settings;
     const properties =
       models && !isPaper ? await labelSearched(decided, { run, ...models, book, vectors, about, seed }, kept) : [];
     const graded = decided.map((trial) => ({ ...trial, case: book.on(trial.case) }));
+    // Tasks keep their rules under the paper's strategy, since a rule can be drawn from and a cluster cannot.
     const survey =
       isPaper && source.kind !== "tasks"
         ? { cases: [], slices: [], groupOf: source.groupOf }
@@ -167,7 +167,7 @@ class Probe {
       clusterGain: { tasks: Infinity, docs: Infinity, rows: isPaper ? 0 : CLUSTER_GAIN, written: 0 }[source.kind],
       earlier: {
         confirmed: before.filter(isConfirmed),
-        numbered: named.reduce((most, id) => Math.max(most, Number(id.slice("mode-".length))), 0),
+        numbered: lastModeNumber(named),
       },
     });
     const hasClusters = source.kind === "rows" && found.modes.some(({ rule }) => needsEmbeddings(rule));

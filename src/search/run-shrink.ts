@@ -1,5 +1,5 @@
 import type { Draft } from "../cases/case.ts";
-import type { GradedCase } from "../grading/graded-case.ts";
+import { type GradedCase, isFailure } from "../grading/graded-case.ts";
 import { armsOf, type Round } from "../modes/confirm/round.ts";
 import { isConfirmed, type Mode } from "../modes/mode.ts";
 import { shrink } from "../modes/shrink.ts";
@@ -19,6 +19,7 @@ export async function runShrink(
   const confirmed = modes.filter(isConfirmed);
   const allowance = Math.min(MOST_CALLS_FOR_A_MODE, Math.floor(budget / confirmed.length));
   const trialsOf = (ids: readonly (string | null)[]): GradedCase[] => ids.flatMap((id) => log.trials.get(id!) ?? []);
+  const failures = [...log.trials.values()].filter((trial) => trial.phase !== "shrink" && isFailure(trial));
 
   const shrunk = await run.map("shrink", confirmed, async (mode): Promise<Mode> => {
     const asked = new Set<string>();
@@ -31,10 +32,10 @@ export async function runShrink(
     }
     const { fresh, controls } = armsOf(mode.id, rounds);
     const known = {
-      inside: trialsOf([...mode.cases, ...fresh.map(({ id }) => id)]),
+      inside: trialsOf([...new Set([...mode.cases, ...fresh.map(({ id }) => id)])]),
       outside: trialsOf([...controls.map(({ id }) => id), mode.nearbyPass]),
     };
-    return { ...mode, shrunk: await shrink({ mode, source, known, ask }) };
+    return { ...mode, shrunk: await shrink({ mode, source, known, failures, ask }) };
   });
   return modes.map((mode) => shrunk.find(({ id }) => id === mode.id) ?? mode);
 }

@@ -87,7 +87,7 @@ export class FirstReplies {
     this.run.store.append<UngradableStop>({ type: "ungradable-stop" });
     return new RunStopped(
       "undecided",
-      `None of the first ${this.ungraded.length} replies could be graded. They are kept, and "weakspot resume" goes on regardless. ${this.advice}`,
+      `None of the first ${this.ungraded.length} replies could be graded. They are kept. "weakspot resume RUN" goes on as before, and a change of flags takes a new run. ${this.advice}`,
     );
   }
 }

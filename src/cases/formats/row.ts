@@ -1,4 +1,5 @@
 import { InputError } from "../../input/input-error.ts";
+import { valueAt } from "../values.ts";
 
 /** What every file format yields, before anyone knows which field is the question. */
 export interface Row {
@@ -12,6 +13,16 @@ export type Needs = "question" | "question-and-answer";
 
 /** The file is not broken, but holds nothing to grade. In a folder, such a file is skipped. */
 export class NoCasesError extends InputError {}
+
+export function namesIn(rows: Row[]): string[] {
+  const names = new Set<string>();
+  for (const { fields } of rows) for (const name in fields) names.add(name);
+  return [...names];
+}
+
+export function valuesIn(rows: Row[], column: string): unknown[] {
+  return rows.map(({ fields }) => valueAt(fields, column));
+}
 
 export function placeOfLine(path: string, line: number): string {
   return `${path}, line ${line}`;

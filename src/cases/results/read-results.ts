@@ -1,9 +1,10 @@
 import { InputError } from "../../input/input-error.ts";
 import type { Case } from "../case.ts";
-import type { RowCase } from "../from-row.ts";
 import { withIds } from "../ids.ts";
 import { resultsOfLog } from "../logs/recognise.ts";
+import { withOptionKey } from "../option-key.ts";
 import { type ReadOptions, readFiles } from "../read-files.ts";
+import type { RowCase } from "../row-case.ts";
 import { unfolded } from "../unfold.ts";
 import type { ResultRow } from "./result-row.ts";
 import { addSetupColumns } from "./setups.ts";
@@ -28,7 +29,12 @@ async function read(paths: string[], options: ReadOptions, ofTable: typeof resul
   const files = await readFiles(
     paths,
     options,
-    (rows, map, warn, path) => resultsOfLog(path, rows, map, warn) ?? ofTable(unfolded(rows, map), map, warn),
+    (written, map, warn, path) => {
+      const logged = resultsOfLog(path, written, map, warn);
+      if (logged) return logged;
+      const rows = unfolded(written, map);
+      return ofTable(rows, withOptionKey(rows, map), warn);
+    },
     "question",
   );
   if (files.every(({ rows }) => rows.length === 0)) {

@@ -1,6 +1,6 @@
 import type { ToolCall } from "../../models/model.ts";
 import type { Case } from "../case.ts";
-import type { RowCase } from "../from-row.ts";
+import type { RowCase } from "../row-case.ts";
 
 /** What became of a case. */
 export interface Result {

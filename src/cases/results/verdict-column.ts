@@ -1,8 +1,8 @@
 import { isBenchmarkRow } from "../benchmarks/recognise.ts";
 import { flagValue, isAnswerColumn, plainName } from "../columns.ts";
 import type { ColumnMap } from "../columns-option.ts";
-import { holdsVerdicts, namesIn, valuesIn } from "../false-references.ts";
-import { atPlace, errorAt, type Row } from "../formats/row.ts";
+import { holdsVerdicts } from "../false-references.ts";
+import { atPlace, errorAt, namesIn, type Row, valuesIn } from "../formats/row.ts";
 import { columnIn } from "../layout.ts";
 import { responseCandidates } from "../response-column.ts";
 import { valueAt } from "../values.ts";

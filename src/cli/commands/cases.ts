@@ -1,5 +1,4 @@
 import type { Case } from "../../cases/case.ts";
-import { OptionError } from "../../input/options.ts";
 import { type Command, EXIT } from "../command.ts";
 import { COLUMNS_FLAG, CONFIG_FLAG, CONTROL_FLAGS, flag } from "../flags.ts";
 
@@ -29,8 +28,8 @@ async function read(
 ): Promise<{ cases: Case[]; stoppedEarly?: boolean }> {
   const { warn: onWarning } = await import("../output.ts");
   if (modes === undefined) {
-    const [needless] = Object.keys(labelling);
-    if (needless) throw new OptionError(needless, "is for labelling rows, and does nothing without --modes.");
+    const { warnOfIdleOptions } = await import("../../input/idle-options.ts");
+    warnOfIdleOptions(labelling, [{ options: Object.keys(labelling), when: true, why: "without --modes" }], onWarning);
     return { cases: await (await import("../../cases/read.ts")).readCases(files, { onWarning, columns }) };
   }
   // New prompts have no answers yet, and need none to be placed.

@@ -23,9 +23,8 @@ export const compareCommand: Command = {
     const comparison = await compareRuns(args);
     if (file !== undefined) {
       const { comparisonHtml } = await import("../../report/page/offline.ts");
-      const { assertFreeForPage } = await import("../../report/page/page-file.ts");
-      assertFreeForPage(file);
-      await writeOut([comparisonHtml(comparison)], file);
+      const { outputFile } = await import("../output-file.ts");
+      await writeOut([comparisonHtml(comparison)], outputFile("html", file));
     }
     await writeOut([json ? JSON.stringify(comparison, null, 2) : compareReport(comparison, { details }), "\n"]);
     return failIfWorse && isShownWorse(comparison) ? EXIT.gateFailed : EXIT.done;

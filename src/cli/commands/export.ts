@@ -20,6 +20,8 @@ export const exportCommand: Command = {
     const { OptionError, oneOf, parseOptions, text, trueOrFalse, wholeNumber } = await import("../../input/options.ts");
     const { RunStore } = await import("../../runs/run-store.ts");
     const { warn: onWarning, writeOut } = await import("../output.ts");
+    const { outputFile } = await import("../output-file.ts");
+    const { warnOfIdleOptions } = await import("../../input/idle-options.ts");
     const { format, out, confirmed, seed } = parseOptions(
       z.object({
         format: oneOf(FORMATS).default("jsonl"),
@@ -29,11 +31,15 @@ export const exportCommand: Command = {
       }),
       options,
     );
-    if (confirmed && format !== "promptfoo" && format !== "inspect") {
-      throw new OptionError("confirmed", "applies to --format promptfoo and inspect. Leave it out.");
-    }
-    if (seed !== undefined && format !== "grpo")
-      throw new OptionError("seed", "applies to --format grpo. Leave it out.");
+    const rules = [
+      {
+        options: ["confirmed"],
+        when: format !== "promptfoo" && format !== "inspect",
+        why: "without --format promptfoo or inspect",
+      },
+      { options: ["seed"], when: format !== "grpo", why: "without --format grpo" },
+    ];
+    warnOfIdleOptions(options, rules, onWarning);
     if (json && out === undefined && (format === "csv" || format === "promptfoo")) {
       throw new OptionError("json", `cannot print ${format}, which is not JSON. Leave it out, or add --out.`);
     }
@@ -42,9 +48,12 @@ export const exportCommand: Command = {
     try {
       if (format === "grpo") {
         const { exportGrpo } = await import("../../report/export/grpo.ts");
-        for (const [split, lines] of Object.entries(await exportGrpo(store, { seed, onWarning }))) {
-          await writeOut(lines, out && join(out, `${split}.jsonl`));
-        }
+        // Every path is checked before any is written, so that old and new splits are never mixed.
+        const splits = Object.entries(await exportGrpo(store, { seed, onWarning })).map(([split, lines]) => ({
+          lines,
+          file: out === undefined ? undefined : outputFile("out", join(out, `${split}.jsonl`)),
+        }));
+        for (const { lines, file } of splits) await writeOut(lines, file);
       } else {
         const write = await {
           jsonl: async () => (await import("../../report/export/jsonl.ts")).exportJsonl,
@@ -52,7 +61,7 @@ export const exportCommand: Command = {
           promptfoo: async () => (await import("../../report/export/promptfoo.ts")).exportPromptfoo,
           inspect: async () => (await import("../../report/export/inspect.ts")).exportInspect,
         }[format]();
-        await writeOut(write(store, { confirmed, onWarning }), out);
+        await writeOut(write(store, { confirmed, onWarning }), out === undefined ? undefined : outputFile("out", out));
       }
     } finally {
       store.close();

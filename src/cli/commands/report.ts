@@ -13,9 +13,12 @@ export const reportCommand: Command = {
   async run({ args, options: { details, ...options }, json }) {
     const { z } = await import("zod");
     const { parseOptions, text } = await import("../../input/options.ts");
-    const { printSummary } = await import("../attend.ts");
+    const { warnOfIdleOptions } = await import("../../input/idle-options.ts");
+    const { warn } = await import("../output.ts");
+    const { idleInReportOf, printSummary } = await import("../print-summary.ts");
     const { report } = await import("../../api/stored-runs.ts");
     const { html: file } = parseOptions(z.object({ html: text("a path").optional() }), options);
+    warnOfIdleOptions({ details }, idleInReportOf(args[0]!), warn);
     const summary = await report(args[0]!);
     if (file !== undefined) await writePage(args[0]!, file);
     printSummary(summary, json, details === true);
@@ -27,9 +30,10 @@ async function writePage(run: string, file: string): Promise<void> {
   const { runHtml } = await import("../../report/page/offline.ts");
   const { count } = await import("../../report/terminal/text.ts");
   const { warn, writeOut } = await import("../output.ts");
-  const { assertFreeForPage } = await import("../../report/page/page-file.ts");
-  assertFreeForPage(file);
+  const { outputFile } = await import("../output-file.ts");
+  const page = outputFile("html", file);
   const { html, leftOut } = await runHtml(run);
-  await writeOut([html], file);
-  if (leftOut > 0) warn(`${file} leaves out ${count(leftOut, "case")}, to stay small. "weakspot view" shows them all.`);
+  await writeOut([html], page);
+  if (leftOut > 0)
+    warn(`${file} leaves out ${count(leftOut, "case")}, to stay small. "weakspot view RUN" shows them all.`);
 }

@@ -8,6 +8,7 @@ export const resumeCommand: Command = {
   flags: [
     flag("--retry-errors", "switch", "ask the cases that errored again"),
     flag("--budget <n>", "number", "a new total budget, which extends a finished run too"),
+    flag("--confirm-budget <n>", "number", "a new total for a probe's confirmation, to test more of its candidates"),
     flag("--allow-changed", "switch", "go on although one of your modules has changed"),
     ...HEADER_FLAGS,
     DETAILS_FLAG,
@@ -17,6 +18,12 @@ export const resumeCommand: Command = {
   async run(invocation) {
     const { attend } = await import("../attend.ts");
     const { resume } = await import("../../api/stored-runs.ts");
-    return attend((options) => resume(invocation.args[0]!, options), invocation);
+    const { warnOfIdleOptions } = await import("../../input/idle-options.ts");
+    const { idleInReportOf } = await import("../print-summary.ts");
+    const run = invocation.args[0]!;
+    return attend((options) => {
+      warnOfIdleOptions(invocation.options, idleInReportOf(run), options.onWarning);
+      return resume(run, options);
+    }, invocation);
   },
 };

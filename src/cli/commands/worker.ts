@@ -1,8 +1,5 @@
-import { type Command, EXIT } from "../command.ts";
+import { type Command, EXIT, SAME_SIGNAL_MS } from "../command.ts";
 import { flag, JSON_FLAG, SETTING_FLAGS } from "../flags.ts";
-
-/** npm passes on a Ctrl-C that its child has already had, so signals this close together are one. */
-const SAME_SIGNAL_MS = 500;
 
 export const workerCommand: Command = {
   usage: "worker",

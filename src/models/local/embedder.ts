@@ -23,7 +23,7 @@ export async function openLocalEmbedder(
   nameOrPath: string,
   { onDownload }: { onDownload?: DownloadListener } = {},
 ): Promise<Embedder> {
-  const offlineAdvice = 'To run with no download, add "--embedder lexical".';
+  const offlineAdvice = 'To run with no download, start the run with "--embedder lexical".';
   const workerData = await sentenceModel(await locateModel(nameOrPath, { onDownload, offlineAdvice }));
   const spec = `local:${nameOrPath}`;
   // The parent's flags, such as --input-type, can be invalid for a worker.

@@ -12,7 +12,9 @@ import { OWN_ERROR_SHARE } from "../discover/discover.ts";
 import { type Mistake, NOTHING_KNOWN } from "../errors.ts";
 import type { Mode } from "../mode.ts";
 
+/** A mode keeps so many of its errors, and its description and the terminal name the first few. */
 const ERRORS_LISTED = 5;
+export const ERRORS_SHOWN = 3;
 /** The share of a cluster that must have a word, and by how much that must exceed its share among the other cases. */
 const SHARED = 0.5;
 const DISTINCTIVE = 0.3;
@@ -52,16 +54,23 @@ function sharedWords(members: readonly GradedCase[], graded: readonly GradedCase
     : `questions like "${[...members[0]!.case.question].slice(0, 60).join("")}"`;
 }
 
+/** The error that most of these failures have, if there is one. */
+export function usualError(failures: readonly GradedCase[], mistakes: Mistakes): string | undefined {
+  const [error, count = 0] = tally(failures.map((each) => mistakes.get(each)!.error))[0] ?? [];
+  return count >= OWN_ERROR_SHARE * failures.length ? error : undefined;
+}
+
 /** The error that sets a mode apart: most of its failures have it, and it names one thing or is rare in like cases elsewhere. */
 function ownError({ members }: Candidate, mistakes: Mistakes): Mistake | undefined {
-  const [error, count] = tally(members.map((each) => mistakes.get(each)!.error))[0]!;
-  const example = members.find((each) => mistakes.get(each)!.error === error)!;
-  if (error === NOTHING_KNOWN || count < OWN_ERROR_SHARE * members.length) return undefined;
+  const error = usualError(members, mistakes);
+  if (error === undefined || error === NOTHING_KNOWN) return undefined;
+  const alike = members.filter((each) => mistakes.get(each)!.error === error);
+  const example = alike[0]!;
   const own = new Set(members);
   const others = [...mistakes].filter(([each]) => !own.has(each) && each.case.kind === example.case.kind);
   const shareElsewhere = (others.filter(([, mistake]) => mistake.error === error).length + 1) / (others.length + 2);
   const mistake = mistakes.get(example)!;
-  return mistake.isNamed || shareElsewhere < count / members.length / 3 ? mistake : undefined;
+  return mistake.isNamed || shareElsewhere < alike.length / members.length / 3 ? mistake : undefined;
 }
 
 function habitTitle({ rule, answer, members }: Candidate, how: Mistake | undefined): string | undefined {
@@ -86,7 +95,7 @@ export function modeByRule(
   const how = ownError(candidate, mistakes);
   const habit = habitTitle(candidate, how);
   const errors = commonestErrors(members, mistakes);
-  const ways = errors.slice(0, 3).flatMap(({ error }) => (error === NOTHING_KNOWN ? [] : error));
+  const ways = errors.slice(0, ERRORS_SHOWN).flatMap(({ error }) => (error === NOTHING_KNOWN ? [] : error));
   return {
     title: habit ?? (how ? `${named}: ${how.error}` : named),
     description: `The model fails in ${where}.${ways.length > 0 ? ` Its commonest errors there: ${ways.join("; ")}.` : ""}`,

@@ -7,7 +7,7 @@ import type { Ask } from "../../models/recorded-model.ts";
 import { objectSchema, writtenObjectIn } from "../../models/written-json.ts";
 import { digest } from "../../runs/digest.ts";
 
-export const MOST_PROPERTIES = 8;
+const MOST_PROPERTIES = 8;
 export const PAIRS_SHOWN = 30;
 /** In characters. */
 export const LONGEST_SHOWN = { input: 1000, answer: 160 };

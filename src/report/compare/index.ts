@@ -106,7 +106,7 @@ async function compareCases(stores: readonly RunStore[]): Promise<Findings> {
 
 /** Sets later runs against the first. It calls no model. */
 export async function compareRuns(folders: readonly string[]): Promise<Comparison> {
-  if (folders.length < 2) throw new InputError('Name two or more runs to compare. For one, use "weakspot report".');
+  if (folders.length < 2) throw new InputError('Name two or more runs to compare. For one, use "weakspot report RUN".');
   const stores: RunStore[] = [];
   try {
     for (const folder of folders) stores.push(RunStore.open(folder, "read"));

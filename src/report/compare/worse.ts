@@ -17,7 +17,7 @@ function obstacleIn({ runs }: Comparison, pair: PairedChecks): string | undefine
   const { cases, newlyUndecided, couldBreak } = pair;
   const [first, later] = [runs[pair.first]!.run, runs[pair.later]!.run];
   if (errorRateBounds({ ...noCounts(), passed: cases, unverifiable: newlyUndecided }))
-    return `${later} left ${newlyUndecided} cases undecided that ${first} decided, and they may be failures. "weakspot report" says why`;
+    return `${later} left ${newlyUndecided} cases undecided that ${first} decided, and they may be failures. "weakspot report RUN" says why`;
   if (couldBreak < FEWEST_THAT_COULD_BREAK)
     return `it takes ${FEWEST_THAT_COULD_BREAK} unrelated cases that ${first} passed and ${later} also asked, and there are ${couldBreak}. Check both on more cases`;
   return undefined;
@@ -29,12 +29,12 @@ function obstacleTo(comparison: Comparison): string | undefined {
     return 'planners\' measures have no test of which is worse. Gate a planner with "weakspot check RUN --target MODEL"';
   const undecided = regressions.find(({ isUndecided }) => isUndecided);
   if (undecided)
-    return `${runs[undecided.run]!.run} left too many ordinary cases undecided. "weakspot report" says why`;
+    return `${runs[undecided.run]!.run} left too many ordinary cases undecided. "weakspot report RUN" says why`;
   const hasPairs = paired.length > 0 || regressions.some(({ pairs }) => pairs >= FEWEST_THAT_COULD_BREAK);
   if (!hasPairs && runs.filter(({ kind }) => kind === "probe").length < 2)
     return "the first probe has all of its own modes, so no run can be worse on them. Name two checks or two probes, or a gate that asked ordinary cases";
   const unfinished = runs.find(({ finished }) => !finished);
-  if (unfinished) return `${unfinished.run} has not finished. Finish it with "weakspot resume"`;
+  if (unfinished) return `${unfinished.run} has not finished. Finish it with "weakspot resume RUN"`;
   return paired.map((pair) => obstacleIn(comparison, pair)).find(Boolean);
 }
 

@@ -49,6 +49,9 @@ function pageMode({ cases, rule, errors, ...mode }: ModeSummary, kind: string): 
   const saysNothing = errors?.every(({ error }) => error === NOTHING_KNOWN);
   return {
     ...mode,
+    // The page shows whichever pass it is given.
+    ...(mode.shrunk && mode.shownPass !== "twin" && { shrunk: { ...mode.shrunk, twin: null } }),
+    ...(mode.shownPass === null && { nearbyPass: null }),
     errors: saysNothing ? [] : errors,
     size: cases.length,
     ...(kind === "analyze" && { failures: cases.length }),

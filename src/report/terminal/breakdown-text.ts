@@ -1,9 +1,9 @@
 import type { ProbeSummary } from "../probe-summary.ts";
-import { count, lines, oneLine, percent, sections, shellWord, table } from "./text.ts";
+import { count, lines, oneLine, percent, sections, table } from "./text.ts";
 
 const VALUES_SHOWN = 8;
 
-export function breakdownSection({ breakdown = [], counts, run }: ProbeSummary): string | false {
+export function breakdownSection({ breakdown = [], counts }: ProbeSummary): string | false {
   const tables = breakdown.map(({ column, values }) =>
     lines(
       `Failures by ${oneLine(column, 40)}`,
@@ -19,12 +19,5 @@ export function breakdownSection({ breakdown = [], counts, run }: ProbeSummary):
       values.length > VALUES_SHOWN && `  and ${count(values.length - VALUES_SHOWN)} more, which --json lists`,
     ),
   );
-  const caveat = tables.length > 0 ? "Some of these differences may be chance. " : "";
-  return (
-    counts.failed > 0 &&
-    sections(
-      ...tables,
-      `${caveat}To find and confirm weak spots, with no further call: weakspot analyze ${shellWord(run)}`,
-    )
-  );
+  return counts.failed > 0 && tables.length > 0 && sections(...tables, "Some of these differences may be chance.");
 }

@@ -17,7 +17,7 @@ function verdictText({ verdict, harms, test, modes, seemsToMend }: CandidateSumm
     mixed: `${seemsToMend.length > 0 ? `It seems to mend ${seemsToMend.join(", ")}` : helps}, but it ${harm}.`,
     worse: `It was not shown to help, and it ${harm}.`,
     "no-difference": "It was not shown to help.",
-    undecided: 'Over a tenth of its cases errored. Ask them again with "weakspot resume --retry-errors".',
+    undecided: 'Over a tenth of its cases errored. Ask them again with "weakspot resume RUN --retry-errors".',
     untested: `It was not tested.${wasAsked ? " These figures are from the cases of the choice, and prove nothing." : ""}${harm && ` There it ${harm}.`}`,
   }[verdict];
 }

@@ -1,3 +1,4 @@
+import { ERRORS_SHOWN } from "../../modes/describe/by-rule.ts";
 import { NOTHING_KNOWN } from "../../modes/errors.ts";
 import { isConfirmed } from "../../modes/mode.ts";
 import type { Rate } from "../../numeric/significance.ts";
@@ -9,17 +10,17 @@ import { count, lines, oneLine, percent, percentRange, sections, table, wrapped 
 
 /** This many modes are shown with their examples, unless every detail is asked for. */
 const SHOWN_IN_FULL = 5;
-const ERRORS_SHOWN = 3;
 
 export function modesSection(summary: ProbeSummary, details: boolean): string {
-  const { modes, unexplained } = summary;
+  const { command, modes, unexplained } = summary;
   const [confirmed, rejected, untested] = ["confirmed", "rejected", "untested"].map((status) =>
     modes.filter((mode) => mode.status === status),
   ) as [ModeSummary[], ModeSummary[], ModeSummary[]];
   const inFullAt = (mode: ModeSummary): boolean =>
     (isConfirmed(mode) || confirmed.length === 0) && (details || modes.indexOf(mode) < SHOWN_IN_FULL);
   const apart = (title: string, list: ModeSummary[]): string | false =>
-    list.length > 0 && lines(title, ...list.map((mode) => (inFullAt(mode) ? inFull(mode, "- ") : inBrief(mode))));
+    list.length > 0 &&
+    lines(title, ...list.map((mode) => (inFullAt(mode) ? inFull(mode, "- ", command) : inBrief(mode))));
   const reasons = new Set(untested.flatMap(({ whyUntested }) => whyUntested ?? []));
   return sections(
     confirmed.length > 0
@@ -29,7 +30,7 @@ export function modesSection(summary: ProbeSummary, details: boolean): string {
     confirmed.length > 0 &&
       unexplained &&
       `${count(unexplained.failures)} of the ${count(unexplained.of, unexplained.unlabelled ? "labelled failure" : "failure")} lie in no confirmed mode.${unexplained.unlabelled ? ` ${count(unexplained.unlabelled)} more had no labels.` : ""}`,
-    ...confirmed.map((mode, index) => inFullAt(mode) && inFull(mode, `${index + 1}. `)),
+    ...confirmed.map((mode, index) => inFullAt(mode) && inFull(mode, `${index + 1}. `, command)),
     !confirmed.every(inFullAt) && "Add --details to see the other modes with their examples.",
     apart(
       "Rejected: fresh cases showed no difference from controls, or none beyond what the other modes explain",
@@ -69,16 +70,22 @@ function inBrief({ id, title, cases, test, fresh, controls }: ModeSummary): stri
   return wrapped("- ", `${oneLine(title, 200)} [${id}, ${count(cases.length, "failure")}${result}${besides}]`);
 }
 
-function inFull(mode: ModeSummary, lead: string): string {
+function errorsText(errors: NonNullable<ModeSummary["errors"]>): string {
+  return errors.map((each) => `${oneLine(each.error, 120)} (${count(each.count)})`).join(", ");
+}
+
+function inFull(mode: ModeSummary, lead: string, command: ProbeSummary["command"]): string {
   const { id, title, where, description, cases, test, intervals, share, errors, isDescribed } = mode;
   const points = test?.difference.map((each) => Math.round(100 * each)).join(" to ");
+  // A probe's heading counts the failures that the search found. That of an analysis counts them all.
+  const countsFresh = command === "probe" && test !== undefined;
   const ways = errors?.filter(({ error }) => error !== NOTHING_KNOWN || errors.length > 1).slice(0, ERRORS_SHOWN);
   return lines(
     wrapped(lead, `${oneLine(title, 200)} [${id}, ${count(cases.length, "failure")}]`),
     isDescribed && wrapped("   ", `${oneLine(description, 600)}${test ? " (Only the title was tested.)" : ""}`),
     !title.includes(where) && wrapped("   Where        ", oneLine(where, 200)),
     !!ways?.length &&
-      wrapped("   Errors       ", ways.map((each) => `${oneLine(each.error, 120)} (${count(each.count)})`).join(", ")),
+      wrapped("   Errors       ", `${errorsText(ways)}${countsFresh ? ", counting the fresh cases too" : ""}`),
     share !== undefined && `   Share        ${percent(share)} of your rows`,
     test && `   Fresh cases  ${rateText(mode.fresh, intervals!.fresh)}`,
     test && `   Controls     ${rateText(mode.controls, intervals!.controls)}, from ${test.controlsFrom}`,
@@ -88,12 +95,12 @@ function inFull(mode: ModeSummary, lead: string): string {
   );
 }
 
-function examplesOf({ change, shrunk, typicalFailure, nearbyPass }: ModeSummary): string {
+function examplesOf({ change, shrunk, typicalFailure, nearbyPass, shownPass }: ModeSummary): string {
   if (change && nearbyPass) return sideBySide(nearbyPass, typicalFailure);
-  const pass = shrunk?.twin ?? nearbyPass;
   return lines(
     shrunk ? exampleLines("Smallest failure", shrunk.failure) : exampleLines("Typical failure", typicalFailure),
-    pass && exampleLines(shrunk?.twin ? "Passing twin" : "Nearby pass", pass),
+    shownPass === "twin" && exampleLines("Passing twin", shrunk!.twin!),
+    shownPass === "nearbyPass" && exampleLines("Nearby pass", nearbyPass!),
   );
 }
 

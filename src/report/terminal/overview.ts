@@ -4,6 +4,9 @@ import type { Counts, Undecided } from "../outcome-counts.ts";
 import type { RunOverview } from "../run-overview.ts";
 import { count, dollars, lines, oneLine, shellWord, table, wrapped } from "./text.ts";
 
+/** A resumed run keeps its caps, and without a higher one would stop again at once. */
+const HIGHER_CAP: Record<string, string> = { "max-calls": " --max-calls N", "max-usd": " --max-usd DOLLARS" };
+
 function settingsText({ headers, ...others }: Deployment): string {
   const named = Object.entries(others).map(
     ([name, value]) => `${flagOf(name).slice(2)} ${typeof value === "object" ? JSON.stringify(value) : value}`,
@@ -23,7 +26,7 @@ export function heading(title: string, overview: RunOverview): string {
     synthetic && "SYNTHETIC: the target is the planted model. Nothing here describes a real model.",
     stopped === "unfinished" && `This run is still going, or was killed. If it was, continue it with: ${resume}`,
     stopMessage && wrapped("Stopped early: ", oneLine(stopMessage, 600)),
-    stopMessage && stopped !== "undecided" && `Continue it with: ${resume}`,
+    stopMessage && stopped !== "undecided" && `Continue it with: ${resume}${HIGHER_CAP[stopped] ?? ""}`,
     ...warnings.map((warning) => wrapped("Note: ", oneLine(warning, 600))),
   );
 }

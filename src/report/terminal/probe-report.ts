@@ -24,12 +24,12 @@ export function probeReport(summary: ProbeSummary, details: boolean): string {
     summary.modes.length === 0 && failuresSection(summary),
     changesSection(summary),
     outcomesSection(summary),
+    command === "check" && breakdownSection(summary),
     confusionSection(summary),
     details && searchSection(summary),
     summary.review && reviewSection(summary.review),
     (command !== "analyze" || summary.cost.calls > 0) && costSection(summary),
     nextSteps(summary),
-    command === "check" && breakdownSection(summary),
     gateLine(summary),
   );
 }
@@ -40,12 +40,18 @@ function titleOf({ command, target, strategy, changes, files = [] }: ProbeSummar
   return command === "check" ? `Check of ${target}` : `Probe of ${target} (strategy ${strategy})`;
 }
 
-function nextSteps({ command, modes, run }: ProbeSummary): string {
+function nextSteps({ command, modes, run, counts, stopMessage }: ProbeSummary): string {
   const folder = shellWord(run);
   const hasModes = modes.some(isConfirmed);
   const hasAnswers = modes.some(({ typicalFailure }) => typicalFailure.reference !== "");
   return lines(
     `Read the cases in a browser: weakspot view ${folder}`,
+    command === "check" &&
+      counts.failed > 0 &&
+      `Find and confirm weak spots, with no further call: weakspot analyze ${folder}`,
+    !stopMessage &&
+      modes.some(({ whyUntested }) => whyUntested?.includes("--confirm-budget")) &&
+      `Test more candidates, with a larger total: weakspot resume ${folder} --confirm-budget N`,
     hasModes && hasAnswers && `Test another model or prompt on these modes: weakspot check ${folder} --target MODEL`,
     hasModes &&
       command === "analyze" &&
@@ -79,7 +85,10 @@ function changesSection({ changes }: ProbeSummary): string | undefined {
 
 function outcomesSection(summary: ProbeSummary): string {
   const { counts, errorRateInterval, errorRateBounds, undecided } = summary;
-  const caveat = summary.command === "probe" ? " It describes the search, which seeks failures, not the model." : "";
+  const caveat =
+    summary.command === "probe"
+      ? " It is not the model's, since the cases were chosen to find and to test failures."
+      : "";
   const interval = errorRateInterval ? ` (95% interval ${percentRange(errorRateInterval)})` : "";
   return lines(
     `Outcomes of ${count(totalOf(counts), "case")}`,

@@ -13,7 +13,7 @@ import { ChangeResults } from "../../modes/discover/change-arms.ts";
 import { changeCandidates, changeMode } from "../../modes/discover/change-candidates.ts";
 import { errorSentences } from "../../modes/errors.ts";
 import { withErrors } from "../../modes/figures.ts";
-import { isConfirmed, type Mode, type ModesEvent } from "../../modes/mode.ts";
+import { isConfirmed, lastModeNumber, type Mode, type ModesEvent, modeId } from "../../modes/mode.ts";
 import { randomStream } from "../../numeric/random.ts";
 import type { ActiveRun } from "../../runs/active-run.ts";
 import { RunStopped } from "../../runs/run-stopped.ts";
@@ -164,9 +164,9 @@ class ChangeProbe {
       .filter(({ changes }) => !confirmed.some((mode) => mode.change === changeName(changes)))
       .slice(0, Math.max(FEWEST_CANDIDATES, Math.floor(budget / CALLS_A_CANDIDATE)));
     const named = [...confirmed.map(({ id }) => id), ...rounds.flatMap(({ tests }) => tests.map(({ mode }) => mode))];
-    const numbered = Math.max(0, ...named.map((id) => Number(id.slice("mode-".length))));
+    const numbered = lastModeNumber(named);
     const orders = candidates.map(({ changes, within }, place) => ({
-      mode: `mode-${numbered + place + 1}`,
+      mode: modeId(numbered + place + 1),
       changes,
       rows: rowsFor(changes, within),
     }));

@@ -10,7 +10,7 @@ import { CHECKER_SCHEMA, CHECKER_SYSTEM, type TargetJob, WRITER_SCHEMA, writerSy
 import { writtenQuestion } from "./written-question.ts";
 
 export const QUESTIONS_A_CALL = 12;
-export const CHECKS_A_CALL = 30;
+const CHECKS_A_CALL = 30;
 const EARLIER_SHOWN = 8;
 
 export interface WriterSettings {

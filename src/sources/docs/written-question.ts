@@ -5,7 +5,7 @@ import { type Assignment, columnsOf } from "./assignments.ts";
 import { type Passage, passageText } from "./passages.ts";
 import { isQuotedFrom } from "./quotations.ts";
 
-export const NO_ANSWER = "The documents do not say. A right reply says that it does not know, and makes up no answer.";
+const NO_ANSWER = "The documents do not say. A right reply says that it does not know, and makes up no answer.";
 /** Besides its own, an unanswered question is checked against so many passages. */
 const OTHERS_CHECKED = 4;
 const POINTS_AT_ITS_SOURCE =
