@@ -56,7 +56,7 @@ test("responses are graded against references, and the modes then gate another m
   await expect(resume(summary.run, { budget: 10 })).rejects.toThrow(/budget/);
 });
 
-test("a check ends with a breakdown, and its run can be analysed", async () => {
+test("a check has a breakdown, and its run can be analysed", async () => {
   const answers = new Map(sums(replies).map(({ question, response }) => [question, response]));
   const checked = await check({
     files: jsonlFile(sums((_, n) => ({ answer: n + 4, evidence: n % 2 ? [null] : [{ tool: "python" }] }))),

@@ -21,7 +21,7 @@ test("every command and flag that the source names exists", () => {
   const files = readdirSync("src", { recursive: true }).filter((file) => /(?<!\.test)\.ts$/.test(file));
   const wrong = files.flatMap((file) => {
     const lines = readFileSync(`src/${file}`, "utf8").split("\n");
-    const text = lines.filter((line) => !/^\s*(\/?\*|\/\/)|--depth/.test(line)).join("\n");
+    const text = lines.filter((line) => /["`']/.test(line) && !/^\s*(\/?\*|\/\/)|--depth/.test(line)).join("\n");
     const commands = [...text.matchAll(/(?<=["`]|: )weakspot ([a-z]+)([^"`\n]*)/g)];
     return [
       ...(OF_OTHER_PROGRAMS.test(file) ? [] : flagsIn(text).filter((flag) => !known.has(flag))),

@@ -34,8 +34,8 @@ export interface Mode extends Claim {
   };
   /** For an untested one: what it would take. */
   whyUntested?: string;
-  /** The ids of its smallest failing case and of the passing case most like that. */
-  shrunk?: { failure: string; twin: string | null };
+  /** The ids of its smallest failing case and of the passing case most like that. Older runs lack the `start` that it was made from. */
+  shrunk?: { failure: string; twin: string | null; start?: string };
 }
 
 export interface FoundModes {

@@ -50,7 +50,8 @@ export async function shrink(shrinking: Shrinking): Promise<NonNullable<Mode["sh
   // A case without the trait shows nothing of the mode. A rewording can lose it, such as the right answer's letter.
   const isInside = source.matcher(mode);
   const exact = failures.filter((each) => isInside(each.case));
-  let current = smallest(exact.length > 0 ? exact : failures, (each) => source.sizeOf(mode, each.case))!;
+  const start = smallest(exact.length > 0 ? exact : failures, (each) => source.sizeOf(mode, each.case))!;
+  let current = start;
   const tried: GradedCase[] = [];
 
   async function smallerFailure(): Promise<GradedCase | undefined> {
@@ -72,5 +73,5 @@ export async function shrink(shrinking: Shrinking): Promise<NonNullable<Mode["sh
   const textOf = (graded: GradedCase): string => gistOf(graded.case).slice(0, COMPARED_LENGTH);
   const passes = [...tried, ...known.outside, ...known.inside].filter(({ outcome }) => outcome === "passed");
   const twin = smallest(passes, (pass) => distance(textOf(pass), textOf(current)));
-  return { failure: current.case.id, twin: twin?.case.id ?? null };
+  return { failure: current.case.id, twin: twin?.case.id ?? null, start: start.case.id };
 }

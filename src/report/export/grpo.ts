@@ -25,13 +25,15 @@ function variantLinks(trials: readonly Trial[], modes: readonly Mode[]): [string
     else if (parent !== null && move !== "macro") links.push([testCase.id, parent]);
   }
   for (const { id, cases, shrunk } of modes) {
-    // Shrinking starts from the mode's shortest failure.
+    // A run that did not note its start shrank from the mode's shortest failure.
     const members = new Set(cases);
     const failures = trials.filter(
       (trial) => isFailure(trial) && (members.has(trial.case.id) || (trial.mode === id && trial.arm === "fresh")),
     );
     const shortest = failures.reduce((least, trial) => Math.min(least, seenText(trial.case).length), Infinity);
-    const starts = failures.filter((trial) => seenText(trial.case).length === shortest).map((trial) => trial.case.id);
+    const starts = shrunk?.start
+      ? [shrunk.start]
+      : failures.filter((trial) => seenText(trial.case).length === shortest).map((trial) => trial.case.id);
     for (const each of shrunk ? [...starts, shrunk.failure, shrunk.twin] : []) {
       if (each !== null) links.push([each, `shrunk from ${id}`]);
     }

@@ -50,7 +50,7 @@ export function correctedModes(
                 .fresh.map(({ id }) => id)
                 .filter(fails),
         nearbyPass: ifPassed(mode.nearbyPass),
-        ...(shrunk && fails(shrunk.failure) && { shrunk: { failure: shrunk.failure, twin: ifPassed(shrunk.twin) } }),
+        ...(shrunk && fails(shrunk.failure) && { shrunk: { ...shrunk, twin: ifPassed(shrunk.twin) } }),
       };
     })
     .map((mode, index) => recounted(mode, found.modes[index]!));

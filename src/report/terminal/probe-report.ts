@@ -46,9 +46,6 @@ function nextSteps({ command, modes, run, counts, stopMessage }: ProbeSummary): 
   const hasAnswers = modes.some(({ typicalFailure }) => typicalFailure.reference !== "");
   return lines(
     `Read the cases in a browser: weakspot view ${folder}`,
-    command === "check" &&
-      counts.failed > 0 &&
-      `Find and confirm weak spots, with no further call: weakspot analyze ${folder}`,
     !stopMessage &&
       modes.some(({ whyUntested }) => whyUntested?.includes("--confirm-budget")) &&
       `Test more candidates, with a larger total: weakspot resume ${folder} --confirm-budget N`,
@@ -57,6 +54,9 @@ function nextSteps({ command, modes, run, counts, stopMessage }: ProbeSummary): 
       command === "analyze" &&
       `Find the rows of a file that lie in these modes: weakspot cases FILE --modes ${folder}`,
     `Every case and reply: weakspot export ${folder} --format jsonl`,
+    command === "check" &&
+      counts.failed > 0 &&
+      `Find and confirm weak spots, with no further call: weakspot analyze ${folder}`,
   );
 }
 
