@@ -38,6 +38,9 @@ describe("names", () => {
     failed: ["Ivan Pavlov proposed it."],
     unverifiable: ["Watson", "An American psychologist."],
   });
+  grades("Which early tennis game was sold by Magnavox?", ["Tennis", "Lawn tennis", "Racket sport", "Real tennis"], {
+    unverifiable: ['It was sold as "Odyssey Tennis", or just "Tennis".'],
+  });
   grades("Who invented the ballpoint pen?", ["László Bíró"], { passed: ["It was patented by Laszlo Biro."] });
   grades("Which country has Niamey as its capital?", ["Niger"], { unverifiable: ["Nigeria"] });
   grades("Which country launched Apollo 11?", ["United States"], { unverifiable: ["The USA.", "It was the U.S."] });

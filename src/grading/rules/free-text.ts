@@ -189,7 +189,8 @@ function namesAnother({ question, references, passage, reply }: Comparison, aske
   const wanted = references.map((entry) => terms(entry).filter(isNew));
   const named = references.filter((entry) => /^(?:the |["'])?\p{Lu}/u.test(entry) && !/\d/.test(entry));
   if (named.length < references.length / 2 || ASKS_DESCRIPTION.test(question)) return false;
-  if (wanted.some((entry) => entry.length === 0) && references.length < 4) return false;
+  // A reference made of the question's own words cannot be told from an echo of the question.
+  if (wanted.some((entry) => entry.length === 0)) return false;
   if (mentionsAny(reply, references, question)) return false;
   const first = passage.split("\n")[0]!;
   const names: string[] = first.replace(DESCRIPTION, "").match(PROPER_NAME) ?? [];

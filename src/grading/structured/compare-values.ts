@@ -36,6 +36,12 @@ function sameNumber(a: number, b: number): boolean {
   return a === b || (!(Number.isInteger(a) && Number.isInteger(b)) && Math.abs(a - b) <= TOLERANCE * Math.abs(a));
 }
 
+/** "Louvre, Paris" says more than "Louvre", and may name the same thing. */
+function qualifies(longer: string, shorter: string): boolean {
+  const qualifiers = [...longer.matchAll(/(?<=\p{L}\.?), *\p{L}/gu)];
+  return qualifiers.some(({ index }) => folded(longer.slice(0, index)) === folded(shorter));
+}
+
 /** `undefined` when it may be the same thing written another way, such as a date or a sum of money. */
 function sameScalar(expected: unknown, given: unknown): boolean | undefined {
   if (typeof given === "object") return false;
@@ -50,6 +56,8 @@ function sameScalar(expected: unknown, given: unknown): boolean | undefined {
   if (typeof given === "number" && a === given) return undefined;
   const date = parseDate(wanted);
   const isRewritten =
+    qualifies(written, wanted) ||
+    qualifies(wanted, written) ||
     (date !== undefined && date === parseDate(written)) ||
     (a !== undefined && b === undefined && parseNumber(written) === a);
   return isRewritten ? undefined : false;

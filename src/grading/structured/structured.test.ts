@@ -31,6 +31,9 @@ test.each([
   [{ total: "$12.50" }, "unverifiable"],
   [{ due: "March 5, 2024" }, "unverifiable"],
   [{ tags: ["b", "a"] }, "unverifiable"],
+  [{ vendor: "Acme Ltd., Leeds" }, "unverifiable"],
+  [{ vendor: "Apex Ltd., Leeds" }, "wrong vendor"],
+  [{ note: "not paid" }, "wrong note"],
   [{ due: "March 5, 2024", vendor: "Acme" }, "wrong vendor"],
 ])("an invoice with %j: %s", (change, expected) => {
   const reply = `Here it is:\n\`\`\`json\n${JSON.stringify({ ...RIGHT, ...change })}\n\`\`\``;
