@@ -43,6 +43,7 @@ test("a candidate that the confirmation budget did not reach is tested by the co
   expect(modes[0].status).toBe("confirmed");
   expect(byPhase.search).toEqual(first.byPhase.search);
   expect(terminalReport(JSON.parse(stdout))).toMatch(/Errors .*counting\s+the\s+fresh\s+cases\s+too/s);
+  expect(terminalReport(JSON.parse(stdout))).toMatch(/Error rate .* chosen to find and to test failures/);
   await expect(resume(first.run, { confirmBudget: 50 })).rejects.toThrow("at least the run's 100");
 });
 
