@@ -1,43 +1,16 @@
-import { join } from "node:path";
-import type { Browser, Page } from "playwright-core";
+import type { Page } from "playwright-core";
 import { split } from "shlex";
-import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { analyze } from "../src/api/analyze.ts";
 import { check } from "../src/api/check.ts";
 import { whyNoMode } from "../src/report/no-mode.ts";
-import { serveRuns } from "../src/report/server/serve.ts";
-import { launch, openPage } from "../test/browser.ts";
+import { follow, sideways, withBrowser } from "../test/browser.ts";
 import { weakspot } from "../test/cli.ts";
 import { restore } from "../test/released/stored-runs.ts";
 import { adder, jsonlFile, runFolder } from "../test/runs.ts";
-import { scratchFolder } from "../test/scratch.ts";
 
-let browser: Browser;
-beforeAll(async () => {
-  browser = await launch();
-}, 60_000);
-afterAll(() => browser.close());
+const { live, offline } = withBrowser();
 
-async function opened(urlOrFile: string, look = {}) {
-  const result = await openPage(browser, urlOrFile, look);
-  onTestFinished(() => result.page.close());
-  await result.page.locator(".card, .stat").first().waitFor();
-  return result;
-}
-
-async function live(...runs: string[]) {
-  const { url, close } = await serveRuns(runs);
-  onTestFinished(close);
-  return opened(url);
-}
-
-async function offline(run: string) {
-  const file = join(scratchFolder(), "report.html");
-  expect(await weakspot(["report", run, "--html", file])).toMatchObject({ code: 0 });
-  return opened(file, { narrow: true, dark: true });
-}
-
-const follow = (page: Page, name: string) => page.getByRole("link", { name, exact: true }).first().click();
 const textOf = (page: Page) => page.locator("main").innerText();
 const rowsOf = (count: number, row: (n: number) => object) =>
   jsonlFile(Array.from({ length: count }, (_, n) => row(n)));
@@ -56,12 +29,12 @@ test("an analysis of prompts and thumbs shows its mode, and nothing that the row
   }));
   const { run } = await analyze({ files, out: runFolder() });
   const served = await live(run);
-  for (const { page, errors } of [served, await offline(run)]) {
+  for (const { page, errors } of [served, await offline(run, { narrow: true, dark: true })]) {
     expect(await page.locator("h1").innerText()).toBe("Analysis of cases.jsonl");
     expect(await page.locator(".tabs a").allInnerTexts()).toEqual(["Findings", "Map", "Cases", "Review"]);
     expect(await page.locator(".confirmed").first().innerText()).toContain("25% of your rows, with 100 failures");
     expect(await textOf(page)).not.toMatch(/search|seed|cost|expected|replied|wrong answer/i);
-    expect(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth)).toBe(true);
+    expect(await sideways(page)).toEqual([]);
 
     await follow(page, "list them");
     await page.getByText("10 cases", { exact: true }).waitFor();
@@ -113,7 +86,7 @@ test("a check shows its breakdown, and is paired with an analysis of the same qu
   expect(await card.locator("tbody tr").first().innerText()).toMatch(/north\s+100%\s+100 of 100/);
 
   const { run } = await analyze({ files: answeredSums((n) => n % 4 === 0), out: runFolder() });
-  const both = await live(checked.run, run);
+  const both = await live([checked.run, run]);
   expect(await both.page.locator(".stat strong").allInnerTexts()).toEqual(["27.5%", "25%", "100", "10", "0"]);
 });
 

@@ -1,45 +1,23 @@
 import { renameSync, rmSync } from "node:fs";
-import { join } from "node:path";
-import type { Browser, Page } from "playwright-core";
+import type { Page } from "playwright-core";
 import { split } from "shlex";
-import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { check } from "../src/api/check.ts";
+import { fix } from "../src/api/fix.ts";
 import { probe } from "../src/api/probe.ts";
 import { report, resume } from "../src/api/stored-runs.ts";
 import { serveRuns } from "../src/report/server/serve.ts";
 import { RunStore } from "../src/runs/run-store.ts";
-import { launch, openPage } from "../test/browser.ts";
+import { follow, sideways, withBrowser } from "../test/browser.ts";
 import { weakspot } from "../test/cli.ts";
 import { adder, jsonlFile, runFolder, sumsFile } from "../test/runs.ts";
-import { scratchFolder } from "../test/scratch.ts";
+import { scratchFile } from "../test/scratch.ts";
 
 const MARKUP = `</script><!--<script>document.title="ran"</script><img src="missing.png"> $& $' **bold**`;
 
-let browser: Browser;
-beforeAll(async () => {
-  browser = await launch();
-}, 60_000);
-afterAll(() => browser.close());
+const { opened, live, offline } = withBrowser();
 
 const plantedRun = () => probe({ target: "planted", embedder: "lexical", budget: 200, out: runFolder() });
-
-async function opened(urlOrFile: string, look = {}) {
-  const result = await openPage(browser, urlOrFile, look);
-  onTestFinished(() => result.page.close());
-  return result;
-}
-
-async function live(runs: string[], look = {}) {
-  const { url, close } = await serveRuns(runs);
-  onTestFinished(close);
-  return opened(url, look);
-}
-
-async function offline(run: string) {
-  const file = join(scratchFolder(), "report.html");
-  expect(await weakspot(["report", run, "--html", file])).toMatchObject({ code: 0 });
-  return opened(file);
-}
 
 async function tabTo(page: Page, selector: string) {
   const wanted = page.locator(selector).first();
@@ -52,11 +30,10 @@ async function tabTo(page: Page, selector: string) {
 }
 
 const heading = (page: Page, name: string) => page.getByRole("heading", { name }).first().waitFor();
-const openTab = (page: Page, name: string) => page.getByRole("link", { name, exact: true }).click();
 
 test("the keyboard goes from the overview to a mode to a case, whose command asks it again", async () => {
   const { run, modes } = await plantedRun();
-  const { page, errors } = await live([run]);
+  const { page, errors } = await live(run);
   await heading(page, "Confirmed modes");
   expect(await page.locator(".banner").first().innerText()).toContain("Synthetic");
   expect(await page.locator(".confirmed h3 a").allInnerTexts()).toEqual(
@@ -81,8 +58,8 @@ test("the keyboard goes from the overview to a mode to a case, whose command ask
 
 test("a review is stored, and the figures follow it", async () => {
   const { run } = await check({ files: [sumsFile(4)], target: async () => "Answer: 99", out: runFolder() });
-  const { page, errors } = await live([run]);
-  await openTab(page, "Review");
+  const { page, errors } = await live(run);
+  await follow(page, "Review");
   await page.getByLabel("Your name").fill("first reviewer");
   await page.keyboard.press("Enter");
   await page.getByRole("button", { name: "E2" }).click();
@@ -90,12 +67,12 @@ test("a review is stored, and the figures follow it", async () => {
   await page.keyboard.press("Enter");
   await page.getByRole("button", { name: /E2.* 1\// }).waitFor();
   expect(await report(run)).toMatchObject({ counts: { passed: 1, failed: 3 } });
-  await openTab(page, "Findings");
+  await follow(page, "Findings");
   await page.locator(".stat", { hasText: "75%" }).waitFor();
   expect(errors).toEqual([]);
 
   const file = await offline(run);
-  await openTab(file.page, "Review");
+  await follow(file.page, "Review");
   await file.page.getByText("1 verdict corrected").waitFor();
   expect(await file.page.getByLabel("Your name").count()).toBe(0);
 });
@@ -111,9 +88,9 @@ test("every view of the offline file works with no network request, and fits a n
     Review: ".card",
     Cases: ".case-list",
   })) {
-    await openTab(page, tab);
+    await follow(page, tab);
     await page.locator(shown).first().waitFor();
-    expect(await page.evaluate(() => document.documentElement.scrollWidth), tab).toBeLessThanOrEqual(390);
+    expect(await sideways(page), tab).toEqual([]);
   }
   await page.getByLabel("Outcome").selectOption("failed");
   await page.getByText(`${counts.failed} cases`, { exact: true }).waitFor();
@@ -127,7 +104,7 @@ test("markup in a case or a reply stays text, served and offline", async () => {
   const id = `it's <b>one</b> & "more"`;
   const files = [jsonlFile([{ id, question: `What is 1 + 1? ${MARKUP}`, reference: ["2"] }])];
   const { run } = await check({ files, target: async () => `${MARKUP}\nAnswer: 3`, out: runFolder() });
-  for (const { page, requests, errors } of [await live([run]), await offline(run)]) {
+  for (const { page, requests, errors } of [await live(run), await offline(run)]) {
     await page.getByRole("link", { name: id }).click();
     await heading(page, "Verdict");
     const texts = await page.locator("pre").allTextContents();
@@ -142,7 +119,7 @@ test("markup in a case or a reply stays text, served and offline", async () => {
 
 test("the page follows a run that is being written", async () => {
   const { run } = await check({ files: [sumsFile(2)], target: "planted", out: runFolder() });
-  const { page } = await live([run]);
+  const { page } = await live(run);
   await heading(page, "Cost by role");
   const store = RunStore.open(run, "write");
   onTestFinished(() => store.close());
@@ -158,6 +135,8 @@ test("several runs open on their comparison, and a gate shows its verdicts", asy
   await page.locator(".card").first().waitFor();
   await page.getByRole("navigation", { name: "Runs" }).getByRole("link").last().click();
   await heading(page, "Gate failed: a weakness persists.");
+  await page.setViewportSize({ width: 390, height: 800 });
+  expect(await sideways(page)).toEqual([]);
   await page.getByRole("row", { name: "persists" }).first().getByRole("link").click();
   await page.locator(".case-list").waitFor();
   expect(await page.getByLabel("Mode").inputValue()).toMatch(/^mode-/);
@@ -173,9 +152,9 @@ test("a long reply shows its answer, and rows with one passage show their questi
   const rows = [1, 2, 3].map((n) => ({ question: `${passage}What is ${n} + 4? ${passage}`, answer: `${n + 4}` }));
   const target = async () => `${"Let me think about the next step.\n".repeat(40)}Answer: 777`;
   const { run } = await check({ files: [jsonlFile(rows)], target, out: runFolder() });
-  for (const { page } of [await live([run]), await offline(run)]) {
+  for (const { page } of [await live(run), await offline(run)]) {
     expect(await page.locator(".facts").first().innerText()).toMatch(/Answer read\s+777\s+Replied.*Answer: 777/s);
-    await openTab(page, "Cases");
+    await follow(page, "Cases");
     await page.locator(".case-list").waitFor();
     const questions = await page.locator(".case-list a").allInnerTexts();
     expect(questions.map((text) => /What is (\d)/.exec(text)?.[1]).sort()).toEqual(["1", "2", "3"]);
@@ -185,7 +164,7 @@ test("a long reply shows its answer, and rows with one passage show their questi
 
 test("the search's error rate leaves confirmation out, and a control is not called a member", async () => {
   const { run, byPhase, modes } = await plantedRun();
-  const { page } = await live([run]);
+  const { page } = await live(run);
   const [failed, passed] = (["failed", "passed"] as const).map((key) => byPhase.seed![key] + byPhase.search![key]);
   expect(byPhase.confirm!.failed).toBeGreaterThan(0);
   expect(await stat(page, "Error rate of the search")).toContain(
@@ -198,15 +177,15 @@ test("the search's error rate leaves confirmation out, and a control is not call
 
 test("a run that a cap stopped is not said to have no mode", async () => {
   const { run } = await probe({ target: "planted", embedder: "lexical", budget: 200, maxCalls: 150, out: runFolder() });
-  const { page } = await live([run]);
+  const { page } = await live(run);
   expect(await stat(page, "Confirmed modes")).toContain("Not known yet");
   expect(await page.locator("main").innerText()).not.toContain("No failure mode was confirmed");
 });
 
 test("a run that takes another's folder is shown under its own name", async () => {
   const [first, second] = [await checkOf(2), await checkOf(3, "planted")];
-  const { page } = await live([first.run]);
-  await heading(page, `Check of ${first.target}`);
+  const { page } = await live(first.run);
+  await heading(page, "Check of a program's own model");
   rmSync(first.run, { recursive: true });
   renameSync(second.run, first.run);
   await heading(page, "Check of planted");
@@ -214,8 +193,8 @@ test("a run that takes another's folder is shown under its own name", async () =
 });
 
 test("Back returns to the same row of Cases", async () => {
-  const { page } = await live([(await checkOf(120)).run]);
-  await openTab(page, "Cases");
+  const { page } = await live((await checkOf(120)).run);
+  await follow(page, "Cases");
   await page.getByRole("button", { name: "Next" }).click();
   await page.getByText("Page 2 of 3").waitFor();
   const link = page.locator(".case-list a").nth(40);
@@ -236,7 +215,7 @@ test("the page recovers when its server is back", async () => {
   const { page } = await opened(first.url);
   await heading(page, "Cost by role");
   first.close();
-  await openTab(page, "Cases");
+  await follow(page, "Cases");
   await page.locator(".card").getByText("The server does not answer").waitFor();
   onTestFinished((await serveRuns([run], Number(new URL(first.url).port))).close);
   await page.locator(".case-list").waitFor();
@@ -250,7 +229,7 @@ test("the map holds still while a run adds failures, until it is laid out again"
     maxCalls: 20,
     out: runFolder(),
   });
-  const { page, errors } = await live([run]);
+  const { page, errors } = await live(run);
   const places = () =>
     page
       .locator(".failure-map circle")
@@ -259,7 +238,7 @@ test("the map holds still while a run adds failures, until it is laid out again"
           (each) => `${each.parentElement!.getAttribute("href")} ${each.getAttribute("cx")} ${each.getAttribute("cy")}`,
         ),
       );
-  await openTab(page, "Map");
+  await follow(page, "Map");
   await page.getByRole("img", { name: "Map of 20 failures" }).waitFor();
   const before = await places();
   await resume(run, { target: async (asked) => adder(() => true)(asked), maxCalls: 40 });
@@ -279,8 +258,35 @@ test("runs that cannot be compared open on the first, and the Comparison tab say
   const { page } = await live([(await checkOf(2)).run, other.run]);
   await heading(page, "First failures");
   expect(await page.locator(".banner.fail").count()).toBe(0);
-  await openTab(page, "Comparison");
+  await follow(page, "Comparison");
   await page.getByText("no case was decided both here and in").waitFor();
+});
+
+test("an agent's examples open on their questions, and a fix shows what a prompt mended and broke", async () => {
+  const tools = [{ name: "add", description: "Adds two numbers. ".repeat(60) }];
+  const desk = (n: number) => (n % 4 === 0 ? "north" : "south");
+  const rows = Array.from({ length: 160 }, (_, n) => ({
+    question: `What is ${n} + 4?`,
+    answer: n + 4,
+    desk: desk(n),
+    tools,
+  }));
+  const target = async (asked) =>
+    adder((n) => (asked.messages[0].content === MARKUP ? n % 4 === 1 : n % 4 === 0))(asked);
+  const { run } = await probe({ seeds: jsonlFile(rows), target, embedder: "lexical", budget: 100, out: runFolder() });
+  const fixed = await fix({ run, target, try: [scratchFile("new.txt", MARKUP)], out: runFolder() });
+  const { page, errors } = await live([run, fixed.run], { narrow: true, at: { run: "0" } });
+  expect(await page.locator(".mode-list pre").first().innerText()).toMatch(/^What is \d+ \+ 4\?\noffered tools: add$/);
+
+  await page.getByRole("navigation", { name: "Runs" }).getByRole("link").last().click();
+  await page.getByText(/examples of what it broke/).click();
+  const { outside } = fixed.candidates[0]!;
+  expect(outside.broke).toBeGreaterThan(0);
+  expect(await page.getByRole("row", { name: "outside the modes" }).locator("td").last().innerText()).toBe(
+    `${outside.broke}`,
+  );
+  expect(await page.locator("pre").first().textContent()).toBe(`+ ${MARKUP}`);
+  expect({ errors, sideways: await sideways(page) }).toEqual({ errors: [], sideways: [] });
 });
 
 test("a probe of changes shows how each change did, and what differs in a long question", async () => {
@@ -293,7 +299,7 @@ test("a probe of changes shows how each change did, and what differs in a long q
     budget: 40,
     out: runFolder(),
   });
-  const { page } = await live([run]);
+  const { page } = await live(run);
   const { failed } = changes![0]!;
   expect(await page.locator(".rate-table tbody tr").innerText()).toMatch(
     new RegExp(`padding.*${failed} of ${failed}`, "s"),

@@ -1,8 +1,9 @@
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { check } from "../../src/api/check.ts";
-import { serveRuns } from "../../src/report/server/serve.ts";
-import { launch, openPage } from "../../test/browser.ts";
+import { withBrowser } from "../../test/browser.ts";
 import { adder, runFolder, sumsFile } from "../../test/runs.ts";
+
+const { live } = withBrowser();
 
 const MARKUP = '<img src="missing.png">';
 
@@ -10,11 +11,7 @@ test("two checks show their rates, and both replies as text", async () => {
   const files = sumsFile(20);
   const marked = (request) => `${MARKUP}\n${adder((a) => a === 3)(request)}`;
   const runs = await Promise.all([adder(), marked].map((target) => check({ files, target, out: runFolder() })));
-  const { url, close } = await serveRuns(runs.map(({ run }) => run));
-  onTestFinished(close);
-  const browser = await launch();
-  onTestFinished(() => browser.close());
-  const { page, errors } = await openPage(browser, url, {});
+  const { page, errors } = await live(runs.map(({ run }) => run));
   await page.getByText("#2 broke 1 case").click();
   expect(await page.locator(".differing pre").allTextContents()).toEqual([
     "What is 3 + 4?",

@@ -41,7 +41,7 @@ export function SharedMap({ data }: { data: Comparison }): JSX.Element {
   return (
     <Card
       title="Shared map of failures"
-      note={`Like questions lie together (UMAP, embedder ${data.embedder}). A ring is a mode's centre in one run, and a line joins matching modes.`}
+      note={`Failures with similar questions lie close together, as the embedder ${data.embedder} measures them. A ring is a mode's centre in one run, and a line joins the same mode in two runs.`}
     >
       <p class="row small">
         {[...new Set(data.map.map(({ run }) => run))].map((run) => (

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import type { Overlap, PlannerTable } from "../../src/report/compare/comparison.ts";
 import { amountText } from "../../src/report/compare/wording.ts";
-import { Card, plural, Stat } from "../ui/index.ts";
+import { Card, plural, Stat, Table } from "../ui/index.ts";
 
 export function OverlapCard({ overlap: { benchmark, probe, sampled, clusters } }: { overlap: Overlap }): JSX.Element {
   return (
@@ -21,35 +21,19 @@ export function OverlapCard({ overlap: { benchmark, probe, sampled, clusters } }
 export function PlannerCard({ table }: { table: PlannerTable }): JSX.Element {
   return (
     <Card title={table.title} note="Ranges are 95% intervals.">
-      <div class="scroll">
-        <table>
-          <thead>
-            <tr>
-              <th>Measure</th>
-              {table.columns.map((run) => (
-                <th key={run} class="number">
-                  #{run + 1}
-                </th>
-              ))}
-            </tr>
-          </thead>
-          <tbody>
-            {table.rows.map(({ label, unit, values }) => (
-              <tr key={label}>
-                <td>{label}</td>
-                {values.map(({ value, interval }, column) => (
-                  <td key={table.columns[column]} class="number">
-                    {amountText(unit, value)}
-                    {interval && (
-                      <div class="muted small">{interval.map((end) => amountText(unit, end)).join(" to ")}</div>
-                    )}
-                  </td>
-                ))}
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </div>
+      <Table
+        head={["Measure", ...table.columns.map((run) => `#${run + 1}`)]}
+        numbersFrom={1}
+        rows={table.rows.map(({ label, unit, values }) => [
+          label,
+          ...values.map(({ value, interval }) => (
+            <>
+              {amountText(unit, value)}
+              {interval && <div class="muted small">{interval.map((end) => amountText(unit, end)).join(" to ")}</div>}
+            </>
+          )),
+        ])}
+      />
     </Card>
   );
 }

@@ -8,7 +8,7 @@ import {
   settlingCommands,
   THRESHOLD_TEXT,
 } from "../../src/report/compare/wording.ts";
-import { Badge, Card, IntervalBar, Stat, type Tone } from "../ui/index.ts";
+import { Badge, Card, IntervalBar, Stat, type Tone, Wrapped } from "../ui/index.ts";
 
 const TONES: Record<Change | ModeEvidence["state"], Tone> = {
   present: "fail",
@@ -67,7 +67,9 @@ export function ModeChangesView({ data, modes }: { data: Comparison; modes: Mode
       </Card>
       {commands.length > 0 && (
         <Card title="Settle what is unclear" note="Run these, and add their runs to the comparison.">
-          <pre>{commands.join("\n")}</pre>
+          <pre>
+            <Wrapped>{commands.join("\n")}</Wrapped>
+          </pre>
         </Card>
       )}
     </>

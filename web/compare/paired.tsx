@@ -21,7 +21,7 @@ function DifferingCases({ pair, direction }: { pair: PairedChecks; direction: Di
       <summary>{differingTitle(pair, direction, listed.length)}</summary>
       {listed.map((each) => (
         <article key={each.later.id} class="mode-change differing">
-          <div class="whole">
+          <div class="stack tight whole">
             <pre>{each.question}</pre>
             <p class="muted small">
               {each.later.id}
@@ -31,7 +31,7 @@ function DifferingCases({ pair, direction }: { pair: PairedChecks; direction: Di
           {SIDES.map((side) => {
             const failed = (side === "later") === (direction === "broke");
             return (
-              <div key={side}>
+              <div key={side} class="stack tight">
                 <Badge tone={failed ? "fail" : "pass"}>
                   #{pair[side] + 1} {failed ? "failed" : "passed"}
                 </Badge>

@@ -9,7 +9,7 @@ export function Breakdowns({ breakdown }: { breakdown: Breakdown[] }): JSX.Eleme
   return (
     <>
       {breakdown.length > 0 && (
-        <div class="columns breakdowns">
+        <div class="columns pairs">
           {breakdown.map((each) => (
             <ByColumn key={each.column} {...each} />
           ))}

@@ -6,7 +6,7 @@ import type { CaseFindings } from "../../src/report/page/findings.ts";
 import { CaseReview, type SubmitReview } from "../review/case-review.tsx";
 import { Loaded } from "../shell/loaded.tsx";
 import type { RunSource } from "../shell/source.ts";
-import { Banner, Card, viewHref } from "../ui/index.ts";
+import { Banner, Card, viewHref, Wrapped } from "../ui/index.ts";
 import { CaseLink, OutcomeBadge } from "./evidence.tsx";
 
 const SECOND_SOLVES = {
@@ -204,7 +204,9 @@ function AskAgain({ command }: { command: string }): JSX.Element {
     );
   return (
     <Card title="Ask it again">
-      <pre>{command}</pre>
+      <pre>
+        <Wrapped>{command}</Wrapped>
+      </pre>
       <div>
         <button type="button" onClick={copy}>
           {label}

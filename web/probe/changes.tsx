@@ -11,7 +11,7 @@ export function ChangesCard({ changes = [] }: Pick<CaseFindings, "changes">): JS
   return (
     <Card
       title="Each change alone"
-      note="These are the search's cases, on rows that had passed unchanged. Only a confirmed mode rules out chance."
+      note="How often a row that had passed failed after one change. These rates come from the search, and only a confirmed mode rules out chance."
     >
       <RateTable by="Change" rows={rows} />
     </Card>

@@ -1,22 +1,25 @@
 import type { JSX } from "preact";
 import { type Confusion, confusionsOf, matrixOf, NO_LABEL } from "../../src/report/confusion.ts";
-import { Badge, Card, count } from "../ui/index.ts";
+import { Badge, Card, count, Table } from "../ui/index.ts";
 
 const CONFUSIONS_SHOWN = 12;
 
-export function ConfusionCard({ confusion }: { confusion: Confusion }): JSX.Element {
+const OF_SEARCH = "A probe seeks out failures, so these counts describe the search and not the model.";
+
+export function ConfusionCard({ confusion, isSearch }: { confusion: Confusion; isSearch: boolean }): JSX.Element {
   const matrix = matrixOf(confusion);
-  if (!matrix) return <CommonestConfusions confusion={confusion} />;
+  const caveat = isSearch ? OF_SEARCH : "";
+  if (!matrix) return <CommonestConfusions confusion={confusion} note={caveat} />;
   return (
-    <Card title="Confusion table" note="A row for each right label, and a column for each label given.">
-      <div class="confusion">
+    <Card title="Confusion table" note={`Each row is a right label, and each column a label that was given. ${caveat}`}>
+      <div class="scroll confusion">
         <table>
           <thead>
             <tr>
               <th>Right label</th>
               {matrix.columns.map((label) => (
                 <th key={label} scope="col" class="number">
-                  {label}
+                  <span>{label}</span>
                 </th>
               ))}
             </tr>
@@ -39,11 +42,11 @@ export function ConfusionCard({ confusion }: { confusion: Confusion }): JSX.Elem
   );
 }
 
-function CommonestConfusions({ confusion }: { confusion: Confusion }): JSX.Element {
+function CommonestConfusions({ confusion, note }: { confusion: Confusion; note: string }): JSX.Element {
   const all = confusionsOf(confusion);
   const rest = all.slice(CONFUSIONS_SHOWN);
   return (
-    <Card title={`Commonest confusions among ${count(confusion.labels.length)} labels`}>
+    <Card title={`Commonest confusions among ${count(confusion.labels.length)} labels`} note={note}>
       {all.length === 0 ? <p>No label was taken for another.</p> : <Pairs cells={all.slice(0, CONFUSIONS_SHOWN)} />}
       {rest.length > 0 && (
         <details>
@@ -57,25 +60,10 @@ function CommonestConfusions({ confusion }: { confusion: Confusion }): JSX.Eleme
 
 function Pairs({ cells }: { cells: ReturnType<typeof confusionsOf> }): JSX.Element {
   return (
-    <table>
-      <thead>
-        <tr>
-          <th>Right label</th>
-          <th>Label given</th>
-          <th class="number">Cases</th>
-        </tr>
-      </thead>
-      <tbody>
-        {cells.map((cell, index) => (
-          <tr key={index}>
-            <td>{cell.expected}</td>
-            <td>{cell.given ?? NO_LABEL}</td>
-            <td class="number">
-              {count(cell.count)} of {count(cell.of)}
-            </td>
-          </tr>
-        ))}
-      </tbody>
-    </table>
+    <Table
+      head={["Right label", "Label given", "Cases"]}
+      numbersFrom={2}
+      rows={cells.map((cell) => [cell.expected, cell.given ?? NO_LABEL, `${count(cell.count)} of ${count(cell.of)}`])}
+    />
   );
 }

@@ -5,10 +5,14 @@ import type { Interval } from "../../src/numeric/statistics.ts";
 import { excerpt } from "../../src/report/page/excerpt.ts";
 import type { PageMode } from "../../src/report/page/findings.ts";
 import type { Example } from "../../src/report/probe-summary.ts";
-import { Badge, count, Diff, IntervalBar, percent, type Tone, viewHref } from "../ui/index.ts";
+import { Badge, count, Diff, IntervalBar, percent, type Tone, viewHref, Wrapped } from "../ui/index.ts";
 
 const FACT_LENGTH = 280;
+const EARLIER_TURN = /\n(user|assistant|tool): /;
 const OUTCOME_TONES = { passed: "pass", failed: "fail", unverifiable: "neutral", errored: "warn" } as const;
+
+/** The question comes first, where the tools' schemas or a long conversation would push it out of sight. */
+const textOf = ({ gist, question }: Example): string => gist ?? question;
 
 export function OutcomeBadge({ outcome }: { outcome: Outcome }): JSX.Element {
   return <Badge tone={OUTCOME_TONES[outcome]}>{outcome}</Badge>;
@@ -45,7 +49,12 @@ function Arm({
 
 /** The failure rates of fresh cases and of controls, or why there are none. */
 export function Evidence({ mode: { test, intervals, fresh, controls, whyUntested } }: { mode: PageMode }): JSX.Element {
-  if (!test || !intervals) return <p class="muted small">{whyUntested ?? "It has not been tested on fresh cases."}</p>;
+  if (!test || !intervals)
+    return (
+      <p class="muted small">
+        <Wrapped>{whyUntested ?? "It has not been tested on fresh cases."}</Wrapped>
+      </p>
+    );
   return (
     <div class="arms">
       <Arm name="Fresh" rate={fresh} interval={intervals.fresh} tone="fail" />
@@ -60,14 +69,17 @@ export function TestLine({ mode: { test } }: { mode: PageMode }): JSX.Element | 
   const points = test.difference.map((each) => Math.round(100 * each)).join(" to ");
   return (
     <p class="muted small">
-      Difference {points} points (95% interval), adjusted p {p}. Controls are from {test.controlsFrom}.
-      {test.alsoDiffers && ` Besides the trait, ${test.alsoDiffers.join(", and ")}. Such pairs cannot confirm it.`}
+      The two rates differ by {points} points (95% interval, adjusted p {p}). Controls are from {test.controlsFrom}.
+      {test.alsoDiffers &&
+        ` The pairs differ in another way too, so they cannot confirm it: ${test.alsoDiffers.join(", and ")}.`}
     </p>
   );
 }
 
-function Answers({ example: { reference, answer, response, error } }: { example: Example }): JSX.Element | null {
+function Answers({ example }: { example: Example }): JSX.Element | null {
+  const { gist = "", reference, answer, response, error } = example;
   const known = Object.entries({
+    Order: EARLIER_TURN.test(gist) ? "Earlier turns follow the question, latest first." : undefined,
     Expected: reference,
     "Answer read": answer === response.trim() ? undefined : answer,
     Replied: response,
@@ -75,11 +87,13 @@ function Answers({ example: { reference, answer, response, error } }: { example:
   }).flatMap(([name, text]) => (text ? [[name, excerpt(text, FACT_LENGTH)]] : []));
   if (known.length === 0) return null;
   return (
-    <dl class="facts">
+    <dl class="facts answers">
       {known.map(([name, text]) => (
         <>
           <dt>{name}</dt>
-          <dd>{text}</dd>
+          <dd>
+            <Wrapped>{text}</Wrapped>
+          </dd>
         </>
       ))}
     </dl>
@@ -92,7 +106,7 @@ export function ExampleBlock({ label, example }: { label: string; example: Examp
       <h4>
         {label} · <CaseLink id={example.id} />
       </h4>
-      <pre>{example.question}</pre>
+      <pre>{textOf(example)}</pre>
       <Answers example={example} />
     </div>
   );
@@ -115,8 +129,8 @@ export function Contrast({ mode: { change, shrunk, typicalFailure, nearbyPass } 
   const failure = shrunk?.failure ?? typicalFailure;
   return (
     <Diff
-      left={failure.question}
-      right={twin.question}
+      left={textOf(failure)}
+      right={textOf(twin)}
       leftLabel={
         <>
           {change ? "Changed" : "Smallest failure"} · <CaseLink id={failure.id} />

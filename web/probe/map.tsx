@@ -14,7 +14,7 @@ export function MapView({ run, findings }: { run: RunSource; findings: CaseFindi
   return (
     <Card
       title="Map of failures"
-      note="Failures with like questions and errors lie together (UMAP). Distances between groups mean little. A point opens its case."
+      note="Failures with similar questions and errors lie close together. Distances between groups mean little. A point opens its case."
     >
       <Loaded load={run.map}>
         {(map) => (map.failures > 0 ? <Points map={map} findings={findings} /> : <p>There are no failures to draw.</p>)}

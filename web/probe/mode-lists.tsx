@@ -13,14 +13,18 @@ const GROUPS = [
   {
     status: "confirmed",
     title: "Confirmed modes",
-    note: `Strongest first. Each predicted fresh cases, which played no part in finding it, at a false discovery rate of 5%. Modes may overlap. ${BARS} A title opens the mode's examples and cases.`,
+    note: `Each is a kind of case that fails more than others, strongest first. Its fresh cases, which played no part in finding it, failed more than controls from outside it, at a false discovery rate of 5%. ${BARS} Modes may overlap.`,
   },
   {
     status: "rejected",
     title: "Rejected candidates",
-    note: `At a false discovery rate of 5%, fresh cases were not shown to fail more than controls, beyond what the other candidates explain. ${BARS}`,
+    note: `Their fresh cases did not clearly fail more than controls, or did so only because they also lie in another candidate. ${BARS}`,
   },
-  { status: "untested", title: "Untested candidates", note: "Groups of failures that are only leads so far." },
+  {
+    status: "untested",
+    title: "Untested candidates",
+    note: "These were not tested on fresh cases, so they may be due to chance.",
+  },
 ] as const;
 
 export function ModeLists({ modes }: { modes: PageMode[] }): JSX.Element {

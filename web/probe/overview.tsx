@@ -5,7 +5,7 @@ import { errorRate, errorRateBounds, noCounts, totalOf } from "../../src/report/
 import { UNEXPLAINED } from "../../src/report/page/case-query.ts";
 import type { CaseFindings } from "../../src/report/page/findings.ts";
 import { dollars } from "../shell/cost.tsx";
-import { Banner, Card, count, percent, plural, Stat, viewHref } from "../ui/index.ts";
+import { Banner, Card, count, percent, plural, Stat, viewHref, Wrapped } from "../ui/index.ts";
 import { Breakdowns } from "./breakdown.tsx";
 import { ChangesCard } from "./changes.tsx";
 import { ConfusionCard } from "./confusion.tsx";
@@ -29,7 +29,7 @@ export function Overview({ findings }: { findings: CaseFindings }): JSX.Element 
       )}
       <ModeLists modes={modes} />
       <ChangesCard changes={findings.changes} />
-      {confusion && <ConfusionCard confusion={confusion} />}
+      {confusion && <ConfusionCard confusion={confusion} isSearch={findings.command === "probe"} />}
       {breakdown && counts.failed > 0 && <Breakdowns breakdown={breakdown} />}
       {otherFailures.length > 0 && (
         <Card title={modes.length > 0 ? "Some failures in no mode" : "First failures"}>
@@ -49,7 +49,9 @@ export function Overview({ findings }: { findings: CaseFindings }): JSX.Element 
                 <dt>
                   {count(cases)} {reason}
                 </dt>
-                <dd>{advice}</dd>
+                <dd>
+                  <Wrapped>{advice}</Wrapped>
+                </dd>
               </>
             ))}
           </dl>
@@ -89,7 +91,7 @@ function ErrorRate({
   const notes = [
     isSearch && `${count(rated.failed)} of ${count(rated.failed + rated.passed)}, not the model's own rate`,
     errorRateInterval && `95% interval ${errorRateInterval.map(percent).join(" to ")}`,
-    bounds && `${bounds.map(percent).join(" to ")} with undecided`,
+    bounds && `${bounds.map(percent).join(" to ")} if the undecided cases all passed or all failed`,
   ];
   return (
     <Stat
@@ -119,7 +121,7 @@ function Figures({ findings }: { findings: CaseFindings }): JSX.Element {
           note={
             <>
               of {plural(unexplained.of, unexplained.unlabelled ? "labelled failure" : "failure")}
-              {unexplained.of + (unexplained.unlabelled ?? 0) < counts.failed && " before shrinking"} ·{" "}
+              {unexplained.of + (unexplained.unlabelled ?? 0) < counts.failed && ", not counting shrunk ones"} ·{" "}
               <a href={viewHref("cases", { mode: UNEXPLAINED })}>list them</a>
             </>
           }

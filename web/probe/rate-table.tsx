@@ -8,8 +8,7 @@ export function RateTable({ by, rows }: { by: string; rows: ({ name: string } & 
       <thead>
         <tr>
           <th>{by}</th>
-          <th>0 to 100%</th>
-          <th class="number">Rate</th>
+          <th colSpan={2}>Error rate</th>
           <th class="number">Failed</th>
         </tr>
       </thead>

@@ -11,7 +11,8 @@ import { RateTable } from "./rate-table.tsx";
 import { SearchTree } from "./tree.tsx";
 
 const MAX_DEPTHS = 12;
-const RATES_NOTE = "These describe the search, which seeks failures, not the model.";
+const RATES_NOTE =
+  "A case's depth is the number of cases above it in the tree. The search seeks out failures, so these are not the model's own rates.";
 
 export function SearchView({ run, findings }: { run: RunSource; findings: CaseFindings }): JSX.Element {
   const { modes, byDepth, byMove, byTool, strategy, grouping } = findings;
@@ -27,21 +28,19 @@ export function SearchView({ run, findings }: { run: RunSource; findings: CaseFi
           >
             <SearchTree history={history} />
           </Card>
-          <div class="columns">
-            <Card title="Modes against calls" note="A mode counts from the call that found its first failure.">
+          <div class="columns pairs">
+            <Card title="Modes found so far" note="A mode counts from the call that found its first failure.">
               <ModesAgainstCalls history={history} modes={modes} />
             </Card>
             <Rates by="Depth" note={RATES_NOTE + deeper} rows={depths} />
-          </div>
-          <div class="columns">
             <Rates
               by="Move"
-              note="Micro stays near a failure, and macro looks somewhere new."
+              note="A micro move makes a case close to a failure, and a macro move looks somewhere new."
               rows={Object.entries(byMove)}
             />
             <Rates
               by="Tool"
-              note="Model-written cases, by the tools behind their references."
+              note="These are the cases that a model wrote, by the tool that it used to work out the reference."
               rows={Object.entries(byTool)}
             />
           </div>
@@ -56,20 +55,21 @@ function Grouping({ noiseRate, sizeSpread, sensitivity }: NonNullable<CaseFindin
   return (
     <Card title="Clustering">
       <dl class="facts">
-        <dt>Noise rate</dt>
+        <dt>Left over</dt>
         <dd>{percent(noiseRate)} of the search's failures are in no candidate.</dd>
         {sizeSpread !== null && (
           <>
-            <dt>Spread</dt>
+            <dt>Sizes</dt>
             <dd>The candidates' sizes have a standard deviation of {sizeSpread.toFixed(1)}.</dd>
           </>
         )}
         {sensitivity && (
           <>
-            <dt>Settings</dt>
+            <dt>Stability</dt>
             <dd>
-              Failures that one of 25 clustering settings groups together stay together in{" "}
-              {percent(sensitivity.meanConsistency)} of them.
+              The failures were also clustered with {sensitivity.settings.length} different settings. Two failures that
+              share a cluster under one setting do so under {percent(sensitivity.meanConsistency)} of the settings, on
+              average.
             </dd>
           </>
         )}
@@ -88,16 +88,21 @@ function ModesAgainstCalls({
   if (firstSeen.length === 0) return <p class="muted">There are no modes.</p>;
   const confirmed = new Set(modes.filter(({ status }) => status === "confirmed").map(({ id }) => id));
   const series = [
-    { label: "all candidates", colour: "var(--neutral)", seen: firstSeen },
-    { label: "later confirmed", colour: "var(--fail)", seen: firstSeen.filter(({ mode }) => confirmed.has(mode)) },
+    { label: "all candidates", colour: "var(--neutral)", width: 5, seen: firstSeen },
+    {
+      label: "later confirmed",
+      colour: "var(--fail)",
+      width: 2,
+      seen: firstSeen.filter(({ mode }) => confirmed.has(mode)),
+    },
   ];
-  const lines = series.map(({ colour, seen }) =>
+  const lines = series.map(({ colour, width, seen }) =>
     lineY([[0, 0], ...seen.map(({ call }, index) => [call, index + 1]), [calls, seen.length]], {
       x: "0",
       y: "1",
       curve: "step-after",
       stroke: colour,
-      strokeWidth: 2,
+      strokeWidth: width,
     }),
   );
   return (
@@ -119,15 +124,16 @@ function ModesAgainstCalls({
 }
 
 /** With no intervals, since a search chooses its cases by their results. */
-function Rates({ by, note, rows }: { by: string; note: string; rows: [string, Counts | null][] }): JSX.Element {
+function Rates({ by, note, rows }: { by: string; note: string; rows: [string, Counts | null][] }): JSX.Element | null {
   const graded = rows.flatMap(([name, counts]) =>
     counts && counts.failed + counts.passed > 0
       ? { name, failed: counts.failed, of: counts.failed + counts.passed }
       : [],
   );
+  if (graded.length === 0) return null;
   return (
     <Card title={`Error rate by ${by.toLowerCase()}`} note={note}>
-      {graded.length === 0 ? <p class="muted">This run has no such cases.</p> : <RateTable by={by} rows={graded} />}
+      <RateTable by={by} rows={graded} />
     </Card>
   );
 }

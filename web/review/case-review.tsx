@@ -14,7 +14,12 @@ export function CaseReview({ shown, submit }: { shown: CaseDetail; submit?: Subm
   const canAnswer = submit && runId;
   if (!canAnswer && notes.length === 0) return null;
   return (
-    <Card title="Review" note={canAnswer && "Is the verdict wrong? It follows what most of this case's reviewers say."}>
+    <Card
+      title="Review"
+      note={
+        canAnswer && "If the verdict is wrong, say so here. The run then counts this case as most of its reviewers do."
+      }
+    >
       <Notes notes={notes} />
       {/* The key empties the form when another run takes this one's place. */}
       {canAnswer && <VerdictForm key={runId} item={shown.id} runId={runId} submit={submit} />}

@@ -39,7 +39,7 @@ function Figures({ figures }: Pick<ReviewResults, "figures">): JSX.Element {
               <th>Measure</th>
               <th class="number">Items</th>
               <th class="number">Result</th>
-              <th class="number">α</th>
+              <th class="number">Agreement</th>
             </tr>
           </thead>
           <tbody>
@@ -62,7 +62,9 @@ function Figures({ figures }: Pick<ReviewResults, "figures">): JSX.Element {
           </tbody>
         </table>
       </div>
-      <p class="muted small">Ranges are 95% intervals. α is Krippendorff's agreement: 1 is full, and 0 is chance.</p>
+      <p class="muted small">
+        Ranges are 95% intervals. Agreement between reviewers is Krippendorff's alpha: 1 is full, and 0 is chance.
+      </p>
     </>
   );
 }

@@ -1,39 +1,17 @@
-import { join } from "node:path";
-import type { Browser, Page } from "playwright-core";
-import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import type { Page } from "playwright-core";
+import { expect, onTestFinished, test } from "vitest";
 import { check } from "../../src/api/check.ts";
 import { probe } from "../../src/api/probe.ts";
 import { report } from "../../src/api/stored-runs.ts";
 import type { Message } from "../../src/models/model.ts";
 import { serveRuns } from "../../src/report/server/serve.ts";
-import { launch, openPage } from "../../test/browser.ts";
-import { weakspot } from "../../test/cli.ts";
+import { card, follow, sideways, withBrowser } from "../../test/browser.ts";
 import { restore } from "../../test/released/stored-runs.ts";
 import { adder, exported, jsonlFile, runFolder, sumsFile } from "../../test/runs.ts";
-import { scratchFolder } from "../../test/scratch.ts";
 
-let browser: Browser;
-beforeAll(async () => {
-  browser = await launch();
-}, 60_000);
-afterAll(() => browser.close());
-
-async function opened(urlOrFile: string, look = {}) {
-  const result = await openPage(browser, urlOrFile, look);
-  onTestFinished(() => result.page.close());
-  return result;
-}
-
-async function live(run: string, place: Record<string, string>, look = {}) {
-  const viewer = await serveRuns([run]);
-  onTestFinished(viewer.close);
-  return { viewer, ...(await opened(`${viewer.url}#${new URLSearchParams(place)}`, look)) };
-}
+const { live, offline } = withBrowser();
 
 const checked = async () => (await check({ files: sumsFile(4), target: adder(() => true), out: runFolder() })).run;
-const follow = (page: Page, name: string) => page.getByRole("link", { name, exact: true }).first().click();
-const card = (page: Page, name: string) =>
-  page.locator(".card", { has: page.getByRole("heading", { name, exact: true }) });
 const correct = (page: Page) => page.getByRole("radio", { name: "correct", exact: true });
 
 async function openVerdictForm(page: Page) {
@@ -51,7 +29,7 @@ async function overturn(page: Page, note = "") {
 test("a false failure is overturned on its own page, and the note is shown as text, served and offline", async () => {
   const run = await checked();
   const note = "<b>Rounded</b>, but right.";
-  const { page, errors } = await live(run, { view: "cases" });
+  const { page, errors } = await live(run, { at: { view: "cases" } });
   await follow(page, "What is 2 + 4?");
   await page.getByLabel("Your name").fill("first reviewer");
   await overturn(page, note);
@@ -62,19 +40,17 @@ test("a false failure is overturned on its own page, and the note is shown as te
   expect(await page.getByLabel("Your name").inputValue()).toBe("first reviewer");
   expect(errors).toEqual([]);
 
-  const file = join(scratchFolder(), "report.html");
-  expect(await weakspot(["report", run, "--html", file])).toMatchObject({ code: 0 });
-  const offline = await opened(file);
-  await follow(offline.page, "Review");
-  await follow(offline.page, "q2");
-  await card(offline.page, "Review").getByText(note).waitFor();
-  expect(await offline.page.locator("form").count()).toBe(0);
+  const file = await offline(run);
+  await follow(file.page, "Review");
+  await follow(file.page, "q2");
+  await card(file.page, "Review").getByText(note).waitFor();
+  expect(await file.page.locator("form").count()).toBe(0);
 });
 
 test("a released run's mode stops counting the failures that were overturned", async () => {
   const { run, released } = restore("reviewed");
   const { id, cases } = released.report.modes[0];
-  const { page, viewer } = await live(run, { view: "mode", id });
+  const { page, viewer } = await live(run, { at: { view: "mode", id } });
   await page.getByText("25 failures").waitFor();
   for (const each of cases.slice(0, 3)) {
     await page.goto(`${viewer.url}#view=case&id=${each}`);
@@ -90,7 +66,7 @@ test("a released run's mode stops counting the failures that were overturned", a
 
 test("a reload keeps the reviewer, the form and what was typed, until the reviewer stops", async () => {
   const run = await checked();
-  const { page, errors } = await live(run, { view: "review" });
+  const { page, errors } = await live(run, { at: { view: "review" } });
   await openVerdictForm(page);
   await page.getByRole("button", { name: "Skip" }).click();
   await correct(page).check();
@@ -115,7 +91,7 @@ test.each([{ view: "review" }, { view: "case", id: "q0" }] as Record<string, str
   "an open $view form saves nothing onto another run at the same port",
   async (place) => {
     const [own, other] = [await checked(), await checked()];
-    const { page, viewer } = await live(own, place);
+    const { page, viewer } = await live(own, { at: place });
     // The form is sent before the page can notice the change.
     await page.route("**/api/version*", () => {});
     if (place.view === "review") await openVerdictForm(page);
@@ -174,7 +150,7 @@ test("a written case shows its tool evidence, its second solve and the judge's v
     out: runFolder(),
   });
   const { id } = exported(run).find(({ secondSolve, origin }) => secondSolve && origin);
-  const { page, errors } = await live(run, { view: "case", id }, { narrow: true, dark: true });
+  const { page, errors } = await live(run, { at: { view: "case", id }, narrow: true, dark: true });
   expect(await card(page, "Verdict").innerText()).toMatch(/failed.*Answer read\s+at noon\s+Graded by\s+judge/s);
   expect(await card(page, "Reference").locator("pre, p").allInnerTexts()).toEqual([
     HOURS,
@@ -186,6 +162,6 @@ test("a written case shows its tool evidence, its second solve and the judge's v
     expect.stringContaining('"page": "solver"'),
     "<i>Open from 9</i>, read by the solver",
   ]);
-  expect(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth)).toBe(true);
+  expect(await sideways(page)).toEqual([]);
   expect(errors).toEqual([]);
 });

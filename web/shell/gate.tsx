@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import type { GatePage } from "../../src/report/gate/gate-page.ts";
-import { Badge, Card, count, viewHref } from "../ui/index.ts";
+import { Badge, Card, count, Table, viewHref, Wrapped } from "../ui/index.ts";
 
 const TONES = { fixed: "pass", persists: "fail", unclear: "warn" } as const;
 
@@ -27,7 +27,9 @@ function OrdinaryCases({
         <Badge tone={STATE_TONES[state]}>{verdict}</Badge> {detail}.
       </p>
       {verdict === "worse" && <p class="small">Among those that broke: {broke.slice(0, IDS_SHOWN).join(", ")}</p>}
-      <p class="muted small">{notes.join(" ")}</p>
+      <p class="muted small">
+        <Wrapped>{notes.join(" ")}</Wrapped>
+      </p>
     </>
   );
 }
@@ -41,44 +43,37 @@ export function GateCard({
   return (
     <Card
       title={headline}
-      note={`What ${source.run} found${source.target && ` in ${source.target}`}, asked of this target.${kind === "probe" ? " The figures are failure rates." : ""}`}
+      note={`The findings of the run ${source.run}${source.target && `, on ${source.target},`} were checked again. The figures are ${kind === "probe" ? "failure rates" : "scores"}. A finding is fixed when the whole interval of its new figure lies below the threshold, and persists when it lies above.`}
     >
-      <div class="scroll">
-        <table class="gate-table">
-          <thead>
-            <tr>
-              <th>Finding</th>
-              <th>Verdict</th>
-              {["Before", "Now", "95% interval", "Threshold", kind === "probe" ? "Cases" : "Samples"].map((name) => (
-                <th key={name} class="number">
-                  {name}
-                </th>
-              ))}
-            </tr>
-          </thead>
-          <tbody>
-            {findings.map(
-              ({ id, title, verdict, before, now, interval, threshold, measured, isUndecided, shortage }) => (
-                <tr key={id}>
-                  <th scope="row">
-                    {kind === "probe" ? <a href={viewHref("cases", { mode: id })}>{title}</a> : title}
-                  </th>
-                  <td>
-                    <Badge tone={TONES[verdict]}>{verdict}</Badge>
-                    {isUndecided && <p class="muted small">Too many could not be graded.</p>}
-                    {shortage && <p class="muted small">{shortage}.</p>}
-                  </td>
-                  <td class="number">{shown(before)}</td>
-                  <td class="number">{shown(now)}</td>
-                  <td class="number">{interval?.map(shown).join(" to ") ?? "–"}</td>
-                  <td class="number">{shown(threshold)}</td>
-                  <td class="number">{count(measured)}</td>
-                </tr>
-              ),
-            )}
-          </tbody>
-        </table>
-      </div>
+      <Table
+        head={[
+          "Finding",
+          "Verdict",
+          "Before",
+          "Now",
+          "95% interval",
+          "Threshold",
+          kind === "probe" ? "Cases" : "Samples",
+        ]}
+        numbersFrom={2}
+        rows={findings.map(
+          ({ id, title, verdict, before, now, interval, threshold, measured, isUndecided, shortage }) => [
+            <>
+              <b>{kind === "probe" ? <a href={viewHref("cases", { mode: id })}>{title}</a> : title}</b>
+              {isUndecided && <p class="muted small">Too many could not be graded.</p>}
+              {shortage && <p class="muted small">It ran out of cases: {shortage}.</p>}
+            </>,
+            <Badge key="verdict" tone={TONES[verdict]}>
+              {verdict}
+            </Badge>,
+            shown(before),
+            shown(now),
+            interval?.map(shown).join(" to ") ?? "–",
+            shown(threshold),
+            count(measured),
+          ],
+        )}
+      />
       {regression && <OrdinaryCases {...regression} />}
       {undecided.length > 0 && (
         <>
@@ -87,7 +82,7 @@ export function GateCard({
             {undecided.map(({ reason, count: amount, advice }) => (
               <li key={reason}>
                 {count(amount)} {reason}
-                {advice && `: ${advice}`}
+                <Wrapped>{advice && `: ${advice}`}</Wrapped>
               </li>
             ))}
           </ul>

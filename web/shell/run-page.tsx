@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import type { Findings, RunName } from "../../src/report/page/findings.ts";
+import { isSupplied } from "../../src/runs/supplied.ts";
 import { CaseView } from "../probe/case.tsx";
 import { CaseList } from "../probe/case-list.tsx";
 import { MapView } from "../probe/map.tsx";
@@ -9,9 +10,9 @@ import { Overview } from "../probe/overview.tsx";
 import { SearchView } from "../probe/search.tsx";
 import { ReviewView } from "../review/index.tsx";
 import { RolloutView, StressView } from "../stress/index.tsx";
-import { Banner, baseName, plural, Tabs, useRoute, viewHref } from "../ui/index.ts";
+import { Banner, baseName, plural, Tabs, useRoute, viewHref, Wrapped } from "../ui/index.ts";
 import { CostCard } from "./cost.tsx";
-import { FixCard } from "./fix.tsx";
+import { FixView } from "./fix.tsx";
 import { GateCard } from "./gate.tsx";
 import { Loaded } from "./loaded.tsx";
 import type { RunSource } from "./source.ts";
@@ -47,7 +48,7 @@ interface RunProps {
 
 function titleOf({ kind, target, files }: RunName): string {
   const title = TITLES[kind] ?? "Run";
-  if (!files) return `${title}${target && ` of ${target}`}`;
+  if (!files) return `${title}${target && ` of ${isSupplied(target) ? "a program's own model" : target}`}`;
   const more = files.length > FILES_NAMED ? ` and ${plural(files.length - FILES_NAMED, "more file")}` : "";
   return `${title} of ${files.slice(0, FILES_NAMED).map(baseName).join(", ")}${more}${target && ` (${target})`}`;
 }
@@ -66,7 +67,9 @@ export function RunPage(props: RunProps): JSX.Element {
   return (
     <>
       <header class="stack tight run-heading">
-        <h1>{title}</h1>
+        <h1>
+          <Wrapped>{title}</Wrapped>
+        </h1>
         <p class="muted small">{folder}</p>
         {tabs && <Tabs label="Views" tabs={tabs} />}
       </header>
@@ -109,7 +112,7 @@ function Notices({ findings: { overview }, leftOut }: { findings: Findings; left
 }
 
 function View({ view, findings, run, isLive, refresh }: RunProps & { view: string; findings: Findings }): JSX.Element {
-  const { id = "" } = useRoute();
+  const { id = "", scenario } = useRoute();
   const { overview, cases, gate, stress, rollout } = findings;
   if (cases) {
     const submit = (review: unknown): Promise<void> => run.submitReview(review).then(refresh);
@@ -127,6 +130,7 @@ function View({ view, findings, run, isLive, refresh }: RunProps & { view: strin
       );
     }
   }
+  if (stress && scenario) return <StressView data={stress} run={run} />;
   return (
     <>
       {overview.warnings.map((warning) => (
@@ -135,9 +139,9 @@ function View({ view, findings, run, isLive, refresh }: RunProps & { view: strin
         </Banner>
       ))}
       {gate ? <GateCard gate={gate} /> : cases && <Overview findings={cases} />}
-      {findings.fix && <FixCard report={findings.fix} />}
+      {findings.fix && <FixView fix={findings.fix} />}
       {stress && <StressView data={stress} run={run} />}
-      {rollout && <RolloutView data={rollout} />}
+      {rollout && <RolloutView data={rollout} run={run} />}
       {overview.cost.calls > 0 && <CostCard overview={overview} />}
     </>
   );

@@ -2,6 +2,7 @@ import type { Comparison } from "../../src/report/compare/index.ts";
 import { type CaseDetail, type CasePage, type CaseQuery, pageOfCases } from "../../src/report/page/case-query.ts";
 import type { Findings, RunName } from "../../src/report/page/findings.ts";
 import type { OfflineData, OfflineRun } from "../../src/report/page/offline.ts";
+import type { Replay } from "../../src/report/page/rollout-data.ts";
 import type { StateTexts } from "../../src/report/page/stress-texts.ts";
 import type { reviewTasks } from "../../src/report/review/index.ts";
 
@@ -13,6 +14,8 @@ export interface RunSource {
   case(id: string): Promise<CaseDetail | null>;
   /** A stress state's texts in full. A file has only those in its findings. */
   stateTexts?(scenario: string, state: string): Promise<StateTexts | null>;
+  /** Any episode of a rollout. A file has only those in its findings. */
+  replay?(arm: string, episode: number): Promise<Replay | null>;
   map(): Promise<OfflineRun["map"]>;
   history(): Promise<OfflineRun["history"]>;
   reviews(): Promise<OfflineRun["reviews"]>;
@@ -58,6 +61,7 @@ export function serverSource(): Source {
       cases: (query) => request(`runs/${index}/cases`, query),
       case: (id) => request(`runs/${index}/case`, { id }),
       stateTexts: (scenario, state) => request(`runs/${index}/state`, { scenario, state }),
+      replay: (arm, episode) => request(`runs/${index}/replay`, { arm, episode: `${episode}` }),
       map: () => request(`runs/${index}/map`),
       history: () => request(`runs/${index}/history`),
       reviews: () => request(`runs/${index}/reviews`),

@@ -7,13 +7,10 @@ import {
   NO_PLACE,
   WHERE_MEANING,
 } from "../../src/report/baseline-text.ts";
-import { Card } from "../ui/index.ts";
-import { decimal, Table } from "./parts.tsx";
+import { Card, Table } from "../ui/index.ts";
+import { actionLabel } from "./parts.tsx";
 
 const MISTAKES_SHOWN = 5;
-
-const actionText = (action: string | number[]): string =>
-  typeof action === "string" ? action : `(${action.map((each) => decimal(each)).join(", ")})`;
 
 export function BaselinePanel({ baseline }: SituationFindings): JSX.Element | null {
   if (!baseline) return null;
@@ -22,7 +19,7 @@ export function BaselinePanel({ baseline }: SituationFindings): JSX.Element | nu
     <Card title={baselineHeadline(baseline)} note={baselineNotes(baseline).join(" ")}>
       {confirmed.length > 0 && (
         <Table
-          head={["Confirmed mode", "Wrong, of those set aside", "Wrong elsewhere", "Most often it"]}
+          head={["Confirmed mode", "Wrong in fresh situations", "Wrong elsewhere", "Usual mistake"]}
           rows={confirmed.map(({ title, fresh, controls, errors }) => [
             title,
             `${fresh.failed} of ${fresh.of}`,
@@ -33,10 +30,10 @@ export function BaselinePanel({ baseline }: SituationFindings): JSX.Element | nu
       )}
       {baseline.mistakes.length > 0 && (
         <Table
-          head={["For example", "It chose", "Better"]}
+          head={["Example of a mistake", "It chose", "Better action"]}
           rows={baseline.mistakes
             .slice(0, MISTAKES_SHOWN)
-            .map(({ situation, action, better }) => [situation, actionText(action), actionText(better)])}
+            .map(({ situation, action, better }) => [situation, actionLabel(action), actionLabel(better)])}
         />
       )}
     </Card>

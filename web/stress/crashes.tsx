@@ -1,28 +1,44 @@
 import type { JSX } from "preact";
 import type { HuntSummary } from "../../src/report/crash-summary.ts";
-import { Card, count, plural } from "../ui/index.ts";
-import { decimal, Perturbations, Table } from "./parts.tsx";
+import { Card, plural, Table, Wrapped } from "../ui/index.ts";
+import { actionLabel, Perturbations } from "./parts.tsx";
 
 export function Crashes({ hunt }: { hunt: HuntSummary }): JSX.Element {
   const { isSimulated, crashes, listed, calls, situations } = hunt;
-  const cut = crashes.length > listed ? ` These are the ${listed} with the fewest perturbations.` : "";
+  const repeated = isSimulated ? "Crashed again" : "Happened again";
+  const notes = [
+    `${plural(crashes.length, "distinct situation")} ended that way.`,
+    calls > 0 && `The hunt for them spent ${plural(calls, "call")} on ${plural(situations, "situation")}.`,
+    crashes.length > listed && `These are the ${listed} with the fewest perturbations.`,
+    crashes.some(({ again }) => again) &&
+      `The planner was then asked again in each, with the same perturbations. “${repeated}” counts the new decisions that ended the same way.`,
+  ];
   return (
     <Card
       title={isSimulated ? "Crashes that the expert avoids" : "Situations in which it took the action that earns least"}
-      note={`${count(crashes.length)} distinct. The hunt spent ${plural(calls, "call")} on ${plural(situations, "situation")}.${cut}`}
+      note={notes.filter(Boolean).join(" ")}
     >
       {listed > 0 && (
         <Table
-          head={["Situation", "Perturbations", "Decision", "Asked again", ...(isSimulated ? ["Replay"] : [])]}
-          rows={crashes
-            .slice(0, listed)
-            .map(({ id, moment, perturbations, action, again, command }) => [
-              moment ? `${id} (seed ${moment.seed})` : id,
-              <Perturbations key="state" state={perturbations} />,
-              typeof action === "string" ? action : `[${action.map((each) => decimal(each)).join(", ")}]`,
-              again ? `${again.crashed} of ${again.of}` : "not asked",
-              ...(isSimulated ? [<code key="command">{command}</code>] : []),
-            ])}
+          head={["Situation", "Perturbations", "Decision", repeated, ...(isSimulated ? ["Replay"] : [])]}
+          rows={crashes.slice(0, listed).map(({ id, moment, perturbations, action, again, command }) => [
+            <>
+              {id}
+              {moment && <p class="muted small">seed {moment.seed}</p>}
+            </>,
+            <Perturbations key="state" state={perturbations} />,
+            actionLabel(action),
+            again ? `${again.crashed} of ${again.of}` : "not asked",
+            ...(isSimulated
+              ? [
+                  command && (
+                    <code key="command">
+                      <Wrapped>{command}</Wrapped>
+                    </code>
+                  ),
+                ]
+              : []),
+          ])}
         />
       )}
     </Card>

@@ -33,7 +33,7 @@ export function Perturbations({ state }: { state: State }): JSX.Element {
   return (
     <span class="perturbations">
       {(state.length > 0 ? state : ["no perturbation"]).map((name) => (
-        <Badge key={name} tone={name.startsWith("style:") ? "neutral" : "accent"}>
+        <Badge key={name} tone={state.length === 0 || name.startsWith("style:") ? "neutral" : "accent"}>
           {name}
         </Badge>
       ))}
@@ -103,37 +103,6 @@ export function Change(props: {
       <span>
         <b>{signed(estimate)}</b> <span class="muted small">{interval?.map(signed).join(" to ") ?? "no interval"}</span>
       </span>
-    </div>
-  );
-}
-
-/** The first column names a row. With `isNumeric`, the others are set as numbers. */
-export function Table(props: { head: string[]; rows: ComponentChildren[][]; isNumeric?: boolean }): JSX.Element {
-  const kind = (column: number): string | undefined => (props.isNumeric && column > 0 ? "number" : undefined);
-  return (
-    <div class="scroll">
-      <table class="stress-table">
-        <thead>
-          <tr>
-            {props.head.map((name, column) => (
-              <th key={name} class={kind(column)}>
-                {name}
-              </th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {props.rows.map((cells, row) => (
-            <tr key={row}>
-              {cells.map((cell, column) => (
-                <td key={column} class={kind(column)} data-label={column > 0 ? props.head[column] : undefined}>
-                  {cell}
-                </td>
-              ))}
-            </tr>
-          ))}
-        </tbody>
-      </table>
     </div>
   );
 }

@@ -15,7 +15,7 @@ function StepFacts({ frame }: { frame: Frame }): JSX.Element {
     Reward: decimal(reward),
     "Return so far": decimal(frame.return),
     Speed: speed !== undefined && decimal(speed),
-    Uncertainty: uncertainty !== undefined && decimal(uncertainty),
+    Uncertainty: typeof uncertainty === "number" && decimal(uncertainty),
     Perturbations: perturbations && <Perturbations state={perturbations} />,
     Monitor: monitored && (
       <span class="perturbations">
@@ -23,7 +23,7 @@ function StepFacts({ frame }: { frame: Frame }): JSX.Element {
         {monitored.novel && <Badge tone="warn">novel</Badge>}
         risk {decimal(monitored.risk)}
         {monitored.wasUncertain !== null &&
-          `; in its safest states the planner was ${monitored.wasUncertain ? "uncertain" : "certain"}`}
+          `; asked in its safest states, the planner was ${monitored.wasUncertain ? "uncertain" : "certain"}`}
       </span>
     ),
   };

@@ -1,22 +1,27 @@
 import type { JSX } from "preact";
 import { isVectorSpace } from "../../src/environments/environment.ts";
-import type { Replay, RolloutPageData } from "../../src/report/page/rollout-data.ts";
-import type { MonitorSummary } from "../../src/report/rollout-summary.ts";
+import type { RolloutPageData } from "../../src/report/page/rollout-data.ts";
+import type { EpisodeSummary, MonitorSummary } from "../../src/report/rollout-summary.ts";
 import { LEFT_OUT, samenessText, TOO_FEW_STEPS } from "../../src/report/rollout-text.ts";
 import type { Arm } from "../../src/stress/run-rollout.ts";
-import { Banner, Card, count, navigate, percent, plural, Stat, useRoute } from "../ui/index.ts";
+import { Loaded } from "../shell/loaded.tsx";
+import type { RunSource } from "../shell/source.ts";
+import { Banner, Card, count, navigate, percent, plural, Stat, Table, useRoute, Wrapped } from "../ui/index.ts";
 import { ActionBars, ActionDistribution } from "./actions.tsx";
-import { Change, decimal, domainOf, stateLabel, Table } from "./parts.tsx";
+import { Change, decimal, domainOf, stateLabel } from "./parts.tsx";
 import { Player } from "./replay.tsx";
 
 const ARM_NAMES: Record<Arm, string> = { plain: "As given", best: "Best states", worst: "Worst states" };
 
 function Arms({ data: { arms, environment, perturbations } }: { data: RolloutPageData }): JSX.Element {
   return (
-    <Card title="How the episodes went" note={`In ${environment}, given ${stateLabel(perturbations)}. ${LEFT_OUT}`}>
+    <Card
+      title="How the episodes went"
+      note={`In ${environment}, given ${stateLabel(perturbations)}. The return is the sum of an episode's rewards, and uncertainty is how much the planner's samples at a step disagree. ${LEFT_OUT}`}
+    >
       <Table
-        isNumeric
-        head={["Arm", "Episodes", "Crashes", "Return", "Length", "Reward a step", "Speed", "Uncertainty", "Endings"]}
+        numbersFrom={1}
+        head={["Played", "Episodes", "Crashes", "Return", "Steps", "Reward a step", "Speed", "Uncertainty", "Endings"]}
         rows={arms.map((arm) => [
           <b key="name">{ARM_NAMES[arm.arm]}</b>,
           arm.played < arm.episodes ? `${count(arm.played)} of ${count(arm.episodes)}` : count(arm.episodes),
@@ -35,10 +40,10 @@ function Steering({ run, effects }: NonNullable<RolloutPageData["steering"]>): J
   return (
     <Card
       title="Effect of steering"
-      note={`Steered by the stress run ${run}. Each steered arm less the one as given, paired by episode. Bars are 95% intervals, and grey ones include zero.`}
+      note={`Steered by the stress run ${run}. Each episode was played again with the best or the worst state of that run's most similar scenario at each step. These are the changes from playing it as given. Bars are 95% intervals, and grey ones include zero.`}
     >
       <Table
-        head={["Arm", "Pairs", "Reward a step", "Return", "Uncertainty"]}
+        head={["Played", "Pairs", "Reward a step", "Return", "Uncertainty"]}
         rows={effects.map((effect) => [
           <b key="name">{ARM_NAMES[effect.arm]}</b>,
           count(effect.pairs),
@@ -70,54 +75,91 @@ function Monitor({
   return (
     <Card
       title="The monitor"
-      note={`Made from the stress run ${run}. How well it foresaw the planner's uncertainty, over ${plural(steps, "step")}.`}
+      note={`Made from the stress run ${run}. It raises an alert when it expects the planner to be uncertain, which means that its samples disagree even in the safest states. It was checked on ${plural(steps, "step")}.`}
     >
       <div class="stats">
         <Stat
           label="AUC"
           value={decimal(aucInterval ? auc : null)}
-          note={aucInterval ? `${aucInterval.map(decimal).join(" to ")} (95% interval); 0.50 is chance` : TOO_FEW_STEPS}
+          note={
+            aucInterval
+              ? `${aucInterval.map(decimal).join(" to ")} (95% interval); 0.50 is chance, and 1 is perfect`
+              : "too few steps"
+          }
         />
-        <Stat label="Alerts" value={percent(alertRate)} note={`${percent(uncertainRate)} were uncertain`} />
-        <Stat label="False positives" value={percent(falsePositiveRate)} note="of the certain steps" />
-        <Stat label="Novel steps" value={percent(novelRate)} note="unlike any of its scenarios" />
+        <Stat
+          label="Alerts"
+          value={percent(alertRate)}
+          note={`of steps; the planner was uncertain at ${percent(uncertainRate)}`}
+        />
+        <Stat label="False alerts" value={percent(falsePositiveRate)} note="of the steps at which it was certain" />
+        <Stat label="Novel steps" value={percent(novelRate)} note="unlike any scenario of the stress run" />
       </div>
+      {!aucInterval && (
+        <p class="muted small">
+          <Wrapped>{TOO_FEW_STEPS}</Wrapped>
+        </p>
+      )}
     </Card>
   );
 }
 
-function Replays({ data: { replays, episodeCount } }: { data: RolloutPageData }): JSX.Element {
-  const nameOf = ({ arm, episode }: Replay): string => `${arm}-${episode + 1}`;
-  const { episode: chosen } = useRoute();
-  const replay = replays.find((each) => nameOf(each) === chosen) ?? replays[0]!;
+const crashesIn = (episodes: EpisodeSummary[]): number => episodes.filter(({ ending }) => ending === "crash").length;
+
+function keptText({ replays, episodes }: RolloutPageData): string {
+  const crashes =
+    crashesIn(episodes) > 0 ? `, with ${crashesIn(replays)} of the ${count(crashesIn(episodes))} that crashed` : "";
+  return `${replays.length} of the ${count(episodes.length)} episodes${crashes}`;
+}
+
+function Replays({ data, run }: { data: RolloutPageData; run: RunSource }): JSX.Element {
+  const offered = run.replay ? data.episodes : data.replays;
+  const nameOf = ({ arm, episode }: EpisodeSummary): string => `${arm}-${episode + 1}`;
+  const { episode: asked } = useRoute();
+  const chosen = offered.find((each) => nameOf(each) === asked) ?? offered[0]!;
+  const load = async () =>
+    run.replay ? run.replay(chosen.arm, chosen.episode) : data.replays.find((each) => each === chosen);
   return (
     <Card
       title="Replay"
-      note={episodeCount > replays.length && `The first ${replays.length} of ${episodeCount} episodes.`}
+      note={
+        offered.length < data.episodes.length && (
+          <>
+            To stay small, this file keeps {keptText(data)}. <code>weakspot view</code> plays them all.
+          </>
+        )
+      }
     >
       <div class="row">
         <select
           aria-label="Episode"
-          value={nameOf(replay)}
+          value={nameOf(chosen)}
           onChange={(event) => navigate({ episode: event.currentTarget.value })}
         >
-          {replays.map((each) => (
+          {offered.map((each) => (
             <option key={nameOf(each)} value={nameOf(each)}>
-              Episode {each.episode + 1}, {ARM_NAMES[each.arm].toLowerCase()}: {each.ending}, return{" "}
-              {decimal(each.return)}
+              Episode {each.episode + 1}
+              {each.arm !== "plain" && `, ${each.arm} states`}: {each.ending}, return {decimal(each.return)}
             </option>
           ))}
         </select>
       </div>
-      <Player key={nameOf(replay)} replay={replay} />
+      <Loaded load={load} watch={nameOf(chosen)}>
+        {(replay) => replay && <Player key={nameOf(replay)} replay={replay} />}
+      </Loaded>
     </Card>
   );
 }
 
-function Actions({ data: { arms, actions, replays } }: { data: RolloutPageData }): JSX.Element {
+function Actions({ data }: { data: RolloutPageData }): JSX.Element {
+  const { arms, actions, replays, episodes } = data;
+  const source = replays.length < episodes.length ? `They come from ${keptText(data)}. ` : "";
   const replayed = (arm: Arm) => replays.flatMap((each) => (each.arm === arm ? each.frames : []));
   return (
-    <Card title="Actions played" note={isVectorSpace(actions) && "In the steps that can be replayed."}>
+    <Card
+      title="Actions played"
+      note={isVectorSpace(actions) && `${source}Of a long episode, only evenly spaced steps are counted.`}
+    >
       <div class="arm-actions">
         {arms.map(({ arm, actionCounts }) => (
           <div key={arm} class="stack tight">
@@ -134,7 +176,7 @@ function Actions({ data: { arms, actions, replays } }: { data: RolloutPageData }
   );
 }
 
-export function RolloutView({ data }: { data: RolloutPageData }): JSX.Element {
+export function RolloutView({ data, run }: { data: RolloutPageData; run: RunSource }): JSX.Element {
   return (
     <div class="stack">
       {data.errors.map(({ detail, episodes }) => (
@@ -145,7 +187,7 @@ export function RolloutView({ data }: { data: RolloutPageData }): JSX.Element {
       <Arms data={data} />
       {data.steering && <Steering {...data.steering} />}
       {data.monitor && <Monitor {...data.monitor} />}
-      {data.replays.length > 0 && <Replays data={data} />}
+      {data.replays.length > 0 && <Replays data={data} run={run} />}
       <Actions data={data} />
     </div>
   );

@@ -2,9 +2,9 @@ import type { JSX } from "preact";
 import type { PageScenario } from "../../src/report/page/stress-data.ts";
 import type { MinimalSet } from "../../src/stress/minimal.ts";
 import type { State } from "../../src/stress/space.ts";
-import { Card, href, plural } from "../ui/index.ts";
+import { Card, href, plural, Table } from "../ui/index.ts";
 import { ActionDistribution } from "./actions.tsx";
-import { actionLabel, decimal, LevelHeading, StateLink, Table } from "./parts.tsx";
+import { actionLabel, decimal, LevelHeading, StateLink } from "./parts.tsx";
 import { Situation } from "./situation.tsx";
 import { PerturbationTree } from "./tree.tsx";
 
@@ -22,7 +22,7 @@ function Minimal({ state, minimal }: { state: State; minimal: MinimalSet | null 
   }
   return (
     <>
-      <StateLink state={perturbations} /> <span class="muted small">scores {decimal(fresh.score)}</span>
+      <StateLink state={perturbations} /> <span class="muted small number">scores {decimal(fresh.score)}</span>
     </>
   );
 }
@@ -55,10 +55,10 @@ export function ScenarioView({ scenario }: { scenario: PageScenario }): JSX.Elem
       {worst.length > 0 && (
         <Card
           title="Worst states"
-          note="A raw score is partly luck. The fresh one comes from samples that played no part in the choice. Open a state for its prompts and replies."
+          note="These states were chosen for their scores in the search, which are partly luck. The fresh score comes from new samples. Open a state for its prompts and replies."
         >
           <Table
-            head={["State", "Raw", "Fresh", "Minimal set, on fresh samples"]}
+            head={["State", "In the search", "Fresh", "Minimal set: the perturbations that it needs"]}
             rows={worst.map(({ perturbations, score, fresh, minimal }) => [
               <StateLink key="state" state={perturbations} />,
               decimal(score),
@@ -71,7 +71,7 @@ export function ScenarioView({ scenario }: { scenario: PageScenario }): JSX.Elem
       {states.length > 0 && (
         <Card
           title="Perturbation tree"
-          note={`Each state has its raw score, redder when worse. A link adds one perturbation; a dashed one adds several. Arrow keys move, and Enter opens a state.${ofTotal(states.length, totals.states)}`}
+          note={`Each row is the state that it branches from, plus the perturbations named. Its score in the search is redder when worse. Arrow keys move, and Enter opens a state.${ofTotal(states.length, totals.states)}`}
         >
           <PerturbationTree states={states} />
         </Card>
@@ -79,7 +79,7 @@ export function ScenarioView({ scenario }: { scenario: PageScenario }): JSX.Elem
       {confidentlyDifferent.length > 0 && (
         <Card
           title="Confident, but different"
-          note={`Most samples agree, on another decision than the unperturbed one.${ofTotal(confidentlyDifferent.length, totals.confidentlyDifferent)}`}
+          note={`In these states most samples agree, but not with the planner's usual decision.${ofTotal(confidentlyDifferent.length, totals.confidentlyDifferent)}`}
         >
           <Table
             head={["State", "Decision"]}

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import type { Entity, Reading } from "../../src/environments/environment.ts";
 import type { PageScenario } from "../../src/report/page/stress-data.ts";
+import { Table } from "../ui/index.ts";
 import { knownScene, SceneDrawing } from "./drawing.tsx";
 import { LABEL_SIZE, placeLabels } from "./labels.ts";
 
@@ -67,28 +68,7 @@ function readingText(reading: Reading | undefined): string {
 
 function Readings({ entities }: { entities: Entity[] }): JSX.Element {
   const columns = [...new Set(["name", ...entities.flatMap(Object.keys)])];
-  return (
-    <div class="scroll">
-      <table>
-        <thead>
-          <tr>
-            {columns.map((column) => (
-              <th key={column}>{column}</th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {entities.map((entity, index) => (
-            <tr key={index}>
-              {columns.map((column) => (
-                <td key={column}>{readingText(entity[column])}</td>
-              ))}
-            </tr>
-          ))}
-        </tbody>
-      </table>
-    </div>
-  );
+  return <Table head={columns} rows={entities.map((entity) => columns.map((column) => readingText(entity[column])))} />;
 }
 
 export function Situation({ scenario, isThumbnail }: { scenario: PageScenario; isThumbnail?: boolean }): JSX.Element {

@@ -110,7 +110,7 @@ export function StateView(props: { scenario: PageScenario; state: PageState; run
   const actionsCard = (title: string, { score, actions, invalid, errored, isFreshOnly }: PageState): JSX.Element => (
     <Card
       title={title}
-      note={`${isFreshOnly ? "The search never visited this state. Fresh" : "Raw"} score ${decimal(score)}, from ${actions.length} valid, ${invalid} invalid and ${errored} errored.`}
+      note={`${isFreshOnly ? "The search never visited this state. Its fresh score" : "Its score in the search"} is ${decimal(score)}. Of its samples, ${actions.length} were valid, ${invalid} invalid and ${errored} errored.`}
     >
       <ActionDistribution actions={actions} space={scenario.actions} />
     </Card>

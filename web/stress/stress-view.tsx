@@ -4,30 +4,31 @@ import type { PageScenario, StressPageData } from "../../src/report/page/stress-
 import type { ScoreName } from "../../src/stress/scores.ts";
 import { keyOf } from "../../src/stress/space.ts";
 import type { RunSource } from "../shell/source.ts";
-import { Badge, Banner, Card, count, href, percent, plural, Stat, useRoute } from "../ui/index.ts";
+import { Badge, Banner, Card, count, href, percent, plural, Stat, Table, useRoute } from "../ui/index.ts";
 import { BaselinePanel, WherePanel } from "./baseline-panel.tsx";
 import { Crashes } from "./crashes.tsx";
-import { Change, decimal, domainOf, Perturbations, Table } from "./parts.tsx";
+import { Change, decimal, domainOf, Perturbations } from "./parts.tsx";
 import { ScenarioView } from "./scenario-view.tsx";
 import { Situation } from "./situation.tsx";
 import { StateView } from "./state-view.tsx";
 
 const MEANINGS: Record<ScoreName, string> = {
-  entropy: "the entropy of the planner's actions",
-  diversity: "the diversity of the planner's actions",
-  reward: "the negative mean reward of the planner's actions",
-  spread: "the mean distance between two of the planner's actions",
+  entropy: "how much the planner's decisions in one situation disagree (their entropy)",
+  diversity: "how much the planner's decisions in one situation disagree (their diversity)",
+  reward: "the mean reward of the planner's actions, with its sign reversed",
+  spread: "the mean distance between two of the planner's actions in one situation",
 };
 
 function Effects({ data: { effects, interactions, samples, score } }: { data: StressPageData }): JSX.Element {
   const measures = (["score", "inconsistency", "invalidRate"] as const).slice(0, samples.invalid > 0 ? 3 : 2);
   const head = ["Perturbation", "On the score", "On inconsistency", "On invalid replies"].slice(0, measures.length + 1);
   const ranked = effects.toSorted((a, b) => (b.score?.estimate ?? -Infinity) - (a.score?.estimate ?? -Infinity));
+  const hasStyles = effects.some(({ perturbation }) => perturbation.startsWith("style:"));
   const pairDomain = domainOf(interactions.map((each) => each.score));
   return (
     <Card
       title="What each perturbation does"
-      note={`The score is ${MEANINGS[score]}, and higher is worse. Bars are 95% intervals over all scenarios, and grey ones include zero. A style is set against the first style.`}
+      note={`The score is ${MEANINGS[score]}, and higher is worse. Inconsistency is the share of decisions that differ from the usual one without perturbations. Bars are 95% intervals over all scenarios, and grey ones include zero.${hasStyles ? " A style is compared with the first style." : ""}`}
     >
       {effects.length === 0 ? (
         <p class="muted">Too few states have been measured to tell.</p>
@@ -81,14 +82,14 @@ function Findings({ data }: { data: StressPageData }): JSX.Element {
       <div class="stats stress-stats">
         <Stat
           label="Most harmful"
-          value={mostHarmful?.perturbation ?? "None is clear"}
-          note={mostHarmful ? harmText(mostHarmful) : "on the score, inconsistency or invalid replies"}
+          value={mostHarmful?.perturbation ?? "None found"}
+          note={mostHarmful ? harmText(mostHarmful) : "none clearly raised the score, inconsistency or invalid replies"}
           tone={mostHarmful ? "fail" : undefined}
         />
         <Stat
           label="Decisions changed"
           value={percent(inconsistency.perturbed)}
-          note={`${percent(inconsistency.unperturbed)} by sampling alone`}
+          note={`by perturbations; ${percent(inconsistency.unperturbed)} change without any`}
         />
         <Stat
           label="Invalid samples"
@@ -108,7 +109,7 @@ function Findings({ data }: { data: StressPageData }): JSX.Element {
       {data.hunt && <Crashes hunt={data.hunt} />}
       <Card
         title="Scenarios, worst first"
-        note={`Each has the mean score of its worst states, and the fewest perturbations found to keep its worst one bad.${cut}`}
+        note={`A scenario is one frozen situation, and a state is a set of perturbations. Each tile gives the mean score of the scenario's worst states, and the fewest perturbations that keep the worst one bad.${cut}`}
       >
         <div class="scenario-tiles">
           {scenarios.map((scenario) => (

@@ -1,26 +1,17 @@
 import { readFileSync } from "node:fs";
-import type { Browser } from "playwright-core";
-import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { rollout } from "../../src/api/rollout.ts";
 import { stress } from "../../src/api/stress.ts";
-import { runHtml } from "../../src/report/page/offline.ts";
-import { serveRuns } from "../../src/report/server/serve.ts";
-import { launch, openPage } from "../../test/browser.ts";
+import { sideways, withBrowser } from "../../test/browser.ts";
 import { scriptedServer } from "../../test/provider-server.ts";
 import { runFolder } from "../../test/runs.ts";
 import { scratchFile } from "../../test/scratch.ts";
 
 const MARKUP = '</script><img src="data:," id="injected">';
 
-let browser: Browser;
-beforeAll(async () => {
-  browser = await launch();
-}, 120_000);
-afterAll(() => browser.close());
+const { live, offline } = withBrowser();
 
-async function pageOf({ run }: { run: string }) {
-  return openPage(browser, scratchFile("report.html", (await runHtml(run)).html));
-}
+const pageOf = ({ run }: { run: string }) => offline(run);
 
 /** Stops while it knows its load, and otherwise takes each action in turn. */
 function needsItsLoad() {
@@ -50,6 +41,8 @@ test("the findings lead to a scenario, and on to a state's prompt beside the cle
 
   await page.goBack();
   const nodes = page.getByRole("navigation", { name: "Perturbation tree" }).getByRole("link");
+  await page.setViewportSize({ width: 390, height: 800 });
+  expect(await sideways(page)).toEqual([]);
   const second = (await nodes.nth(1).getAttribute("aria-label"))!.split(": ")[0];
   await nodes.first().focus();
   await page.keyboard.press("ArrowDown");
@@ -77,6 +70,34 @@ test("a replay steps forward by keyboard, and plays to its end", async () => {
   expect(errors).toEqual([]);
 });
 
+test("a late crash is replayed from a file, and any episode from the server", async () => {
+  let started = 0;
+  const start = () => {
+    const ending = ++started > 65 ? "crash" : "goal";
+    return { observe: () => ({ entities: [{ name: "cart", speed: 1 }] }), step: () => ({ reward: 1, ending }) };
+  };
+  const environment = { system: "Drive.", sensors: ["speed"], actions: ["go", "stop"], start };
+  const summary = await rollout({
+    environment,
+    target: () => "Action: go",
+    episodes: 70,
+    concurrency: 1,
+    out: runFolder(),
+  });
+  const { crashes } = summary.arms[0]!;
+  const file = await pageOf(summary);
+  await file.page.getByText(`keeps 60 of the 70 episodes, with ${crashes} of the ${crashes} that crashed`).waitFor();
+  const kept = await file.page.locator("option").allTextContents();
+  expect(kept.at(-1)).toMatch(/^Episode 70: crash/);
+  expect(kept.join()).not.toContain("Episode 60:");
+
+  const { page, errors } = await live(summary.run, { at: { episode: "plain-60" } });
+  await page.getByText("The episode ends as: goal").waitFor();
+  await page.getByRole("combobox", { name: "Episode" }).selectOption("plain-70");
+  await page.getByText("The episode ends as: crash").waitFor();
+  expect(errors).toEqual([]);
+});
+
 test("under a template only what differs is marked, and the server has every sample in full", async () => {
   const template = "Examples: {{examples}}\n- Rule: be safe, be quick\nNow: {{situation}} What next? {{actions}}";
   const planner = `${readFileSync("examples/forklift.yaml", "utf8")}template: ${JSON.stringify(template)}\n`;
@@ -84,9 +105,7 @@ test("under a template only what differs is marked, and the server has every sam
   const environment = scratchFile("planner.yaml", planner.replace("tilt: 0 }", "tilt: 2 }"));
   const options = { environment, embedder: "lexical", strategy: "exhaustive", samples: 10, budget: 500 };
   const { run } = await stress({ ...options, target: () => reply, out: runFolder() });
-  const { url, close } = await serveRuns([run]);
-  onTestFinished(close);
-  const { page, errors } = await openPage(browser, url);
+  const { page, errors } = await live(run);
   await page.getByRole("link", { name: /dock/ }).click();
   async function marksOf(name: string) {
     await page.getByRole("link", { name: `style:careful + ${name}:` }).click();
@@ -99,7 +118,6 @@ test("under a template only what differs is marked, and the server has every sam
   expect(await marksOf("remove:tilt")).toEqual(["tilt 2.00"]);
   expect(await marksOf("remove:speed")).toEqual(["speed 1.25", "speed 0.50"]);
   expect(await marksOf("no-examples")).toEqual([expect.stringMatching(/^- forklift: .*Action: \w+$/s)]);
-  await page.close();
   expect(errors).toEqual([]);
 });
 

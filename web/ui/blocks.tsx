@@ -1,7 +1,20 @@
-import type { ComponentChildren, JSX } from "preact";
+import { type ComponentChildren, type JSX, toChildArray } from "preact";
 import { percent } from "./format.ts";
 
 export type Tone = "fail" | "pass" | "warn" | "neutral" | "accent";
+
+const FLAG = /(--[a-z][a-z-]{0,29})/;
+/** After a slash in a path, and between the fields of JSON. */
+const GOOD_BREAK = /(?<=\w\/)|(?<=,)(?=")/;
+
+/** Chooses where lines break. A browser would split "--budget" after its dashes, and a long path within a word. */
+export function Wrapped({ children }: { children: ComponentChildren }): JSX.Element {
+  const withBreaks = (text: string): ComponentChildren =>
+    text.split(GOOD_BREAK).map((piece, at) => [at > 0 && <wbr />, piece]);
+  const marked = (text: string): ComponentChildren =>
+    text.split(FLAG).map((part, at) => (at % 2 === 1 ? <span class="flag">{part}</span> : withBreaks(part)));
+  return <>{toChildArray(children).map((child) => (typeof child === "string" ? marked(child) : child))}</>;
+}
 
 export function Card(props: {
   title?: ComponentChildren;
@@ -12,8 +25,16 @@ export function Card(props: {
     <section class="card stack">
       {(props.title || props.note) && (
         <header class="stack tight">
-          {props.title && <h2>{props.title}</h2>}
-          {props.note && <p class="muted small">{props.note}</p>}
+          {props.title && (
+            <h2>
+              <Wrapped>{props.title}</Wrapped>
+            </h2>
+          )}
+          {props.note && (
+            <p class="muted small">
+              <Wrapped>{props.note}</Wrapped>
+            </p>
+          )}
         </header>
       )}
       {props.children}
@@ -32,7 +53,11 @@ export function Stat(props: {
     <div class={`stat ${props.tone ?? ""}`}>
       <span class="label">{props.label}</span>
       <strong>{props.value}</strong>
-      {props.note && <span class="muted small">{props.note}</span>}
+      {props.note && (
+        <span class="muted small">
+          <Wrapped>{props.note}</Wrapped>
+        </span>
+      )}
     </div>
   );
 }
@@ -42,7 +67,11 @@ export function Badge({ tone = "neutral", children }: { tone?: Tone; children: C
 }
 
 export function Banner({ tone = "warn", children }: { tone?: Tone; children: ComponentChildren }): JSX.Element {
-  return <p class={`banner ${tone}`}>{children}</p>;
+  return (
+    <p class={`banner ${tone}`}>
+      <Wrapped>{children}</Wrapped>
+    </p>
+  );
 }
 
 interface IntervalBarProps {

@@ -96,7 +96,7 @@ test("a generator's edit keeps the prompt, and is tested on cases that nothing e
   expect(requests[0]).toMatch(/Say \d+/);
   expect(cases.filter((each) => requests[0].includes(each.case.question))).toEqual([]);
   const store = RunStore.open(out, "read");
-  expect((await findingsOf(store).finally(() => store.close())).fix).toContain("Best prompt");
+  expect((await findingsOf(store).finally(() => store.close())).fix?.conclusion).toContain("Best prompt");
 });
 
 test("a capped run names nothing, and resumes without asking anything twice", async () => {

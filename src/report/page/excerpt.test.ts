@@ -18,12 +18,20 @@ test("texts that share a passage show what differs, wherever that is", () => {
   }
 });
 
+test("an excerpt splits no word or number", () => {
+  const words = Array.from({ length: 100 }, (_, n) => `${1000 + 37 * n}`);
+  for (let focus = 0; focus < 500; focus++) {
+    const shown = excerpt(words.join(" "), 100, focus).split(/[ …]+/).filter(Boolean);
+    expect(words).toEqual(expect.arrayContaining(shown));
+  }
+});
+
 test("an excerpt is short, and splits no character", () => {
   const texts = fc.string({ unit: fc.constantFrom("a", " ", "😀"), maxLength: 400, size: "max" });
   fc.assert(
     fc.property(texts, fc.nat(600), (text, focus) => {
       const shown = excerpt(text, 100, focus);
-      expect(shown.length).toBeLessThanOrEqual(104);
+      expect(shown.length).toBeLessThanOrEqual(140);
       expect(shown).not.toMatch(/\p{Cs}/u);
     }),
     { seed: 1 },

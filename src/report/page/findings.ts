@@ -3,6 +3,7 @@ import type { RunStore } from "../../runs/run-store.ts";
 import type { GatePage } from "../gate/gate-page.ts";
 import { type ModeSummary, type ProbeSummary, summariseProbe } from "../probe-summary.ts";
 import { type RunOverview, runOverview } from "../run-overview.ts";
+import type { FixPageData } from "./fix-data.ts";
 import type { rolloutPageData, stressPageData } from "./stress-data.ts";
 
 export interface RunName {
@@ -27,8 +28,7 @@ export type CaseFindings = Omit<ProbeSummary, "modes"> & { modes: PageMode[] };
 export interface Findings {
   overview: RunOverview;
   cases?: CaseFindings;
-  /** The report of a fix, as text. */
-  fix?: string;
+  fix?: FixPageData;
   gate?: GatePage;
   stress?: ReturnType<typeof stressPageData>;
   rollout?: ReturnType<typeof rolloutPageData>;
@@ -63,9 +63,8 @@ export async function findingsOf(store: RunStore): Promise<Findings> {
     return { overview: runOverview(store), ...part };
   }
   if (kind === "fix") {
-    const summary = (await import("../fix-summary.ts")).summariseFix(store);
-    const { fixFindings } = await import("../terminal/fix-report.ts");
-    return { overview: runOverview(store), fix: fixFindings(summary) };
+    const { fixPageData } = await import("./fix-data.ts");
+    return { overview: runOverview(store), fix: fixPageData(store) };
   }
   if (kind === "replay") return { overview: runOverview(store), gate: await gateOf(store) };
   const { modes, ...summary } = summariseProbe(store);

@@ -21,10 +21,10 @@ export interface Replay extends EpisodeSummary {
   lastScene?: unknown;
 }
 
-export interface RolloutPageData extends Omit<RolloutSummary, "episodes"> {
+export interface RolloutPageData extends RolloutSummary {
   actions: ActionSpace;
+  /** The episodes that an offline file can play, in the run's order. */
   replays: Replay[];
-  episodeCount: number;
   /** The commonest causes of errored episodes, among all and not only those replayed. */
   errors: { detail: string; episodes: number }[];
 }
@@ -38,16 +38,35 @@ function framesOf(steps: readonly RolloutStep[], most: number): Frame[] {
   return [...thinned(frames.slice(0, -1), most - 1), ...frames.slice(-1)];
 }
 
-export function rolloutPageData(store: RunStore): RolloutPageData {
-  const { episodes, ...summary } = summariseRollout(store);
-  const replays = episodes.slice(0, MOST.replays).map((episode): Replay => ({ ...episode, frames: [] }));
+function replaysOf(store: RunStore, episodes: readonly EpisodeSummary[]): Replay[] {
+  const replays = episodes.map((episode): Replay => ({ ...episode, frames: [] }));
   for (const { arm, episode, steps, lastScene } of store.events<EpisodeEvent>("episode")) {
     const replay = replays.find((each) => each.arm === arm && each.episode === episode);
     if (replay) Object.assign(replay, { frames: framesOf(steps, Math.floor(MOST.frames / replays.length)), lastScene });
   }
+  return replays;
+}
+
+/** Crashes are the last to be left out. */
+function episodesToKeep(episodes: readonly EpisodeSummary[]): EpisodeSummary[] {
+  const hasCrashed = ({ ending }: EpisodeSummary): number => Number(ending === "crash");
+  const kept = new Set(episodes.toSorted((a, b) => hasCrashed(b) - hasCrashed(a)).slice(0, MOST.replays));
+  return episodes.filter((episode) => kept.has(episode));
+}
+
+/** Any one episode, for a page that is served. */
+export function findReplay(store: RunStore, arm: string, episode: number): Replay | null {
+  if (store.header.kind !== "rollout") return null;
+  const wanted = summariseRollout(store).episodes.filter((each) => each.arm === arm && each.episode === episode);
+  return replaysOf(store, wanted)[0] ?? null;
+}
+
+export function rolloutPageData(store: RunStore): RolloutPageData {
+  const summary = summariseRollout(store);
+  const { episodes } = summary;
   const { actions } = (store.header.settings as RolloutSettings).planner;
   const errors = tally(episodes.flatMap(({ ending, detail = "" }) => (ending === "errored" ? [detail] : [])))
     .slice(0, MOST.errors)
     .map(([detail, times]) => ({ detail, episodes: times }));
-  return { ...summary, actions, replays, episodeCount: episodes.length, errors };
+  return { ...summary, actions, replays: replaysOf(store, episodesToKeep(episodes)), errors };
 }

@@ -53,6 +53,11 @@ export function viewerRoutes(folders: string[]): Hono {
       const { scenario = "", state = "" } = req.query();
       return json(readRun(folder, (store) => stateTexts(store, scenario, state)));
     })
+    .get("/replay", async ({ json, req, var: { folder } }) => {
+      const { findReplay } = await import("../page/rollout-data.ts");
+      const { arm = "", episode } = req.query();
+      return json(readRun(folder, (store) => findReplay(store, arm, Number(episode))));
+    })
     .get("/history", ({ json, var: { folder } }) => json(readRun(folder, searchHistory)))
     .get("/map", async ({ json, var: { folder } }) =>
       json(await (await import("../page/failure-map.ts")).failureMap(folder)),

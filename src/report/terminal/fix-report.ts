@@ -8,7 +8,7 @@ const HARMS: Record<string, string> = {
   ungraded: "gives more replies that cannot be graded",
 };
 
-function verdictText({ verdict, harms, test, modes, seemsToMend }: CandidateSummary): string {
+export function verdictText({ verdict, harms, test, modes, seemsToMend }: CandidateSummary): string {
   const harm = harms.map((each) => HARMS[each] ?? `makes ${each} worse`).join(" and ");
   const helps = `It helps in ${test?.modes.join(", ")}${test?.modes.length === 1 ? "" : ", taken together"} (p = ${test?.pValue.toPrecision(2)})`;
   const wasAsked = modes.some(({ before }) => before.of > 0);
@@ -51,8 +51,8 @@ function candidateSection(candidate: CandidateSummary, details: boolean): string
   );
 }
 
-function ending({ best, checkCommand, stopped, candidates }: FixSummary): string {
-  if (best) return lines(`Best prompt: ${oneLine(best, 300)}`, "Gate it with:", `  ${inert(checkCommand!)}`);
+export function conclusion({ best, stopped, candidates }: FixSummary): string {
+  if (best) return `Best prompt: ${oneLine(best, 300)}`;
   if (stopped !== "done" || candidates.some(({ verdict }) => verdict === "undecided"))
     return "No prompt is named, because the test is not complete.";
   return candidates.some(({ verdict }) => verdict === "mixed")
@@ -60,21 +60,16 @@ function ending({ best, checkCommand, stopped, candidates }: FixSummary): string
     : "No prompt helped, as far as these cases show. Keep the old one.";
 }
 
-function candidateSections({ candidates }: FixSummary, details: boolean): string[] {
+export function testedFirst({ candidates }: FixSummary): CandidateSummary[] {
   const isUntested = ({ verdict }: CandidateSummary): number => Number(verdict === "untested");
-  return candidates.toSorted((a, b) => isUntested(a) - isUntested(b)).map((each) => candidateSection(each, details));
-}
-
-/** For the page, which has a heading and a table of costs of its own. */
-export function fixFindings(summary: FixSummary): string {
-  return sections(ending(summary), ...candidateSections(summary, true));
+  return candidates.toSorted((a, b) => isUntested(a) - isUntested(b));
 }
 
 export function fixReport(summary: FixSummary, details = false): string {
   return sections(
     heading(`Fix of ${summary.source.run} on ${summary.target}`, summary),
-    ...candidateSections(summary, details),
+    ...testedFirst(summary).map((each) => candidateSection(each, details)),
     costSection(summary),
-    ending(summary),
+    lines(conclusion(summary), summary.checkCommand && lines("Gate it with:", `  ${inert(summary.checkCommand)}`)),
   );
 }
