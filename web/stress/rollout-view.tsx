@@ -123,7 +123,7 @@ function Replays({ data, run }: { data: RolloutPageData; run: RunSource }): JSX.
     <Card
       title="Replay"
       note={
-        offered.length < data.episodes.length && (
+        offered.length < data.episodeCount && (
           <>
             To stay small, this file keeps {keptText(data)}. <code>weakspot view</code> plays them all.
           </>
@@ -152,8 +152,8 @@ function Replays({ data, run }: { data: RolloutPageData; run: RunSource }): JSX.
 }
 
 function Actions({ data }: { data: RolloutPageData }): JSX.Element {
-  const { arms, actions, replays, episodes } = data;
-  const source = replays.length < episodes.length ? `They come from ${keptText(data)}. ` : "";
+  const { arms, actions, replays, episodeCount } = data;
+  const source = replays.length < episodeCount ? `They come from ${keptText(data)}. ` : "";
   const replayed = (arm: Arm) => replays.flatMap((each) => (each.arm === arm ? each.frames : []));
   return (
     <Card

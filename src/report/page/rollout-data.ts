@@ -25,6 +25,7 @@ export interface RolloutPageData extends RolloutSummary {
   actions: ActionSpace;
   /** The episodes that an offline file can play, in the run's order. */
   replays: Replay[];
+  episodeCount: number;
   /** The commonest causes of errored episodes, among all and not only those replayed. */
   errors: { detail: string; episodes: number }[];
 }
@@ -68,5 +69,11 @@ export function rolloutPageData(store: RunStore): RolloutPageData {
   const errors = tally(episodes.flatMap(({ ending, detail = "" }) => (ending === "errored" ? [detail] : [])))
     .slice(0, MOST.errors)
     .map(([detail, times]) => ({ detail, episodes: times }));
-  return { ...summary, actions, replays: replaysOf(store, episodesToKeep(episodes)), errors };
+  return {
+    ...summary,
+    actions,
+    replays: replaysOf(store, episodesToKeep(episodes)),
+    episodeCount: episodes.length,
+    errors,
+  };
 }
