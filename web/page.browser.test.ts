@@ -1,7 +1,9 @@
-import { renameSync, rmSync } from "node:fs";
+import { mkdtempSync, renameSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import type { Page } from "playwright-core";
 import { split } from "shlex";
-import { expect, onTestFinished, test } from "vitest";
+import { beforeAll, expect, onTestFinished, test } from "vitest";
 import { check } from "../src/api/check.ts";
 import { fix } from "../src/api/fix.ts";
 import { probe } from "../src/api/probe.ts";
@@ -17,7 +19,13 @@ const MARKUP = `</script><!--<script>document.title="ran"</script><img src="miss
 
 const { opened, live, offline } = withBrowser();
 
-const plantedRun = () => probe({ target: "planted", embedder: "lexical", budget: 200, out: runFolder() });
+/** No test writes to this run, so they share it. */
+let planted: Awaited<ReturnType<typeof probe>>;
+beforeAll(async () => {
+  const out = mkdtempSync(join(tmpdir(), "weakspot-"));
+  planted = await probe({ target: "planted", embedder: "lexical", budget: 200, out });
+  return () => rmSync(out, { recursive: true, force: true });
+}, 120_000);
 
 async function tabTo(page: Page, selector: string) {
   const wanted = page.locator(selector).first();
@@ -32,7 +40,7 @@ async function tabTo(page: Page, selector: string) {
 const heading = (page: Page, name: string) => page.getByRole("heading", { name }).first().waitFor();
 
 test("the keyboard goes from the overview to a mode to a case, whose command asks it again", async () => {
-  const { run, modes } = await plantedRun();
+  const { run, modes } = planted;
   const { page, errors } = await live(run);
   await heading(page, "Confirmed modes");
   expect(await page.locator(".banner").first().innerText()).toContain("Synthetic");
@@ -78,7 +86,7 @@ test("a review is stored, and the figures follow it", async () => {
 });
 
 test("every view of the offline file works with no network request, and fits a narrow screen", async () => {
-  const { run, counts } = await plantedRun();
+  const { run, counts } = planted;
   const { page, url, requests, errors } = await offline(run);
   await page.setViewportSize({ width: 390, height: 800 });
   for (const [tab, shown] of Object.entries({
@@ -128,7 +136,7 @@ test("the page follows a run that is being written", async () => {
 });
 
 test("several runs open on their comparison, and a gate shows its verdicts", async () => {
-  const { run } = await plantedRun();
+  const { run } = planted;
   const gate = await check({ files: [run], target: "planted", out: runFolder() });
   const { page, errors } = await live([run, gate.run]);
   await heading(page, "Comparison");
@@ -163,7 +171,7 @@ test("a long reply shows its answer, and rows with one passage show their questi
 });
 
 test("the search's error rate leaves confirmation out, and a control is not called a member", async () => {
-  const { run, byPhase, modes } = await plantedRun();
+  const { run, byPhase, modes } = planted;
   const { page } = await live(run);
   const [failed, passed] = (["failed", "passed"] as const).map((key) => byPhase.seed![key] + byPhase.search![key]);
   expect(byPhase.confirm!.failed).toBeGreaterThan(0);
