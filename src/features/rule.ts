@@ -42,7 +42,7 @@ function featureOf({ feature: id, terms, around }: Condition, nearness?: Nearnes
 }
 
 /** Values are compared as text, so that a rule found in JSON also fits the same rows saved as CSV. */
-export function valueTest({
+function valueTest({
   min = -Infinity,
   max = Infinity,
   oneOf,

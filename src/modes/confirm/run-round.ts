@@ -7,7 +7,7 @@ import { nextWave } from "./next-wave.ts";
 import { type ConfirmPlan, type Entry, entriesOf } from "./round.ts";
 import type { OutcomeOf } from "./verdicts.ts";
 
-const OUT_OF_BUDGET = "The confirmation budget did not reach it. Raise --confirm-budget.";
+export const OUT_OF_BUDGET = "The confirmation budget did not reach it. Raise --confirm-budget.";
 
 /** The arms take turns, so that a provider's bad minute cannot fall on one of them. */
 function inTurns(entries: readonly Entry[]): Entry[] {

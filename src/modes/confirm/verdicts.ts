@@ -104,7 +104,7 @@ export function testOf(mode: string, round: Round, outcomeOf: OutcomeOf): TestRe
 }
 
 /** The verdicts of one round, which is the run's `place`th, counted from 0. */
-export function roundVerdicts(round: Round, place: number, outcomeOf: OutcomeOf): Map<string, Partial<Mode>> {
+function roundVerdicts(round: Round, place: number, outcomeOf: OutcomeOf): Map<string, Partial<Mode>> {
   const results = round.tests.map(({ mode }) => testOf(mode, round, outcomeOf));
   // Each look between waves was a chance to stop on a lucky result.
   const pValues = results.map(({ pValue = 1 }) =>

@@ -26,12 +26,13 @@ export function runLabel({ runs }: Comparison, index: number): string {
 }
 
 export function evidenceText({ from, rate: { failed, of }, matched, threshold }: ModeEvidence): string {
-  if (from === "unselected cases" && of === 0) return "not confirmed here, and no unselected case bears on it";
+  if (from === "unselected cases" && of === 0)
+    return "not confirmed here, and none of the cases drawn at random lies in it";
   const cases = {
     confirmation: "fresh cases",
     "matching mode": "fresh cases",
     gate: "gate cases",
-    "unselected cases": from,
+    "unselected cases": "cases drawn at random",
   };
   const limit = threshold === undefined ? "" : `, against a threshold of ${Number((100 * threshold).toFixed(1))}%`;
   return `${failed} of ${of} ${cases[from]} failed${limit}${matched === undefined ? "" : `, as "${matched}"`}`;

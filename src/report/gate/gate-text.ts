@@ -27,9 +27,10 @@ export function regressionDetail(regression: Regression): string {
 
 /** What the ordinary cases cost, and what kept them few. */
 export function regressionNotes({ asked, whyNoBaseline }: Regression): string[] {
-  const ofBaseline = asked.baseline > 0 ? `, and the run's own system (baseline) ${count(asked.baseline)}` : "";
+  const ofBaseline =
+    asked.baseline > 0 ? ` It also asked the run's own system, the baseline, ${count(asked.baseline, "case")}.` : "";
   return [
-    `This asked the target ${count(asked.target, "case")}${ofBaseline}. --ordinary-cases sets how many, and 0 turns it off.`,
+    `This asked the target ${count(asked.target, "case")}.${ofBaseline} --ordinary-cases sets how many, and 0 turns it off.`,
     ...(whyNoBaseline
       ? [`Only the run's stored results were paired. Its own system is out of reach: ${whyNoBaseline}.`]
       : []),

@@ -8,6 +8,7 @@ import { slicesOf } from "../../features/slices.ts";
 import { isDecided, isFailure } from "../../grading/graded-case.ts";
 import { FEWEST_PAIRS, pairedRound } from "../../modes/confirm/paired-round.ts";
 import { type ConfirmPlan, entriesOf } from "../../modes/confirm/round.ts";
+import { OUT_OF_BUDGET } from "../../modes/confirm/run-round.ts";
 import { withVerdicts } from "../../modes/confirm/verdicts.ts";
 import { ChangeResults } from "../../modes/discover/change-arms.ts";
 import { changeCandidates, changeMode } from "../../modes/discover/change-candidates.ts";
@@ -178,7 +179,7 @@ class ChangeProbe {
       const whyUntested =
         order.rows.length < Math.min(budget, FEWEST_PAIRS)
           ? `It needs ${FEWEST_PAIRS} unseen rows that the change fits, and has ${order.rows.length}. Add rows to the dataset.`
-          : "The confirmation budget did not reach it. Raise --confirm-budget.";
+          : OUT_OF_BUDGET;
       return {
         ...changeMode(order.mode, candidate),
         share: fitting(rows, candidate.changes, candidate.within).length / rows.length,
