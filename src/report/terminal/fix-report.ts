@@ -18,7 +18,7 @@ export function verdictText({ verdict, harms, test, modes, seemsToMend }: Candid
     worse: `It was not shown to help, and it ${harm}.`,
     "no-difference": "It was not shown to help.",
     undecided: 'Over a tenth of its cases errored. Ask them again with "weakspot resume RUN --retry-errors".',
-    untested: `It was not tested.${wasAsked ? " These figures are from the cases of the choice, and prove nothing." : ""}${harm && ` There it ${harm}.`}`,
+    untested: `It was not tested.${wasAsked ? " These figures are from the cases that chose among the prompts, and prove nothing." : ""}${harm && ` There it ${harm}.`}`,
   }[verdict];
 }
 
