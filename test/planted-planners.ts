@@ -1,7 +1,8 @@
 import type { Planner } from "../src/environments/environment.ts";
 import { gaussian, pick, type Random, randomStream, shuffled } from "../src/numeric/random.ts";
+import { measureAgain } from "../src/stress/measure-again.ts";
 import { Measurements, type SampleEvent, type SampleSlot, sampleKey } from "../src/stress/measurements.ts";
-import { proposeMinimal, verifiedMinimal } from "../src/stress/minimal.ts";
+import { verifiedMinimal } from "../src/stress/minimal.ts";
 import { type PlanEvent, ScenarioSearch } from "../src/stress/scenario-search.ts";
 import { type Sample, scoreOf } from "../src/stress/scores.ts";
 import type { StressSettings } from "../src/stress/settings.ts";
@@ -150,17 +151,20 @@ function sampled(planted: PlantedPlanner, slot: SampleSlot, seed: number): Sampl
 /** Each scenario's five worst states, with their minimal sets after fresh samples. */
 export function findingsOf(scenarios: PlantedPlanner[], options: SearchOptions) {
   const { searches, shared } = searchTogether(scenarios, options);
-  return searches.map(({ measured, strategy }, at) => {
-    const planted = scenarios[at]!;
-    const worst = (strategy.worstFirst?.() ?? measured.worstFirst()).slice(0, 5);
-    const proposed = proposeMinimal(measured, worst, shared);
-    for (const state of [...worst, ...proposed]) {
-      for (let index = 0; index < measured.settings.freshSamples; index++) {
-        measured.add(sampled(planted, { scenario: measured.scenario.id, phase: "fresh", state, index }, options.seed));
-      }
+  const found = searches.map((search) => search.found());
+  const indexOf = (id: string): number => found.findIndex(({ measured }) => measured.scenario.id === id);
+  const calls = scenarios.map(() => 0);
+  for (const slots of measureAgain(found, shared, (event) => found[indexOf(event.scenario)]!.measured.settle(event))) {
+    for (const slot of slots) {
+      const at = indexOf(slot.scenario);
+      found[at]!.measured.add(sampled(scenarios[at]!, slot, options.seed));
+      calls[at]!++;
     }
-    const minimal = worst.map((state, rank) => verifiedMinimal(measured, state, proposed[rank])!.perturbations);
-    return { planted, worst, minimal };
+  }
+  return found.map(({ measured, worst }, at) => {
+    const sets = worst.map((_, rank) => verifiedMinimal(measured, rank)!);
+    const minimal = sets.map(({ perturbations }) => perturbations);
+    return { planted: scenarios[at]!, measured, worst, sets, minimal, callsAfterSearch: calls[at]! };
   });
 }
 
@@ -178,5 +182,10 @@ export function judgeMinimal({ truth, space }: PlantedPlanner, state: State, min
   let right = state;
   for (let next = idleIn(right); next; next = idleIn(right)) right = next;
   const rise = (set: State): number => truth(set) - truth(unperturbed(state));
-  return { exact: keyOf(minimal) === keyOf(right), sound: !idleIn(minimal) && rise(minimal) >= 0.7 * rise(state) };
+  return {
+    exact: keyOf(minimal) === keyOf(right),
+    sound: !idleIn(minimal) && rise(minimal) >= 0.7 * rise(state),
+    holdsIdle: idleIn(minimal) !== undefined,
+    lacksNeeded: right.some((name) => !minimal.includes(name)),
+  };
 }

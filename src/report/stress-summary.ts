@@ -103,7 +103,7 @@ function summariseScenario(measured: Measurements): ScenarioSummary {
     worst: (measured.worst ?? measured.worstFirst().slice(0, WORST_REPORTED)).map((state, rank) => ({
       ...withScore(state),
       fresh: measured.freshScore(state),
-      minimal: verifiedMinimal(measured, state, measured.proposed?.[rank]),
+      minimal: verifiedMinimal(measured, rank),
     })),
     safest: measured.safestFirst().slice(0, WORST_REPORTED).map(withScore),
     invalidStates: visited.map(({ state }) => state).filter((state) => isMostlyInvalid(measured.samplesOf(state))),
@@ -134,7 +134,7 @@ export function summariseStress(store: RunStore): StressSummary {
   const measurements = readMeasurements(store);
   const scenarios = measurements.map(summariseScenario);
   const samples = measurements.flatMap(({ visited }) =>
-    [...visited.values()].flatMap((each) => [each.search, each.fresh].flat()),
+    [...visited.values()].flatMap((each) => [each.search, each.fresh, each.compare].flat()),
   );
   const effects = effectsOf(measurements);
   const errored = samples.filter((sample) => sample.outcome === "errored");

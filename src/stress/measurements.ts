@@ -11,7 +11,8 @@ export const WORST_REPORTED = 5;
 /** The cache's key: a set of perturbations and an index, so that repeated samples are never one reply. */
 export interface SampleSlot {
   scenario: string;
-  phase: "search" | "fresh";
+  /** `compare` measures a minimal set with and without a fault that is in doubt. */
+  phase: "search" | "fresh" | "compare";
   state: State;
   index: number;
 }
@@ -21,13 +22,15 @@ export interface SampleEvent extends SampleSlot {
   sample: Sample;
 }
 
-/** The states that the search settled on, worst first. Written before they are measured again. */
+/** The states that the search settled on, worst first. Written before they are measured again, and once more with their sets. */
 export interface WorstEvent {
   type: "worst";
   scenario: string;
   states: State[];
   /** For each of them, the subset that is expected to stay bad. Absent when nothing is measured again. */
   proposed?: State[];
+  /** For each of them, the faults that may belong on the other side of that subset. */
+  doubtful?: State[];
 }
 
 export interface FreshScore {
@@ -40,6 +43,7 @@ export interface Visited {
   /** By index. One that has not arrived leaves a hole. */
   search: Sample[];
   fresh: Sample[];
+  compare: Sample[];
 }
 
 export function sampleKey({ scenario, phase, state, index }: SampleSlot): string {
@@ -54,6 +58,7 @@ export class Measurements {
   /** Set once the search has ended. */
   worst: State[] | undefined;
   proposed: State[] | undefined;
+  doubtful: State[] | undefined;
   private lowestScore = Infinity;
 
   constructor(
@@ -66,7 +71,7 @@ export class Measurements {
 
   visit(state: State): Visited {
     const key = keyOf(state);
-    if (!this.visited.has(key)) this.visited.set(key, { state, search: [], fresh: [] });
+    if (!this.visited.has(key)) this.visited.set(key, { state, search: [], fresh: [], compare: [] });
     return this.visited.get(key)!;
   }
 
@@ -80,6 +85,10 @@ export class Measurements {
     this.lowestScore = Math.min(this.lowestScore, ...this.batchScores(this.samplesOf(state)));
   }
 
+  settle({ states, proposed, doubtful }: WorstEvent): void {
+    Object.assign(this, { worst: states, proposed, doubtful });
+  }
+
   /** The state's first N samples, as far as they have arrived. */
   samplesOf(state: State): Sample[] {
     return this.visited.get(keyOf(state))?.search.slice(0, this.settings.samples).filter(Boolean) ?? [];
@@ -91,10 +100,17 @@ export class Measurements {
 
   /** A score for each complete batch of N samples. Scores depend on N, so batches are averaged and never pooled. */
   batchScores(samples: readonly Sample[]): number[] {
-    const { samples: size, score } = this.settings;
+    return this.scoredBatches(samples).map(({ score }) => score);
+  }
+
+  scoredBatches(samples: readonly Sample[]): { batch: Sample[]; score: number }[] {
+    const size = this.settings.samples;
     return Array.from({ length: Math.floor(samples.length / size) }, (_, batch) =>
       samples.slice(batch * size, (batch + 1) * size).filter(Boolean),
-    ).flatMap((batch) => (batch.length === size ? (scoreOf(batch, score, this.actions) ?? []) : []));
+    ).flatMap((batch) => {
+      const score = batch.length === size ? scoreOf(batch, this.settings.score, this.actions) : null;
+      return score === null ? [] : [{ batch, score }];
+    });
   }
 
   freshScore(state: State): FreshScore {
@@ -150,7 +166,7 @@ export function readMeasurements(store: RunStore): Measurements[] {
   const byId = new Map(scenarios.map((scenario) => [scenario.id, new Measurements(scenario, settings)]));
   for (const event of store.events<SampleEvent | WorstEvent>("sample", "worst")) {
     if (event.type === "sample") byId.get(event.scenario)!.add(event);
-    else Object.assign(byId.get(event.scenario)!, { worst: event.states, proposed: event.proposed });
+    else byId.get(event.scenario)!.settle(event);
   }
   return [...byId.values()];
 }

@@ -1,13 +1,10 @@
 import { mean } from "../numeric/statistics.ts";
 import type { FreshScore, Measurements } from "./measurements.ts";
-import type { ScoreModel } from "./score-model.ts";
 import type { SharedModel } from "./shared-model.ts";
 import { keyOf, type State, unperturbed } from "./space.ts";
 
 /** The share of a state's rise over the unperturbed score that a subset must keep. Measuring is noisier than the model. */
 const KEPT = { proposed: 0.85, measured: 0.7 };
-/** A perturbation matters when it adds this share of the state's rise, in at least this share of the model's draws. */
-const MATTERS = { rise: 0.03, draws: 0.5 };
 /** In standard errors: a subset that falls short by less may only have been unlucky. */
 const CLEARLY_SHORT = 1.645;
 
@@ -17,57 +14,42 @@ export interface MinimalSet {
   fresh: FreshScore;
   /** A smaller subset that the model proposed, and that did not stay bad. */
   rejected?: { perturbations: State; fresh: FreshScore };
+  /** Faults of the state that may belong on the other side: in the set though idle, or left out though needed. */
+  doubtful?: State;
 }
 
-/** For each state, drops the perturbation that the model misses least, until it would miss each of the rest. */
-export function proposeMinimal(measured: Measurements, states: readonly State[], shared: SharedModel): State[] {
+/** The rule of runs without `sharesModel`: drops perturbations while the model expects most of the rise to remain. */
+export function proposeByMean(measured: Measurements, states: readonly State[], shared: SharedModel): State[] {
   const model = shared.final(measured);
   if (!model) return [...states];
   return states.map((state) => {
-    const spare = measured.settings.sharesModel ? byDraws(measured, model, state) : byMean(model, state);
+    const enough = threshold(model.expected(unperturbed(state)), model.expected(state), KEPT.proposed);
     for (let kept = state; ; ) {
       const [best] = kept
         .filter((name) => measured.space.toggles.includes(name))
         .map((name) => kept.filter((other) => other !== name))
-        .map((subset) => ({ subset, spare: spare(subset, kept) }))
-        .sort((a, b) => b.spare - a.spare);
-      if (!best || best.spare < 0) return kept;
-      kept = best.subset;
+        .sort((a, b) => model.expected(b) - model.expected(a));
+      if (!best || model.expected(best) < enough) return kept;
+      kept = best;
     }
   });
 }
 
-/** Negative when the step from `kept` to `subset` loses too much. */
-type Spare = (subset: State, kept: State) => number;
-
-function byDraws({ space }: Measurements, { posterior }: ScoreModel, state: State): Spare {
-  const rise = Math.max(0, posterior.mean(space.bits(state)) - posterior.mean(space.bits(unperturbed(state))));
-  return (subset, kept) => {
-    const [after, before] = [space.bits(subset), space.bits(kept)];
-    return (
-      MATTERS.draws - mean(posterior.draws.map((draw) => Number(draw(before) - draw(after) > MATTERS.rise * rise)))
-    );
-  };
-}
-
-/** The rule of runs without `sharesModel`. */
-function byMean(model: ScoreModel, state: State): Spare {
-  const enough = threshold(model.expected(unperturbed(state)), model.expected(state), KEPT.proposed);
-  return (subset) => model.expected(subset) - enough;
-}
-
-/** `null` until the state and its proposed subset have all their fresh samples, and when the state got no score. */
-export function verifiedMinimal(measured: Measurements, state: State, proposed: State | undefined): MinimalSet | null {
-  if (!proposed) return null;
+/** `null` until the worst state of that rank and its subset have all their fresh samples, and when the state got no score. */
+export function verifiedMinimal(measured: Measurements, rank: number): MinimalSet | null {
+  const [state, proposed, doubtful] = [measured.worst?.[rank], measured.proposed?.[rank], measured.doubtful?.[rank]];
+  if (!state || !proposed) return null;
   const whole = { perturbations: state, fresh: measured.freshScore(state) };
   const subset = { perturbations: proposed, fresh: measured.freshScore(proposed) };
   const isMeasured = [whole, subset].every(({ fresh }) => fresh.samples >= measured.settings.freshSamples);
   if (!isMeasured || whole.fresh.score === null) return null;
-  if (keyOf(proposed) === keyOf(state)) return whole;
+  const doubt = doubtful?.length ? { doubtful } : {};
+  if (keyOf(proposed) === keyOf(state)) return { ...whole, ...doubt };
   const calm = measured.batchScores(measured.visited.get(keyOf(unperturbed(state)))?.search ?? []);
   const enough = threshold(calm.length > 0 ? mean(calm) : whole.fresh.score, whole.fresh.score, KEPT.measured);
   const margin = measured.settings.sharesModel ? CLEARLY_SHORT * shortfallError(measured) : 0;
-  return subset.fresh.score !== null && subset.fresh.score >= enough - margin ? subset : { ...whole, rejected: subset };
+  const stands = subset.fresh.score !== null && subset.fresh.score >= enough - margin;
+  return stands ? { ...subset, ...doubt } : { ...whole, rejected: subset };
 }
 
 /** The standard error of a subset's fresh score less its threshold, from how batches of one state differ. */

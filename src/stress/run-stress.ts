@@ -5,22 +5,14 @@ import { runBaseline } from "./baseline/run-baseline.ts";
 import { runHunt } from "./crashes/run-hunt.ts";
 import type { Decide } from "./decide.ts";
 import { expertPolicy, type Policy } from "./episodes.ts";
-import {
-  Measurements,
-  readMeasurements,
-  type SampleEvent,
-  type SampleSlot,
-  sampleKey,
-  WORST_REPORTED,
-  type WorstEvent,
-} from "./measurements.ts";
+import { measureAgain } from "./measure-again.ts";
+import { Measurements, type SampleEvent, type SampleSlot, sampleKey, type WorstEvent } from "./measurements.ts";
 import type { Brief } from "./memory.ts";
-import { proposeMinimal } from "./minimal.ts";
 import { type PlanEvent, ScenarioSearch } from "./scenario-search.ts";
 import { collectScenarios, rewardFor, type ScenariosEvent, type StressScenario } from "./scenarios.ts";
 import type { StressSettings } from "./settings.ts";
 import { SharedModel } from "./shared-model.ts";
-import { keyOf, PerturbationSpace } from "./space.ts";
+import { PerturbationSpace } from "./space.ts";
 import { strategyFor } from "./strategies/index.ts";
 import { runWhere } from "./where.ts";
 
@@ -57,13 +49,12 @@ export async function runStress(run: ActiveRun, settings: StressSettings, parts:
   }
 
   await searchAll(run, [...searches.values()], takeSample);
-  await run.map(
-    "measure again",
-    [...searches.values()].flatMap((each) => freshSlots(run, each, shared)),
-    takeSample,
-  );
+  const record = (event: WorstEvent): void => run.store.append(event);
+  for (const slots of measureAgain([...searches.values()].map((search) => search.found()), shared, record)) {
+    await run.map("measure again", slots, takeSample);
+  }
   const measured = [...searches.values()].map((search) => search.measured);
-  await runWhere(run, settings, readMeasurements(run.store), parts);
+  await runWhere(run, settings, measured, parts);
   if (settings.hunt) await runHunt(run, settings.hunt, measured, parts);
   const isSpent = ({ spent }: ScenarioSearch): boolean => settings.budget - spent < 2 * settings.samples;
   return [...searches.values()].some(isSpent) ? "budget" : "exhausted";
@@ -113,20 +104,6 @@ async function searchAll(
     }
     return undefined;
   });
-}
-
-/** Fixes the order of the worst states, proposes their minimal sets, and lists the fresh samples that both lack. */
-function freshSlots(run: ActiveRun, { measured, strategy }: ScenarioSearch, shared: SharedModel): SampleSlot[] {
-  const scenario = measured.scenario.id;
-  const states = (strategy.worstFirst?.() ?? measured.worstFirst()).slice(0, WORST_REPORTED);
-  const proposed = measured.settings.freshSamples > 0 ? proposeMinimal(measured, states, shared) : undefined;
-  run.store.append<WorstEvent>({ type: "worst", scenario, states, proposed });
-  const distinct = new Map([...states, ...(proposed ?? [])].map((state) => [keyOf(state), state]));
-  return [...distinct.values()].flatMap((state) =>
-    Array.from({ length: measured.settings.freshSamples }, (_, index): SampleSlot => {
-      return { scenario, phase: "fresh", state, index };
-    }).filter(({ index }) => !measured.visit(state).fresh[index]),
-  );
 }
 
 async function scenariosOf(run: ActiveRun, settings: StressSettings, parts: PlanningParts): Promise<StressScenario[]> {

@@ -1,5 +1,5 @@
 import { randomStream } from "../numeric/random.ts";
-import type { Measurements, SampleEvent, SampleSlot } from "./measurements.ts";
+import { type Measurements, type SampleEvent, type SampleSlot, WORST_REPORTED } from "./measurements.ts";
 import { keyOf, type State } from "./space.ts";
 import type { Plan, StressStrategy } from "./strategies/strategy.ts";
 
@@ -47,6 +47,12 @@ export class ScenarioSearch {
     const [key, slot] = this.waiting.entries().next().value!;
     this.waiting.delete(key);
     return slot;
+  }
+
+  /** The states to report, once the search has ended. */
+  found(): { measured: Measurements; worst: State[] } {
+    const { measured, strategy } = this;
+    return { measured, worst: (strategy.worstFirst?.() ?? measured.worstFirst()).slice(0, WORST_REPORTED) };
   }
 
   apply(event: PlanEvent | SampleEvent): void {
