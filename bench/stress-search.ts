@@ -1,4 +1,5 @@
-/** npm run bench:stress [-- --strategies --sharing --simulators --tuning]. Synthetic planners, whose true scores are known exactly. */
+/** npm run bench:stress [-- --strategies --sharing --minimal --simulators --tuning --seeds N]. Synthetic planners, whose true scores are known exactly. */
+import { parseArgs } from "node:util";
 import { randomStream } from "../src/numeric/random.ts";
 import { mean, meanInterval } from "../src/numeric/statistics.ts";
 import { effectsOf } from "../src/stress/effects.ts";
@@ -12,12 +13,18 @@ import {
   type SearchOptions,
   type Shape,
   searchPlanted,
+  searchTogether,
 } from "../test/planted-planners.ts";
+import { idealSets } from "./stress-ideal.ts";
 import { simulatorRows } from "./stress-minimal.ts";
 
-const SEEDS = 30;
+const flag = { type: "boolean" } as const;
+const { values: given } = parseArgs({
+  options: { strategies: flag, sharing: flag, minimal: flag, simulators: flag, tuning: flag, seeds: { type: "string" } },
+});
+const SEEDS = Number(given.seeds ?? 30);
 /** Each has ten scenarios. */
-const SHARING_SEEDS = 5;
+const SHARING_SEEDS = Number(given.seeds ?? 5);
 /** Constants are chosen on these, and never on the reported ones. */
 const TUNING: Record<string, Shape> = {
   sparse: { sensors: 4, mains: 3, pairs: 2, size: 0.13 },
@@ -44,7 +51,6 @@ const ARMS: Record<string, Omit<SearchOptions, "seed">> = {
 const SHARING = {
   "alike: apart, 300": { areAlike: true, sharesModel: false, budget: 300 },
   "alike: shared, 100": { areAlike: true, sharesModel: true, budget: 100 },
-  "alike: shared, 300": { areAlike: true, sharesModel: true, budget: 300 },
   "unrelated: apart, 100": { areAlike: false, sharesModel: false, budget: 100 },
   "unrelated: shared, 100": { areAlike: false, sharesModel: true, budget: 100 },
 };
@@ -78,7 +84,7 @@ function grader(planted: PlantedPlanner): (worst: State[]) => number {
   return (worst) => (mean(worst.map(planted.truth)) - floor) / (best - floor);
 }
 
-const isTuning = process.argv.includes("--tuning");
+const isTuning = given.tuning;
 const SHAPES = isTuning ? TUNING : REPORTED;
 const FIRST_SEED = isTuning ? 0 : 1000;
 const seeds = (count: number): number[] => Array.from({ length: count }, (_, index) => FIRST_SEED + index);
@@ -113,32 +119,63 @@ function* strategyRows(): Generator<string[]> {
 function* sharingRows(): Generator<string[]> {
   for (const [name, shape] of Object.entries(SHAPES)) {
     const cells = Object.values(SHARING).map(({ areAlike, ...arm }) => {
-      const found = seeds(SHARING_SEEDS).flatMap((seed) =>
-        findingsOf(plantScenarios(shape, `${name}/${seed}`, 10, areAlike), { strategy: "surrogate", seed, ...arm }),
-      );
-      const sets = found.flatMap(({ planted, worst, minimal }) =>
-        worst.map((state, rank) => judgeMinimal(planted, state, minimal[rank]!)),
-      );
-      const share = (kind: "sound" | "exact"): string =>
-        `${(100 * mean(sets.map((set) => Number(set[kind])))).toFixed(0)}%`;
-      return `${mean(found.map(({ planted, worst }) => grader(planted)(worst))).toFixed(2)}, ${share("sound")}, ${share("exact")}`;
+      const shares = seeds(SHARING_SEEDS).flatMap((seed) => {
+        const scenarios = plantScenarios(shape, `${name}/${seed}`, 10, areAlike);
+        const { searches } = searchTogether(scenarios, { strategy: "surrogate", seed, ...arm });
+        return searches.map((search, at) => grader(scenarios[at]!)(search.found().worst));
+      });
+      return mean(shares).toFixed(2);
     });
     yield [name, ...cells];
   }
 }
 
+const MINIMAL_COLUMNS = {
+  exact: "exact",
+  ideal: "ideal estimator",
+  holdsIdle: "with an idle fault",
+  lacksNeeded: "lacking a needed one",
+  isDoubted: "marked",
+  isQuietlyWrong: "wrong and unmarked",
+};
+
+function* minimalRows(): Generator<string[]> {
+  for (const [name, shape] of Object.entries(SHAPES)) {
+    const calls: number[] = [];
+    const sets = seeds(SHARING_SEEDS).flatMap((seed) => {
+      const scenarios = plantScenarios(shape, `${name}/${seed}`, 10, true);
+      const found = findingsOf(scenarios, { strategy: "surrogate", budget: 300, seed });
+      const ideal = idealSets(shape, found, randomStream(seed, "ideal"));
+      calls.push(...found.map(({ callsAfterSearch }) => callsAfterSearch));
+      return found.flatMap(({ planted, worst, sets }, at) =>
+        sets.map(({ perturbations, doubtful, rejected }, rank) => {
+          const judged = judgeMinimal(planted, worst[rank]!, perturbations);
+          const isDoubted = Boolean(doubtful ?? rejected);
+          const isIdealExact = judgeMinimal(planted, worst[rank]!, ideal[at]![rank]!).exact;
+          return { ...judged, ideal: isIdealExact, isDoubted, isQuietlyWrong: !judged.exact && !isDoubted };
+        }),
+      );
+    });
+    const shares = Object.keys(MINIMAL_COLUMNS).map((kind) =>
+      mean(sets.map((set) => Number(set[kind as keyof typeof MINIMAL_COLUMNS]))),
+    );
+    yield [name, ...shares.map((share) => `${(100 * share).toFixed(0)}%`), mean(calls).toFixed(0)];
+  }
+}
+
 const TABLES = {
-  "--strategies": {
+  strategies: {
     columns: ["Planner", ...Object.keys(ARMS), "lead over exhaustive (95%)", "effects covered"],
     rows: strategyRows,
   },
-  "--sharing": { columns: ["Planner", ...Object.keys(SHARING)], rows: sharingRows },
-  "--simulators": {
+  sharing: { columns: ["Planner", ...Object.keys(SHARING)], rows: sharingRows },
+  minimal: { columns: ["Planner", ...Object.values(MINIMAL_COLUMNS), "calls after the search"], rows: minimalRows },
+  simulators: {
     columns: ["Simulator", "minimal sets", "exactly the planted faults", "with another fault"],
-    rows: () => simulatorRows(seeds(2)),
+    rows: () => simulatorRows(seeds(Number(given.seeds ?? 2))),
   },
 };
-const named = Object.entries(TABLES).filter(([flag]) => process.argv.includes(flag));
+const named = Object.entries(TABLES).filter(([name]) => name in given);
 const row = (cells: string[]): void => console.log(`| ${cells.join(" | ")} |`);
 for (const [, { columns, rows }] of named.length > 0 ? named : Object.entries(TABLES)) {
   row(columns);

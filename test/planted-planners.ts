@@ -31,6 +31,9 @@ export interface PlantedPlanner {
   score: NonNullable<Shape["score"]>;
   /** The perturbations that have any effect. */
   relevant: State;
+  terms: { needs: string[]; weight: number }[];
+  /** The chance of a random action, given the sum of the terms that apply. */
+  wavering(sum: number): number;
   /** The exact expectation of a state's score on five samples. */
   truth(state: State): number;
   sample(state: State, random: Random): Sample;
@@ -49,6 +52,10 @@ function scoresByWavering(score: PlantedPlanner["score"]): number[] {
   return Array.from({ length: SAMPLES + 1 }, (_, count) => expected(Array(SAMPLES - count).fill(decided("a")), count));
 }
 
+export function sumOf(terms: PlantedPlanner["terms"], state: State): number {
+  return terms.reduce((sum, { needs, weight }) => sum + weight * +needs.every((name) => state.includes(name)), 0);
+}
+
 /** A synthetic planner that takes one action, or a random one with a chance set by a few terms. */
 export function plantPlanner(shape: Shape, seed: string, { gain, calm } = { gain: 1, calm: 0 }): PlantedPlanner {
   const random = randomStream("planner", seed);
@@ -64,24 +71,21 @@ export function plantPlanner(shape: Shape, seed: string, { gain, calm } = { gain
     }));
   };
   const terms = [...termsOf(shape.mains, 1), ...termsOf(shape.pairs, 2), ...termsOf(shape.triples ?? 0, 3)];
-  const wavering = (state: State): number => {
-    const sum = terms.reduce(
-      (all, { needs, weight }) => all + gain * weight * +needs.every((name) => state.includes(name)),
-      0,
-    );
-    return shape.isLogistic ? 1 / (1 + Math.exp(3 - 10 * calm - sum)) : Math.min(1, Math.max(0.01, 0.05 + calm + sum));
-  };
+  const wavering = (sum: number): number =>
+    shape.isLogistic
+      ? 1 / (1 + Math.exp(3 - 10 * calm - gain * sum))
+      : Math.min(1, Math.max(0.01, 0.05 + calm + gain * sum));
   const score = shape.score ?? "entropy";
   const expected = scoresByWavering(score);
   return {
-    ...{ planner, space, score },
+    ...{ planner, space, score, terms, wavering },
     relevant: space.ordered(terms.flatMap(({ needs }) => needs)),
     truth(state) {
-      const chance = wavering(state);
+      const chance = wavering(sumOf(terms, state));
       const share = (ways: number, count: number): number => ways * chance ** count * (1 - chance) ** (SAMPLES - count);
       return [1, 5, 10, 10, 5, 1].reduce((sum, ways, count) => sum + share(ways, count) * expected[count]!, 0);
     },
-    sample: (state, source) => decided(source() < wavering(state) ? pick(source, ACTIONS) : "a"),
+    sample: (state, source) => decided(source() < wavering(sumOf(terms, state)) ? pick(source, ACTIONS) : "a"),
   };
 }
 
@@ -168,24 +172,33 @@ export function findingsOf(scenarios: PlantedPlanner[], options: SearchOptions) 
   });
 }
 
-/**
- * `exact`: the set is what is left of the state when every fault that adds nothing to its true score is dropped.
- * `sound`: each of its faults adds to its true score, and it keeps 70% of the state's true rise.
- */
-export function judgeMinimal({ truth, space }: PlantedPlanner, state: State, minimal: State) {
-  const idleIn = (set: State): State | undefined =>
-    set
-      .filter((name) => space.toggles.includes(name))
-      .map((name) => set.filter((other) => other !== name))
-      .filter((subset) => truth(subset) >= truth(set))
-      .sort((a, b) => truth(b) - truth(a))[0];
-  let right = state;
-  for (let next = idleIn(right); next; next = idleIn(right)) right = next;
+type Truth = Pick<PlantedPlanner, "truth" | "space">;
+
+/** The set without the fault that adds least to its true score, if that adds nothing. */
+function withoutIdle({ truth, space }: Truth, set: State): State | undefined {
+  return set
+    .filter((name) => space.toggles.includes(name))
+    .map((name) => set.filter((other) => other !== name))
+    .filter((subset) => truth(subset) >= truth(set))
+    .sort((a, b) => truth(b) - truth(a))[0];
+}
+
+/** What is left of the state when every fault that adds nothing to its true score is dropped. */
+export function rightSet(planted: Truth, state: State): State {
+  const smaller = withoutIdle(planted, state);
+  return smaller ? rightSet(planted, smaller) : state;
+}
+
+/** `exact`: it is the right set. `sound`: each of its faults adds to its true score, and it keeps 70% of the state's true rise. */
+export function judgeMinimal(planted: Truth, state: State, minimal: State) {
+  const { truth } = planted;
+  const right = rightSet(planted, state);
+  const holdsIdle = withoutIdle(planted, minimal) !== undefined;
   const rise = (set: State): number => truth(set) - truth(unperturbed(state));
   return {
     exact: keyOf(minimal) === keyOf(right),
-    sound: !idleIn(minimal) && rise(minimal) >= 0.7 * rise(state),
-    holdsIdle: idleIn(minimal) !== undefined,
+    sound: !holdsIdle && rise(minimal) >= 0.7 * rise(state),
+    holdsIdle,
     lacksNeeded: right.some((name) => !minimal.includes(name)),
   };
 }

@@ -3,7 +3,9 @@ import { weakspot } from "../../test/cli.ts";
 import { runFolder } from "../../test/runs.ts";
 import { scratchFile, scratchFolder } from "../../test/scratch.ts";
 import { hash32 } from "../numeric/random.ts";
+import { exportCsv } from "../report/export/csv.ts";
 import { stressReport } from "../report/terminal/stress-report.ts";
+import { readRun } from "../runs/run-store.ts";
 import { rollout } from "./rollout.ts";
 import { resume } from "./stored-runs.ts";
 import { stress } from "./stress.ts";
@@ -62,7 +64,12 @@ test("the printed command replays a crash in varied traffic, which the expert av
 }, 180_000);
 
 test("only avoidable crashes are listed, one for each situation, and a target can be asked afresh", async () => {
-  const { hunt, run } = await onLedge({});
+  const summary = await onLedge({});
+  const { hunt, run } = summary;
+  expect(stressReport(summary).replace(/\s+/g, " ")).toContain("the same perturbations, it crashed 5 times.");
+  const rows = readRun(run, (store) => [...exportCsv(store)]).slice(1);
+  expect(rows).toHaveLength(summary.cost.calls);
+  expect(rows.filter((row) => row.includes(',"hunt",'))).toHaveLength(hunt.calls);
   const seeds = hunt.crashes.map(({ moment }) => moment.seed);
   expect(seeds.length).toBeGreaterThan(1);
   expect(seeds.filter((seed) => seed % 2 === 1)).toEqual([]);

@@ -2,7 +2,9 @@ import { expect, test } from "vitest";
 import { forkliftLog } from "../../test/planted-situations.ts";
 import { runFolder } from "../../test/runs.ts";
 import { scratchFile } from "../../test/scratch.ts";
+import { exportJsonl } from "../report/export/jsonl.ts";
 import { stressReport } from "../report/terminal/stress-report.ts";
+import { readRun } from "../runs/run-store.ts";
 import { resume } from "./stored-runs.ts";
 import { stress } from "./stress.ts";
 
@@ -46,6 +48,11 @@ test("the whole log is asked, the report leads with its mistakes, and a capped r
   ]);
   expect(stressReport(whole).split("\n\n")[1]).toContain(`plainly wrong in ${overloaded} of 200`);
   expect(whole.cost.calls).toBe(200 + 8 * 60 + 400);
+  const exported = readRun(whole.run, (store) => [...exportJsonl(store)].map((line) => JSON.parse(line)));
+  expect(exported).toHaveLength(whole.cost.calls);
+  expect(exported.filter(({ phase }) => phase === "baseline")).toHaveLength(200);
+  const slowed = exported.filter(({ phase, sample }) => phase === "where" && sample.replies[0] === "Action: slow");
+  expect(new Set(slowed.map(({ state }) => state.at(-1)))).toEqual(new Set(["remove:speed"]));
   expect(await stress({ ...options(), whereBudget: 400, dryRun: true })).toMatchObject({
     cost: { calls: whole.cost.calls },
     findingCalls: { baseline: 200, where: 400 },

@@ -1,8 +1,10 @@
 import { expect, test } from "vitest";
 import { runFolder, serving } from "../../test/runs.ts";
 import { scratchFile } from "../../test/scratch.ts";
+import { sampleRows } from "../report/export/stress-samples.ts";
 import type { WorstState } from "../report/stress-summary.ts";
 import { stressReport } from "../report/terminal/stress-report.ts";
+import { readRun } from "../runs/run-store.ts";
 import { STRESS_STRATEGIES } from "../stress/settings.ts";
 import { resume } from "./stored-runs.ts";
 import { type StressOptions, stress } from "./stress.ts";
@@ -48,7 +50,11 @@ test.each(STRESS_STRATEGIES)("%s keeps to its budget, and resumes to the same re
     const sets = worst.flatMap((state) => [state, state.minimal!.rejected ?? state.minimal!]);
     return new Set(sets.map(({ perturbations }) => perturbations.join())).size;
   });
-  expect(whole.cost.calls).toBe(2 * 100 + 5 * (measuredAgain[0]! + measuredAgain[1]!));
+  const phases = readRun(whole.run, (store) => [...sampleRows(store)].map(({ phase }) => phase));
+  const callsOf = (phase: string) => phases.filter((each) => each === phase).length;
+  expect([callsOf("search"), callsOf("fresh")]).toEqual([2 * 100, 5 * (measuredAgain[0]! + measuredAgain[1]!)]);
+  expect(whole.cost.calls).toBe(phases.length);
+  expect(whole.cost.calls).toBeLessThanOrEqual(2 * (100 + 10 * 5));
   for (const { states, worst } of whole.scenarios) {
     expect(new Set(states.map(({ perturbations }) => perturbations.join())).size).toBe(states.length);
     expect(states.map(({ perturbations }) => perturbations)).toEqual(

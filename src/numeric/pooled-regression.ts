@@ -86,7 +86,10 @@ function sharedTerms(chains: readonly Chain[]): SharedTerm[] {
     chains.flatMap(({ rows }) => rows),
     standardised,
   ).map((term) => ({
-    ...term,
+    first: term.first,
+    second: term.second,
+    weight: 0,
+    logOdds: term.logOdds,
     rows: chains.map(({ rows }) =>
       [...rows.keys()].filter((row) => rows[row]!.bits[term.first] && rows[row]!.bits[term.second]),
     ),
@@ -109,11 +112,17 @@ function resample(term: SharedTerm, chains: readonly Chain[], random: Random): v
 
 /** How much more common the groups' own terms are than a lone group's prior has them, in log-odds. */
 function ownShift(chains: readonly Chain[], order: keyof ByOrder): number {
-  const features = chains.flatMap((chain) => chain.features.filter((feature) => orderOf(feature) === order));
-  if (features.length === 0) return 0;
-  const { logOdds } = features[0]!;
+  let [all, used, logOdds] = [0, 0, 0];
+  for (const { features } of chains) {
+    for (const feature of features) {
+      if ((feature.first === feature.second) !== (order === "main")) continue;
+      if (all++ === 0) logOdds = feature.logOdds;
+      if (feature.weight !== 0) used++;
+    }
+  }
+  if (all === 0) return 0;
   const prior = OWN_PRIOR_GROUPS / chains.length;
-  const share = features.filter(({ weight }) => weight !== 0).length / features.length;
+  const share = used / all;
   const chance = (share + prior / (1 + Math.exp(-logOdds))) / (1 + prior);
   return Math.log(chance / (1 - chance)) - logOdds;
 }

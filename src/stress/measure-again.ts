@@ -1,6 +1,6 @@
 import { type Measurements, type SampleSlot, WORST_REPORTED, type WorstEvent } from "./measurements.ts";
 import { proposeByMean } from "./minimal.ts";
-import { type Evidence, type Proposal, proposeSets, withAndWithout } from "./needed-faults.ts";
+import { type Evidence, type Proposal, proposeSets } from "./needed-faults.ts";
 import type { SharedModel } from "./shared-model.ts";
 import { keyOf, type State } from "./space.ts";
 
@@ -75,17 +75,16 @@ function spareBatches({ measured: { settings }, worst }: Searched, proposals: re
   return ((WORST_REPORTED - sets) * settings.freshSamples) / settings.samples;
 }
 
-/** A state for each batch: the sets with and without their faults, as often as each is in doubt. */
+/** A state for each batch: a worst state without one fault, as often as that fault is in doubt. */
 function comparisons(scenario: Searched, proposals: readonly Proposal[]): State[] {
-  const { space, settings } = scenario.measured;
+  const { settings } = scenario.measured;
   const wanted = new Map<string, { state: State; doubt: number; batches: number }>();
-  for (const { set, chances } of proposals) {
+  for (const [rank, { chances }] of proposals.entries()) {
     for (const [fault, chance] of chances) {
       if (doubtOf(chance) <= DOUBT.compared) continue;
-      for (const state of withAndWithout(space, set, fault).slice(Number(process.env.SIDE ?? 0))) {
-        const doubt = (wanted.get(keyOf(state))?.doubt ?? 0) + doubtOf(chance);
-        wanted.set(keyOf(state), { state, doubt, batches: 0 });
-      }
+      const state = scenario.worst[rank]!.filter((name) => name !== fault);
+      const doubt = (wanted.get(keyOf(state))?.doubt ?? 0) + doubtOf(chance);
+      wanted.set(keyOf(state), { state, doubt, batches: 0 });
     }
   }
   // Room is kept for the comparisons to split one set in two.

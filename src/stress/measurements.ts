@@ -11,7 +11,7 @@ export const WORST_REPORTED = 5;
 /** The cache's key: a set of perturbations and an index, so that repeated samples are never one reply. */
 export interface SampleSlot {
   scenario: string;
-  /** `compare` measures a minimal set with and without a fault that is in doubt. */
+  /** `compare` measures a worst state without a fault that is in doubt. */
   phase: "search" | "fresh" | "compare";
   state: State;
   index: number;

@@ -9,9 +9,11 @@ import { keyOf, type PerturbationSpace, type State, unperturbed } from "./space.
 import { steadyScores } from "./steady-score.ts";
 
 /** One chain can stay with one of two explanations that fit equally well, and so hide the doubt. */
-const SAMPLER = { chains: 4, draws: 40 };
+const SAMPLER = { chains: 3, draws: 40 };
 /** A fault is needed when it adds this share of the state's rise. */
-const LEAST_RISE = 0.01;
+const LEAST_RISE = 0.02;
+/** Below a half, because the prior expects strong effects and so understates the chance of a weak one. */
+const LEAST_CHANCE = 1 / 3;
 /** The scores themselves overrule the steady ones when they are this sure. */
 const SURE = 0.98;
 
@@ -72,7 +74,7 @@ function drawn(space: PerturbationSpace, draws: readonly Surface[]): Drawn {
   };
 }
 
-/** Drops the fault that is missed least, until each of the rest is more likely needed than not. */
+/** Drops the fault that is missed least, until each of the rest may well be needed. */
 function propose(space: PerturbationSpace, state: State, steady: Drawn, scores: Drawn): Proposal {
   const chanceAbove = (values: Drawn, higher: State, lower: State): number => {
     const least = LEAST_RISE * Math.max(0, mean(values(state)) - mean(values(unperturbed(state))));
@@ -80,21 +82,17 @@ function propose(space: PerturbationSpace, state: State, steady: Drawn, scores: 
     return mean(values(higher).map((value, draw) => Number(value - below[draw]! > least)));
   };
   const chanceNeeded = (set: State, fault: string): number => {
-    const [having, lacking] = withAndWithout(space, set, fault);
+    const [having, lacking] = [space.ordered([...set, fault]), set.filter((name) => name !== fault)];
     const raises = chanceAbove(scores, having, lacking);
     return raises >= SURE || chanceAbove(scores, lacking, having) >= SURE ? raises : chanceAbove(steady, having, lacking);
   };
   const faults = state.filter((name) => space.toggles.includes(name));
   for (let set = state; ; ) {
     const [smaller] = faults
-      .filter((fault) => set.includes(fault) && chanceNeeded(set, fault) < 0.5)
+      .filter((fault) => set.includes(fault) && chanceNeeded(set, fault) < LEAST_CHANCE)
       .map((fault) => set.filter((name) => name !== fault))
       .sort((a, b) => mean(steady(b)) - mean(steady(a)));
     if (!smaller) return { set, chances: new Map(faults.map((fault) => [fault, chanceNeeded(set, fault)])) };
     set = smaller;
   }
-}
-
-export function withAndWithout(space: PerturbationSpace, set: State, fault: string): [State, State] {
-  return [space.ordered([...set, fault]), set.filter((name) => name !== fault)];
 }

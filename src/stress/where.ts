@@ -1,6 +1,6 @@
 import { actionsIn, type Environment } from "../environments/environment.ts";
 import type { ActiveRun } from "../runs/active-run.ts";
-import { Answers, type Asking, PLAIN } from "./baseline/answers.ts";
+import { AGAIN, Answers, type Asking, PLAIN } from "./baseline/answers.ts";
 import { type PooledSituation, situationsOf } from "./baseline/situations.ts";
 import { effectsOf } from "./effects.ts";
 import type { Measurements } from "./measurements.ts";
@@ -14,7 +14,6 @@ const MOST_FAULTS = 2;
 export const CALLS_PER_SITUATION = 2 + MOST_FAULTS;
 /** Fewer could hardly confirm a rule, so they are not paid for. */
 export const FEWEST_SITUATIONS = 60;
-const AGAIN = "again";
 
 /** Written before the faults are asked, so that a resumed run asks the same ones. */
 interface WherePlan {

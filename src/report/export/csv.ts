@@ -2,12 +2,12 @@ import Papa from "papaparse";
 import { letteredChoices } from "../../cases/case.ts";
 import { withOriginInMetadata } from "../../cases/origin.ts";
 import type { RunStore } from "../../runs/run-store.ts";
-import type { SampleEvent } from "../../stress/measurements.ts";
 import type { EpisodeEvent } from "../../stress/run-rollout.ts";
 import type { ReviewedTrial } from "../review/corrections.ts";
 import { noteText } from "../review/notes.ts";
 import { modesOf, trialsOf } from "../trials.ts";
 import { hasCases, modeFinder } from "./graded-cases.ts";
+import { type SampleRow, sampleRows } from "./stress-samples.ts";
 
 type Columns<Row> = Record<string, (row: Row) => unknown>;
 
@@ -32,7 +32,7 @@ function* table<Row>(rows: Iterable<Row>, columns: Columns<Row>): Generator<stri
   for (const row of rows) yield line(Object.values(columns).map((read) => read(row)));
 }
 
-const SAMPLE_COLUMNS: Columns<SampleEvent> = {
+const SAMPLE_COLUMNS: Columns<SampleRow> = {
   scenario: ({ scenario }) => scenario,
   phase: ({ phase }) => phase,
   perturbations: ({ state }) => state.join(", "),
@@ -74,7 +74,7 @@ function columnsUsed<Row>(rows: Iterable<Row>, columns: Columns<Row>): Columns<R
 /** A row per case, or per sample of a stress run, or per episode of a rollout. */
 export function exportCsv(store: RunStore): Iterable<string> {
   if (store.header.kind === "rollout") return table(store.events<EpisodeEvent>("episode"), EPISODE_COLUMNS);
-  if (!hasCases(store)) return table(store.events<SampleEvent>("sample"), SAMPLE_COLUMNS);
+  if (!hasCases(store)) return table(sampleRows(store), SAMPLE_COLUMNS);
   const { modes, errors } = modesOf(store);
   const modeOf = modeFinder(modes);
   const errorOf = new Map(Object.entries(errors));

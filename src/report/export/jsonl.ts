@@ -1,21 +1,15 @@
 import { withOriginInMetadata } from "../../cases/origin.ts";
 import type { RunStore } from "../../runs/run-store.ts";
-import type { AttemptEvent } from "../../stress/crashes/record.ts";
-import type { SampleEvent } from "../../stress/measurements.ts";
 import type { EpisodeEvent } from "../../stress/run-rollout.ts";
 import { modesOf, trialsOf } from "../trials.ts";
 import { modeFinder } from "./graded-cases.ts";
+import { sampleRows } from "./stress-samples.ts";
 
 /** A line per case: the case in the native format, then what became of it. */
 export function* exportJsonl(store: RunStore): Generator<string> {
   // A stress run has a line per sample instead, and a rollout one per episode.
-  for (const { type: _type, ...row } of store.events<SampleEvent | AttemptEvent | EpisodeEvent>(
-    "sample",
-    "attempt",
-    "episode",
-  )) {
-    yield `${JSON.stringify(row)}\n`;
-  }
+  for (const row of sampleRows(store)) yield `${JSON.stringify(row)}\n`;
+  for (const { type: _type, ...row } of store.events<EpisodeEvent>("episode")) yield `${JSON.stringify(row)}\n`;
   const { modes, errors } = modesOf(store);
   const modeOf = modeFinder(modes);
   const errorOf = new Map(Object.entries(errors));

@@ -3,9 +3,10 @@ import type { CrashSummary, HuntSummary } from "../crash-summary.ts";
 import { stateText } from "./planning-text.ts";
 import { count, inert, lines, oneLine, wrapped } from "./text.ts";
 
-function crashLines({ id, moment, perturbations, action, again, command }: CrashSummary): string {
+function crashLines({ id, moment, perturbations, action, again, command }: CrashSummary, isSimulated: boolean): string {
   const where = moment ? ` (seed ${moment.seed}, step ${moment.step})` : "";
-  const repeated = again ? ` Asked again, ${again.crashed} of ${again.of} decisions ended that way.` : "";
+  const outcome = isSimulated ? "crashed" : "took the action that earns least";
+  const repeated = again ? ` In ${count(again.of, "new decision")} on the same situation with the same perturbations, it ${outcome} ${count(again.crashed, "time")}.` : "";
   return lines(
     `  ${oneLine(id, 60)}${where}`,
     wrapped("    ", `${oneLine(actionText(action))} with ${stateText(perturbations)}.${repeated}`),
@@ -30,7 +31,7 @@ export function huntSection({
   return lines(
     `${title}: ${crashes.length > 0 ? `${count(crashes.length)} distinct` : "none found"}`,
     calls > 0 && wrapped("  ", `The hunt spent ${count(calls, "call")} on ${count(situations, "situation")}.${lost}`),
-    ...crashes.slice(0, listed).map(crashLines),
+    ...crashes.slice(0, listed).map((crash) => crashLines(crash, isSimulated)),
     crashes.length > listed && `  These are the ${listed} with the fewest perturbations. --json has them all.`,
   );
 }

@@ -18,6 +18,12 @@ export function estimateText(change: { estimate: number; interval: Interval | nu
     : signed(change.estimate);
 }
 
+/** A change in a share. An interval that is wider than the share's whole range, and holds zero, tells nothing. */
+export function shareChangeText(change: { estimate: number; interval: Interval | null } | null): string {
+  const [low, high] = change?.interval ?? [0, 0];
+  return high - low > 1 && low <= 0 && high >= 0 ? "too few samples to tell" : estimateText(change);
+}
+
 export function stateText(state: State): string {
   return oneLine(state.join(" ") || "no perturbation", 400);
 }

@@ -6,7 +6,7 @@ import type { ScenarioSummary, StressSummary, WorstState } from "../stress-summa
 import { baselineSection, whereSection } from "./baseline-report.ts";
 import { huntSection } from "./crash-text.ts";
 import { costSection, heading, undecidedLines } from "./overview.ts";
-import { decimal, estimateText, sharesText, stateText } from "./planning-text.ts";
+import { decimal, estimateText, shareChangeText, sharesText, stateText } from "./planning-text.ts";
 import { count, lines, oneLine, percent, sections, shellWord, table, wrapped } from "./text.ts";
 
 const SCENARIOS_SHOWN = 5;
@@ -46,7 +46,8 @@ function effectsSection({ effects, interactions, inconsistency, samples }: Stres
   const columns = samples.invalid > 0 ? 4 : 3;
   const rows = effects.map((each) => [
     oneLine(each.perturbation, 40),
-    ...[each.score, each.inconsistency, each.invalidRate].map(estimateText),
+    estimateText(each.score),
+    ...[each.inconsistency, each.invalidRate].map(shareChangeText),
   ]);
   return (
     effects.length > 0 &&
@@ -78,6 +79,14 @@ function minimalLine({ perturbations, minimal }: WorstState): string | false {
   return wrapped(`${decimal(fresh.score).padStart(15)}    ${label}: `, stateText(subset));
 }
 
+function doubtLine({ minimal }: WorstState): string | false {
+  if (!minimal?.doubtful) return false;
+  const notes = minimal.doubtful.map(
+    (fault) => `${oneLine(fault)} may ${minimal.perturbations.includes(fault) ? "do nothing" : "be needed too"}`,
+  );
+  return wrapped(`${" ".repeat(19)}in doubt: `, notes.join("; "));
+}
+
 function scenarioSection(scenario: ScenarioSummary): string {
   const { id, states, worst, safest, edges, confidentlyDifferent, invalidStates, unperturbedAction } = scenario;
   const line = (label: string, text: string): string => wrapped(`  ${label.padEnd(12)}`, text);
@@ -92,6 +101,7 @@ function scenarioSection(scenario: ScenarioSummary): string {
         stateText(state.perturbations),
       ),
       minimalLine(state),
+      doubtLine(state),
     ]),
     safest[0] && line("Safest", `${decimal(safest[0].score)} with ${stateText(safest[0].perturbations)}`),
     edges.rising[0] && line("Rises", edgeText(edges.rising[0])),

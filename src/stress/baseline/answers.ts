@@ -8,6 +8,8 @@ import type { PooledSituation } from "./situations.ts";
 
 /** The arm of a situation's first, unperturbed decision. */
 export const PLAIN = "plain";
+/** The arm of its second. Any other arm is the name of a fault. */
+export const AGAIN = "again";
 
 export interface Question {
   situation: PooledSituation;
