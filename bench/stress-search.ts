@@ -116,15 +116,27 @@ function* strategyRows(): Generator<string[]> {
   }
 }
 
+const percent = (flags: boolean[]): string => `${(100 * mean(flags.map(Number))).toFixed(0)}%`;
+
 function* sharingRows(): Generator<string[]> {
   for (const [name, shape] of Object.entries(SHAPES)) {
     const cells = Object.values(SHARING).map(({ areAlike, ...arm }) => {
-      const shares = seeds(SHARING_SEEDS).flatMap((seed) => {
-        const scenarios = plantScenarios(shape, `${name}/${seed}`, 10, areAlike);
-        const { searches } = searchTogether(scenarios, { strategy: "surrogate", seed, ...arm });
-        return searches.map((search, at) => grader(scenarios[at]!)(search.found().worst));
-      });
-      return mean(shares).toFixed(2);
+      const runs = seeds(SHARING_SEEDS).map((seed) => ({
+        scenarios: plantScenarios(shape, `${name}/${seed}`, 10, areAlike),
+        options: { strategy: "surrogate", seed, ...arm } as const,
+      }));
+      if (!arm.sharesModel) {
+        const shares = runs.flatMap(({ scenarios, options }) =>
+          searchTogether(scenarios, options).searches.map((search, at) => grader(scenarios[at]!)(search.found().worst)),
+        );
+        return mean(shares).toFixed(2);
+      }
+      const found = runs.flatMap(({ scenarios, options }) => findingsOf(scenarios, options));
+      const sets = found.flatMap(({ planted, worst, minimal }) =>
+        worst.map((state, rank) => judgeMinimal(planted, state, minimal[rank]!)),
+      );
+      const shares = (["exact", "sound", "holdsIdle"] as const).map((kind) => percent(sets.map((set) => set[kind])));
+      return [mean(found.map(({ planted, worst }) => grader(planted)(worst))).toFixed(2), ...shares].join(", ");
     });
     yield [name, ...cells];
   }
@@ -157,9 +169,9 @@ function* minimalRows(): Generator<string[]> {
       );
     });
     const shares = Object.keys(MINIMAL_COLUMNS).map((kind) =>
-      mean(sets.map((set) => Number(set[kind as keyof typeof MINIMAL_COLUMNS]))),
+      percent(sets.map((set) => set[kind as keyof typeof MINIMAL_COLUMNS])),
     );
-    yield [name, ...shares.map((share) => `${(100 * share).toFixed(0)}%`), mean(calls).toFixed(0)];
+    yield [name, ...shares, mean(calls).toFixed(0)];
   }
 }
 

@@ -52,7 +52,7 @@ test("a fault that turns mild mistakes into costly ones is kept", () => {
 }, 60_000);
 
 test("faults in doubt are compared within the sets' own calls, are reported, and are not asked twice", () => {
-  const weak = plantScenarios({ sensors: 4, mains: 8, pairs: 3, size: 0.05 }, "weak", 3, true);
+  const weak = plantScenarios({ sensors: 4, mains: 8, pairs: 3, size: 0.025 }, "faint", 3, true);
   const found = findingsOf(weak, { strategy: "random", budget: 150, seed: 1 });
   const compared = found.flatMap(({ measured }) => [...measured.visited.values()].flatMap(({ compare }) => compare));
   expect(compared.length).toBeGreaterThan(0);
@@ -60,6 +60,7 @@ test("faults in doubt are compared within the sets' own calls, are reported, and
   const wrong = found.flatMap(({ planted, worst, sets }) =>
     sets.filter((set, at) => !judgeMinimal(planted, worst[at]!, set.perturbations).exact),
   );
+  expect(wrong.length).toBeGreaterThan(4);
   expect(mean(wrong.map(({ doubtful, rejected }) => Number(Boolean(doubtful ?? rejected))))).toBeGreaterThan(0.8);
 
   const events = [];

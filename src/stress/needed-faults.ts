@@ -11,9 +11,7 @@ import { steadyScores } from "./steady-score.ts";
 /** One chain can stay with one of two explanations that fit equally well, and so hide the doubt. */
 const SAMPLER = { chains: 3, draws: 40 };
 /** A fault is needed when it adds this share of the state's rise. */
-const LEAST_RISE = 0.02;
-/** Below a half, because the prior expects strong effects and so understates the chance of a weak one. */
-const LEAST_CHANCE = 1 / 3;
+const LEAST_RISE = 0.03;
 /** The scores themselves overrule the steady ones when they are this sure. */
 const SURE = 0.98;
 
@@ -74,7 +72,7 @@ function drawn(space: PerturbationSpace, draws: readonly Surface[]): Drawn {
   };
 }
 
-/** Drops the fault that is missed least, until each of the rest may well be needed. */
+/** Drops the fault that is missed least, until each of the rest is more likely needed than not. */
 function propose(space: PerturbationSpace, state: State, steady: Drawn, scores: Drawn): Proposal {
   const chanceAbove = (values: Drawn, higher: State, lower: State): number => {
     const least = LEAST_RISE * Math.max(0, mean(values(state)) - mean(values(unperturbed(state))));
@@ -89,7 +87,7 @@ function propose(space: PerturbationSpace, state: State, steady: Drawn, scores: 
   const faults = state.filter((name) => space.toggles.includes(name));
   for (let set = state; ; ) {
     const [smaller] = faults
-      .filter((fault) => set.includes(fault) && chanceNeeded(set, fault) < LEAST_CHANCE)
+      .filter((fault) => set.includes(fault) && chanceNeeded(set, fault) < 0.5)
       .map((fault) => set.filter((name) => name !== fault))
       .sort((a, b) => mean(steady(b)) - mean(steady(a)));
     if (!smaller) return { set, chances: new Map(faults.map((fault) => [fault, chanceNeeded(set, fault)])) };

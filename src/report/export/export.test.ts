@@ -158,7 +158,8 @@ test("a stress run exports its samples as csv, and no tests", async () => {
     budget: 20,
     out: runFolder(),
   });
-  expect(csvOf(run)[0]).toMatchObject({ phase: "search", outcome: "valid" });
+  expect(csvOf(run)[0]).toMatchObject({ phase: "baseline", outcome: "valid", response: expect.stringMatching(/./) });
+  expect(csvOf(run).map(({ phase }) => phase)).toEqual(expect.arrayContaining(["search", "fresh"]));
   expect(() => readRun(run, exportPromptfoo)).toThrow("a stress run has no reference answers");
   await expect(grpoOf(run)).rejects.toThrow("Export it as jsonl or csv");
 }, 60_000);
