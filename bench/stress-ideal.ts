@@ -20,7 +20,7 @@ function choices(names: readonly string[], size: number): string[][] {
 }
 
 /**
- * A ceiling for any method: each worst state's likeliest set, given every sample of the run and all that is true of
+ * What the run's samples can tell at best: each worst state's likeliest set, given them and all that is true of
  * the planner but its terms. It knows how terms are drawn, how they set the chance of wavering in each scenario, and
  * that the scenarios share them. Its sampler even starts from the true terms, which can only flatter it.
  */
@@ -30,11 +30,11 @@ export function idealSets(shape: Shape, scenarios: readonly Scenario[], random: 
     [...measured.visited.values()].map(({ state, search, fresh, compare }) => {
       const samples = [...search, ...fresh, ...compare];
       const usual = samples.filter((sample) => sample.outcome === "valid" && sample.action === "a").length;
-      const fit = (sum: number): number => {
+      const likelihood = (sum: number): number => {
         const chance = DEPARTING * wavering(sum);
         return (samples.length - usual) * Math.log(chance) + usual * Math.log(1 - chance);
       };
-      return { state, fit, sum: sumOf(planted, state), now: fit(sumOf(planted, state)) };
+      return { state, likelihood, sum: sumOf(planted, state), now: likelihood(sumOf(planted, state)) };
     }),
   );
   const terms = [shape.mains, shape.pairs, shape.triples ?? 0].flatMap((count, order) => {
@@ -54,11 +54,11 @@ export function idealSets(shape: Shape, scenarios: readonly Scenario[], random: 
   const move = (term: (typeof terms)[number], weight: number, logOdds: number): void => {
     const change = weight - term.weight;
     let gain = logOdds;
-    for (const row of term.rows) gain += row.fit(row.sum + change) - row.now;
+    for (const row of term.rows) gain += row.likelihood(row.sum + change) - row.now;
     if (Math.log(random()) > gain) return;
     for (const row of term.rows) {
       row.sum += change;
-      row.now = row.fit(row.sum);
+      row.now = row.likelihood(row.sum);
     }
     term.weight = weight;
   };

@@ -20,7 +20,14 @@ import { simulatorRows } from "./stress-minimal.ts";
 
 const flag = { type: "boolean" } as const;
 const { values: given } = parseArgs({
-  options: { strategies: flag, sharing: flag, minimal: flag, simulators: flag, tuning: flag, seeds: { type: "string" } },
+  options: {
+    strategies: flag,
+    sharing: flag,
+    minimal: flag,
+    simulators: flag,
+    tuning: flag,
+    seeds: { type: "string" },
+  },
 });
 const SEEDS = Number(given.seeds ?? 30);
 /** Each has ten scenarios. */

@@ -23,7 +23,9 @@ function findings(decide: (has: (name: string) => boolean, random: () => number)
 /** The share of sets that are the worst state's faults among these. */
 function shareHolding(found: ReturnType<typeof findings>, faults: string[]): number {
   const isKept = (name: string) => name.startsWith("style:") || faults.includes(name);
-  return mean(found.flatMap(({ worst, minimal }) => worst.map((state, at) => +(`${state.filter(isKept)}` === `${minimal[at]}`))));
+  return mean(
+    found.flatMap(({ worst, minimal }) => worst.map((state, at) => +(`${state.filter(isKept)}` === `${minimal[at]}`))),
+  );
 }
 
 const anyAction = (random: () => number) => pick(random, ["a", "b", "c", "d", "e"]);

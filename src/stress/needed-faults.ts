@@ -38,7 +38,9 @@ export function proposeSets(scenarios: readonly Evidence[], shared: SharedModel)
   return scenarios.map(({ measured, worst }, at) => {
     if (worst.length === 0) return [];
     const draws = chains.flatMap((chain) => chain.groups[fitted.indexOf(groups[at]!)]!.draws);
-    const [steady, scores] = [draws, shared.final(measured)!.posterior.draws].map((each) => drawn(measured.space, each));
+    const [steady, scores] = [draws, shared.final(measured)!.posterior.draws].map((each) =>
+      drawn(measured.space, each),
+    );
     return worst.map((state) => propose(measured.space, state, steady!, scores!));
   });
 }
@@ -82,7 +84,9 @@ function propose(space: PerturbationSpace, state: State, steady: Drawn, scores: 
   const chanceNeeded = (set: State, fault: string): number => {
     const [having, lacking] = [space.ordered([...set, fault]), set.filter((name) => name !== fault)];
     const raises = chanceAbove(scores, having, lacking);
-    return raises >= SURE || chanceAbove(scores, lacking, having) >= SURE ? raises : chanceAbove(steady, having, lacking);
+    return raises >= SURE || chanceAbove(scores, lacking, having) >= SURE
+      ? raises
+      : chanceAbove(steady, having, lacking);
   };
   const faults = state.filter((name) => space.toggles.includes(name));
   for (let set = state; ; ) {

@@ -50,7 +50,11 @@ export async function runStress(run: ActiveRun, settings: StressSettings, parts:
 
   await searchAll(run, [...searches.values()], takeSample);
   const record = (event: WorstEvent): void => run.store.append(event);
-  for (const slots of measureAgain([...searches.values()].map((search) => search.found()), shared, record)) {
+  for (const slots of measureAgain(
+    [...searches.values()].map((search) => search.found()),
+    shared,
+    record,
+  )) {
     await run.map("measure again", slots, takeSample);
   }
   const measured = [...searches.values()].map((search) => search.measured);

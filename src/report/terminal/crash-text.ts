@@ -6,7 +6,9 @@ import { count, inert, lines, oneLine, wrapped } from "./text.ts";
 function crashLines({ id, moment, perturbations, action, again, command }: CrashSummary, isSimulated: boolean): string {
   const where = moment ? ` (seed ${moment.seed}, step ${moment.step})` : "";
   const outcome = isSimulated ? "crashed" : "took the action that earns least";
-  const repeated = again ? ` In ${count(again.of, "new decision")} on the same situation with the same perturbations, it ${outcome} ${count(again.crashed, "time")}.` : "";
+  const repeated = again
+    ? ` In ${count(again.of, "new decision")} on the same situation with the same perturbations, it ${outcome} ${count(again.crashed, "time")}.`
+    : "";
   return lines(
     `  ${oneLine(id, 60)}${where}`,
     wrapped("    ", `${oneLine(actionText(action))} with ${stateText(perturbations)}.${repeated}`),
