@@ -190,6 +190,9 @@ test.each([0.001, 1000])("among 20 sensors, the two that matter are the minimal 
   expect(summary.cost.calls).toBeLessThanOrEqual(300 + 6 * 15);
   expect(summary.interactions.map(({ perturbations }) => perturbations)).toEqual([pair]);
   expect(stressReport(summary)).toContain(`minimal: ${pair.join(" ")}`);
+
+  summary.scenarios[0]!.worst[0]!.minimal!.doubtful = ["remove:gaugeC", "noise"];
+  expect(stressReport(summary)).toContain("in doubt: remove:gaugeC may do nothing; noise may be needed too");
 });
 
 test("the surrogate heeds fault weights, and keeps away from states with no score", async () => {
