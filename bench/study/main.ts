@@ -4,6 +4,8 @@ import { join } from "node:path";
 import { Command, Option } from "commander";
 import { probe } from "../../src/index.ts";
 import { mean, meanInterval } from "../../src/numeric/statistics.ts";
+import { modesOf } from "../../src/report/trials.ts";
+import { readRun } from "../../src/runs/run-store.ts";
 import { POOLED_FAMILIES, pool } from "./pool.ts";
 import { ASKING, record, replayOf, repliesOf, runIn } from "./replies.ts";
 import { type Outcome, ratesOf, type Score, scoreOf } from "./score.ts";
@@ -43,7 +45,7 @@ async function measure(strategy: Strategy, calls: number, seed: number): Promise
   const folder = mkdtempSync(join(tmpdir(), "weakspot-study-"));
   const budget = Math.floor((calls - SEED_BUDGET) / 2);
   try {
-    const { modes, cost } = await probe({
+    const { run, cost } = await probe({
       ...ASKING,
       target: replayOf(replies),
       tasks: POOLED_FAMILIES,
@@ -57,6 +59,7 @@ async function measure(strategy: Strategy, calls: number, seed: number): Promise
       concurrency: 1,
       out: runIn(folder),
     });
+    const { modes } = readRun(run, modesOf);
     if (options.titles) {
       console.error(`\n${strategy}, seed ${seed}: error rates in the pool, inside and outside each candidate`);
       for (const mode of modes) {

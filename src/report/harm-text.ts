@@ -1,3 +1,4 @@
+import type { MinimalSet } from "../stress/minimal.ts";
 import type { MostHarmful } from "../stress/most-harmful.ts";
 
 const RAISED = { score: "the score", inconsistency: "inconsistency", invalidRate: "invalid replies" };
@@ -6,4 +7,10 @@ const RAISED = { score: "the score", inconsistency: "inconsistency", invalidRate
 export function harmText({ measure, change: { estimate }, against }: MostHarmful): string {
   const size = estimate < 0.01 ? estimate.toPrecision(2) : estimate.toFixed(2);
   return `+${size} on ${RAISED[measure]}${against ? `, against ${against}` : ""}`;
+}
+
+export function doubtsText({ perturbations, doubtful = [] }: MinimalSet): string {
+  return doubtful
+    .map((fault) => `${fault} may ${perturbations.includes(fault) ? "do nothing" : "be needed too"}`)
+    .join("; ");
 }

@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { doubtsText } from "../../src/report/harm-text.ts";
 import type { PageScenario } from "../../src/report/page/stress-data.ts";
 import type { MinimalSet } from "../../src/stress/minimal.ts";
 import type { State } from "../../src/stress/space.ts";
@@ -63,7 +64,10 @@ export function ScenarioView({ scenario }: { scenario: PageScenario }): JSX.Elem
               <StateLink key="state" state={perturbations} />,
               decimal(score),
               <b key="fresh">{decimal(fresh.score)}</b>,
-              <Minimal key="minimal" state={perturbations} minimal={minimal} />,
+              <div key="minimal">
+                <Minimal state={perturbations} minimal={minimal} />
+                {minimal?.doubtful && <div class="muted small">In doubt: {doubtsText(minimal)}.</div>}
+              </div>,
             ])}
           />
         </Card>

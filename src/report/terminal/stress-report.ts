@@ -1,7 +1,7 @@
 import { mean } from "../../numeric/statistics.ts";
 import type { Edge } from "../../stress/findings.ts";
 import { actionText } from "../../stress/prompt.ts";
-import { harmText } from "../harm-text.ts";
+import { doubtsText, harmText } from "../harm-text.ts";
 import type { ScenarioSummary, StressSummary, WorstState } from "../stress-summary.ts";
 import { baselineSection, whereSection } from "./baseline-report.ts";
 import { huntSection } from "./crash-text.ts";
@@ -81,10 +81,7 @@ function minimalLine({ perturbations, minimal }: WorstState): string | false {
 
 function doubtLine({ minimal }: WorstState): string | false {
   if (!minimal?.doubtful) return false;
-  const notes = minimal.doubtful.map(
-    (fault) => `${oneLine(fault)} may ${minimal.perturbations.includes(fault) ? "do nothing" : "be needed too"}`,
-  );
-  return wrapped(`${" ".repeat(19)}in doubt: `, notes.join("; "));
+  return wrapped(`${" ".repeat(19)}in doubt: `, oneLine(doubtsText(minimal), 400));
 }
 
 function scenarioSection(scenario: ScenarioSummary): string {
