@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { Command, Option } from "commander";
 import { analyze, probe } from "../../src/index.ts";
 import { isConfirmed } from "../../src/modes/mode.ts";
-import { mean } from "../../src/numeric/statistics.ts";
+import { mean, meanInterval } from "../../src/numeric/statistics.ts";
 import type { ProbeSummary } from "../../src/report/probe-summary.ts";
 import { type Recording, readRecording, type Scored, saved, scoreOnUnseen, without } from "./recording.ts";
 import { replayOf } from "./replay.ts";
@@ -22,7 +22,7 @@ const options = new Command("npm run bench:recorded --")
   .addOption(new Option("--files <names...>").choices(FILES).default(FILES))
   .addOption(new Option("--strategies <names...>").choices(STRATEGIES).default(STRATEGIES))
   .option("--seeds <count>", "runs of each", Number, 10)
-  .option("--first-seed <number>", "where the seeds start; use lower ones while tuning", Number, 1001)
+  .option("--first-seed <number>", "where the seeds start; use lower ones while tuning", Number, 2001)
   .option("--titles", "print the modes of every run, and not only of each file's first analysis")
   .parse()
   .opts<{
@@ -86,6 +86,26 @@ const addHead = (...cells: string[]): void => {
   addRow(...cells.map(() => "---"));
 };
 
+/** What `coverage` got on one seed, less what `random` got on it. The two then have the same rows set aside. */
+type Lead = Pick<Measured, "holding" | "auc">;
+
+function withInterval(values: number[], digits: number): string {
+  const signed = (value: number): string => `${value < 0 ? "" : "+"}${value.toFixed(digits)}`;
+  return `${signed(mean(values))} (${meanInterval(values)?.map(signed).join(" to ") ?? "too few seeds"})`;
+}
+
+function addLeads(byFile: ReadonlyMap<string, Lead[]>): void {
+  const overFiles = seeds.map((_, at): Lead => {
+    const own = [...byFile.values()].map((leads) => leads[at]!);
+    return { holding: mean(own.map(({ holding }) => holding)), auc: mean(own.map(({ auc }) => auc)) };
+  });
+  addHead("coverage less random, with 95% intervals", "Confirmed modes that hold", "AUC");
+  for (const [name, leads] of [...byFile, ["mean of the files", overFiles] as const]) {
+    const [holding, auc] = [leads.map((lead) => lead.holding), leads.map((lead) => lead.auc)];
+    addRow(name, withInterval(holding, 1), withInterval(auc, 3));
+  }
+}
+
 if (options.parts.includes("analyze")) {
   addHead(
     "analyze",
@@ -122,12 +142,15 @@ if (options.parts.includes("analyze")) {
 
 if (options.parts.includes("probe")) {
   addHead("probe", "Strategy", "Confirmed modes that hold", "Share of confirmed", "AUC", "Calls");
+  const leads = new Map<string, Lead[]>();
   for (const recording of options.files.map((name) => readRecording(options.data, name))) {
     const rows = recording.given
       .filter(({ answer }) => answer !== "")
       .map((row) => without(row, ["correct", "response"]));
+    const byStrategy = new Map<string, Measured[]>();
     for (const strategy of options.strategies) {
       const runs: Measured[] = [];
+      byStrategy.set(strategy, runs);
       for (const seed of seeds) {
         const settings = {
           ...replayOf(recording.given),
@@ -151,7 +174,17 @@ if (options.parts.includes("probe")) {
         average(runs, ({ summary }) => summary.cost.calls, 0),
       );
     }
+    const [coverage, random] = [byStrategy.get("coverage"), byStrategy.get("random")];
+    if (coverage && random)
+      leads.set(
+        recording.name,
+        coverage.map(({ holding, auc }, at) => ({
+          holding: holding - random[at]!.holding,
+          auc: auc - random[at]!.auc,
+        })),
+      );
   }
+  if (leads.size > 0) addLeads(leads);
 }
 
 console.log(

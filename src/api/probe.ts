@@ -14,6 +14,7 @@ import { storedAs } from "../runs/supplied.ts";
 import { runChanges } from "../search/changes/run-changes.ts";
 import { runProbe } from "../search/run-probe.ts";
 import { PROBE_STRATEGIES, type ProbeSettings } from "../search/settings.ts";
+import { shareToSetAside } from "../sources/rows/split.ts";
 import type { Tool } from "../tools/tool.ts";
 import { type AskingOptions, askingSchema, askingSettings, prepareAsking } from "./asking.ts";
 import { changesDemands, fittingChanges, namedChanges } from "./changes.ts";
@@ -183,6 +184,7 @@ async function start(given: ProbeOptions): Promise<ProbeSummary | Estimate> {
     explorationWeight,
     maxWidth,
     minClusterSize: options.minClusterSize,
+    shareSetAside: seeds && shareToSetAside(rows.length, budget),
     group,
     ignore,
     keep,

@@ -10,9 +10,9 @@ import { armsOf, type Entry, entriesOf, type Round } from "../modes/confirm/roun
 import type { Mode } from "../modes/mode.ts";
 import { pick, randomStream, shuffled } from "../numeric/random.ts";
 import type { RunStore } from "../runs/run-store.ts";
-import { SHARE_SET_ASIDE, usedRows } from "../search/open-source.ts";
+import { usedRows } from "../search/open-source.ts";
 import type { ProbeSettings } from "../search/settings.ts";
-import { splitRows } from "../sources/rows/split.ts";
+import { splitRows, USUAL_SHARE } from "../sources/rows/split.ts";
 import { taskSource } from "../sources/tasks/task-source.ts";
 import type { Trial } from "../trials/trial.ts";
 import { TrialLog } from "../trials/trial-log.ts";
@@ -80,7 +80,7 @@ export function unseenCases({ store, trials, rounds, families }: StoredRun, seed
 
   const caseOf = ({ id, case: listed }: Entry): Case => listed ?? asked.get(id)!.case;
   const rows = isAnalysis || settings.docs ? [] : store.inputs<Case>();
-  const share = settings.generator ? 0 : SHARE_SET_ASIDE;
+  const share = settings.generator ? 0 : (settings.shareSetAside ?? USUAL_SHARE);
   const split = splitRows(rows, { share, seed: settings.seed, group: settings.group, used: usedRows(store) });
   const entryGroups = new Map(entries.map(({ id, group }) => [id, group]));
   const groupOf = (each: Case): string => split.groups.get(rowIdOf(each)) ?? entryGroups.get(each.id) ?? each.id;

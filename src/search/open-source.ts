@@ -12,7 +12,7 @@ import type { Passage } from "../sources/docs/passages.ts";
 import type { CaseGenerator } from "../sources/generator.ts";
 import { datasetGenerator } from "../sources/rows/dataset-generator.ts";
 import { type RowSource, rowSource } from "../sources/rows/row-source.ts";
-import { splitRows } from "../sources/rows/split.ts";
+import { splitRows, USUAL_SHARE } from "../sources/rows/split.ts";
 import type { Source } from "../sources/source.ts";
 import { taskGenerator } from "../sources/tasks/task-generator.ts";
 import { taskSource } from "../sources/tasks/task-source.ts";
@@ -24,8 +24,6 @@ import type { Examine } from "../trials/examiner.ts";
 import type { TrialEvent } from "../trials/trial.ts";
 import type { TrialLog } from "../trials/trial-log.ts";
 import type { ProbeSettings } from "./settings.ts";
-
-export const SHARE_SET_ASIDE = 1 / 3;
 
 export interface ProbeParts {
   examine: Examine;
@@ -97,7 +95,12 @@ export function openSource(
   }
   if (rows.length === 0) return { kind: "tasks", ...taskSource(families, seed, settings.minClusterSize) };
 
-  const split = splitRows(rows, { share: SHARE_SET_ASIDE, seed, group, used: usedRows(run.store) });
+  const split = splitRows(rows, {
+    share: settings.shareSetAside ?? USUAL_SHARE,
+    seed,
+    group,
+    used: usedRows(run.store),
+  });
   const source = rowSource({
     rows,
     columns: usableColumns(rows, settings, (message) => run.warn(message)),

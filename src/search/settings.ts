@@ -21,4 +21,6 @@ export interface ProbeSettings extends AskingSettings, WritingOptions, TreeSetti
   shrinkBudget: number;
   maxFailures?: number;
   minClusterSize?: number;
+  /** Of a dataset's rows, for confirmation. It is stored, so that a resumed run with a larger budget keeps its split. */
+  shareSetAside?: number;
 }

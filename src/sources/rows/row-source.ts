@@ -4,8 +4,11 @@ import { seenText } from "../../cases/seen.ts";
 import { catalogueOf } from "../../features/catalogue.ts";
 import type { QuestionVectors } from "../../features/nearness.ts";
 import { type Matcher, matcherOf, type Nearness, needsEmbeddings } from "../../features/rule.ts";
-import { slicesOf } from "../../features/slices.ts";
+import { type Slice, slicesOf } from "../../features/slices.ts";
+import { withLearnedCosts } from "../../features/weak-odds.ts";
+import { type GradedCase, rateOf } from "../../grading/graded-case.ts";
 import { randomStream } from "../../numeric/random.ts";
+import type { Rate } from "../../numeric/significance.ts";
 import type { CaseGenerator } from "../generator.ts";
 import type { Claim, Draw, Source, Survey } from "../source.ts";
 import { rowsJustOutside, smallerRows } from "./smaller-rows.ts";
@@ -29,7 +32,8 @@ export interface RowSettings extends SplitRows {
 export interface RowSource extends Source {
   /** The rows that the search may ask. */
   searched: readonly Case[];
-  survey(): Survey;
+  /** With results, the cost of a column's values follows how uneven they show it to be. */
+  survey(graded?: readonly GradedCase[]): Survey;
 }
 
 export function rowSource({
@@ -75,13 +79,16 @@ export function rowSource({
     search: generator,
     searched,
     // Features know nothing of results, so the rows set aside may help to shape them.
-    survey() {
+    survey(graded = []) {
       survey ??= {
         cases: rows,
         slices: slicesOf(rows, catalogueOf(rows, columns), randomStream(seed, "topics")),
         groupOf,
       };
-      return survey;
+      const results = new Map(graded.map((each) => [each.case.id, each]));
+      const rateIn = (slice: Slice): Rate =>
+        rateOf([...slice.rows].flatMap((place) => results.get(rows[place]!.id) ?? []));
+      return graded.length > 0 ? { ...survey, slices: withLearnedCosts(survey.slices, rateIn) } : survey;
     },
     groupOf,
     matcher,

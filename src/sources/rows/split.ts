@@ -4,6 +4,9 @@ import { randomStream, shuffled } from "../../numeric/random.ts";
 
 /** A smaller dataset could confirm nothing, so all of it is searched. */
 const MIN_ROWS_TO_SPLIT = 24;
+export const USUAL_SHARE = 1 / 3;
+/** With this many rows for each call of the search, half of them are enough to choose from. */
+const AMPLE = { rowsACall: 4, share: 1 / 2 };
 
 export interface SplitRows {
   searched: Case[];
@@ -22,6 +25,11 @@ export interface Splitting {
   group?: string;
   /** Rows that a run has used already stay on their side. */
   used?: { searched: ReadonlySet<string>; setAside: ReadonlySet<string> };
+}
+
+/** The test of a narrow mode soon runs out of rows, so more are set aside where the search can spare them. */
+export function shareToSetAside(rowCount: number, budget: number): number {
+  return rowCount >= AMPLE.rowsACall * budget ? AMPLE.share : USUAL_SHARE;
 }
 
 /** Sets whole groups of rows aside, knowing nothing of their results. */
