@@ -184,7 +184,7 @@ async function start(given: ProbeOptions): Promise<ProbeSummary | Estimate> {
     explorationWeight,
     maxWidth,
     minClusterSize: options.minClusterSize,
-    shareSetAside: seeds && shareToSetAside(rows.length, budget),
+    shareSetAside: seeds && shareToSetAside(rows, budget, group),
     group,
     ignore,
     keep,
