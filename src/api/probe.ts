@@ -17,6 +17,7 @@ import { runChanges } from "../search/changes/run-changes.ts";
 import { runProbe } from "../search/run-probe.ts";
 import type { ProbeSettings } from "../search/settings.ts";
 import type { Passage } from "../sources/docs/passages.ts";
+import { shareToSetAside } from "../sources/rows/split.ts";
 import { askingSettings, prepareAsking } from "./asking.ts";
 import { changesDemands, fittingChanges, namedChanges } from "./changes.ts";
 import { checkColumns } from "./column-options.ts";
@@ -118,6 +119,7 @@ async function start(given: ProbeOptions): Promise<ProbeSummary | Estimate> {
     explorationWeight,
     maxWidth,
     minClusterSize: options.minClusterSize,
+    shareSetAside: seeds && shareToSetAside(rows, budget, group),
     group,
     ignore,
     keep,
