@@ -30,20 +30,39 @@ function keysIn(values: readonly unknown[]): string {
   return keys.map((key) => `${JSON.stringify(key)} ${shapeOf(objects.map((each) => each[key]))}`.trim()).join(", ");
 }
 
-function answerFormat({ kind, reference, selectAll }: Draft, hasSystem: boolean): string {
+const TABLE_NAME = /\bCREATE (?:\w+ )?(?:TABLE|VIEW) (?:IF NOT EXISTS )?["'`[]?([^\s"'`\](]+)/gi;
+
+const mentions = (text: string, name: string): boolean => text.toLowerCase().includes(name.toLowerCase());
+
+/** The keys of the reference, unless the system prompt names them. A model cannot be failed for a key that it never saw. */
+function keysToTell(reference: readonly string[], system?: string): string {
+  const values = reference.map((entry) => unpacked(entry));
+  const names = values.filter(isRecord).flatMap(Object.keys);
+  return system !== undefined && names.every((name) => mentions(system, name)) ? "" : keysIn(values);
+}
+
+/** A system prompt that names a table is trusted to describe as much of the database as the model should see. */
+function describesTables(system: string | undefined, schema: string): boolean {
+  return system !== undefined && [...schema.matchAll(TABLE_NAME)].some(([, name]) => mentions(system, name!));
+}
+
+function answerFormat({ kind, reference, selectAll }: Draft, system?: string): string {
   if (selectAll) return SELECT_ALL;
   if (kind === "boolean" && /^(true|false)$/i.test(reference[0] ?? ""))
     return ANSWER_FORMAT.boolean.replace("yes or no", "true or false");
-  const keys = kind === "json" && !hasSystem && keysIn(reference.map((entry) => unpacked(entry)));
+  const keys = kind === "json" && keysToTell(reference, system);
   return keys ? `Reply with one JSON object that has these keys: ${keys}.` : ANSWER_FORMAT[kind];
 }
 
-/** The question, and how to answer it. A system prompt of the user's is trusted to describe their JSON or database. */
+/** The question, and how to answer it. */
 export function defaultPrompt(
   asked: Draft,
   { system, databaseSchema }: { system?: string; databaseSchema?: string },
 ): string {
-  const hasSystem = system !== undefined;
-  const schema = asked.kind === "sql" && !hasSystem && databaseSchema && `The database:\n${databaseSchema}`;
-  return [schema, fullQuestion(asked), answerFormat(asked, hasSystem)].filter(Boolean).join("\n\n");
+  const schema =
+    asked.kind === "sql" &&
+    databaseSchema &&
+    !describesTables(system, databaseSchema) &&
+    `The database:\n${databaseSchema}`;
+  return [schema, fullQuestion(asked), answerFormat(asked, system)].filter(Boolean).join("\n\n");
 }

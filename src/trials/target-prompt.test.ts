@@ -51,15 +51,17 @@ test("a json case is told its keys at every depth, and none of its values", () =
   expect(text(draft)).toBe(
     'Q\n\nReply with one JSON object that has these keys: "vendor", "items" [{"price"}], "note".',
   );
-  expect(text(draft, { system: "mine" })).toBe("Q\n\nReply with one JSON object.");
+  expect(text(draft, { system: "Give the Vendor, items and note." })).toBe("Q\n\nReply with one JSON object.");
+  expect(text(draft, { system: "Give the items and note." })).toBe(text(draft));
 });
 
 test("the other kinds get what they need, and no more", () => {
   expect([text({ kind: "tools" }), text({ kind: "rubric" })]).toEqual(["Q", "Q"]);
   expect(text({ kind: "choice", choices: ["a", "b"], selectAll: true })).toContain("all the right options");
-  const databaseSchema = "CREATE TABLE t (a)";
+  const databaseSchema = 'CREATE TABLE "orders" (a);\nCREATE TABLE staff(b)';
   expect(text({ kind: "sql" }, { databaseSchema })).toContain(databaseSchema);
-  expect(text({ kind: "sql" }, { databaseSchema, system: "mine" })).not.toContain(databaseSchema);
+  expect(text({ kind: "sql" }, { databaseSchema, system: "Use staff(b)." })).not.toContain(databaseSchema);
+  expect(text({ kind: "sql" }, { databaseSchema, system: "Be brief." })).toContain(databaseSchema);
 });
 
 test("a conversation that ends in a tool's result is sent as it is", () => {

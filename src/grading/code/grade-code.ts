@@ -1,7 +1,7 @@
 import type { Case } from "../../cases/case.ts";
 import { messageOf } from "../../input/input-error.ts";
 import type { PythonResult, PythonRunner } from "../../tools/python.ts";
-import { isRefusal } from "../rules/find-answer.ts";
+import { refusesToWrite } from "../rules/find-answer.ts";
 import type { Verdict } from "../verdict.ts";
 import { earlierVersion } from "./earlier-version.ts";
 import { findCode } from "./find-code.ts";
@@ -29,8 +29,9 @@ export async function gradeCode(
   const { tests = [], reference, question } = testCase;
   const blocks = findCode(response);
   if (blocks.length === 0) {
-    const declined = isRefusal(response.replaceAll("’", "'").replace(/\b(?:write|create|generate)\b/g, "provide"));
-    return declined ? { outcome: "failed", reason: "declined" } : { outcome: "unverifiable", reason: "no-answer" };
+    return refusesToWrite(response)
+      ? { outcome: "failed", reason: "declined" }
+      : { outcome: "unverifiable", reason: "no-answer" };
   }
   if (tests.length === 0) return { outcome: "unverifiable", reason: "needs-judge", detail: "The case has no tests." };
 

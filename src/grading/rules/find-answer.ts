@@ -95,6 +95,11 @@ export function isRefusal(text: string): boolean {
   return start >= 0 && !CONTRAST.test(text.slice(start));
 }
 
+/** A refusal of a request for code or a query. */
+export function refusesToWrite(response: string): boolean {
+  return isRefusal(response.replaceAll("’", "'").replace(/\b(?:write|create|generate)\b/g, "provide"));
+}
+
 const LIST_ITEM = /^(?:[-*]|\d{1,3}[.)]) /;
 
 /** The first line, or the items of a list that starts there. */

@@ -2,6 +2,7 @@ import { stat } from "node:fs/promises";
 import { resolve } from "node:path";
 import type { Case } from "../../cases/case.ts";
 import { InputError } from "../../input/input-error.ts";
+import { refusesToWrite } from "../rules/find-answer.ts";
 import type { Verdict } from "../verdict.ts";
 import { compareResults, undecided, wrong } from "./compare.ts";
 import { type FoundQuery, findQueries } from "./find-queries.ts";
@@ -56,7 +57,10 @@ function faultOf(result: QueryResult): string | undefined {
 
 async function grade(runner: QueryRunner, testCase: Case, response: string, signal?: AbortSignal): Promise<Verdict> {
   const queries = findQueries(response, testCase.answerField);
-  if (queries.length === 0) return undecided("no-query", "The reply holds no SQL query.");
+  if (queries.length === 0)
+    return refusesToWrite(response)
+      ? { outcome: "failed", reason: "declined" }
+      : undecided("no-query", "The reply holds no SQL query.");
   const references = await Promise.all(testCase.reference.map((sql) => runReadOnly(runner, sql, signal)));
   const expected = references.filter((result): result is Table & { query: string } => "rows" in result);
   const fault = references.map(faultOf).find(Boolean);
