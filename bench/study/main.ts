@@ -14,7 +14,8 @@ const STRATEGIES = ["coverage", "paper", "random"] as const;
 type Strategy = (typeof STRATEGIES)[number];
 const SEED_BUDGET = 20;
 
-const options = new Command("npm run bench:study --")
+const program = new Command("npm run bench:study --");
+const options = program
   .option("--record <model>", "first ask this model every question, or go on with that")
   .option("--folder <path>", "where its replies are kept", "weakspot-runs/study")
   .addOption(new Option("--strategies <names...>").choices(STRATEGIES).default(STRATEGIES))
@@ -36,6 +37,7 @@ const options = new Command("npm run bench:study --")
 if (options.record) await record(options.record, options.folder);
 const replies = repliesOf(runIn(options.folder));
 const outcomes = pool().flatMap((testCase): Outcome[] => {
+  if (!replies.has(testCase.question)) program.error("The recording is not finished. Go on with --record.");
   const { failed } = replies.get(testCase.question)!;
   return failed === undefined ? [] : [{ testCase, failed }];
 });
