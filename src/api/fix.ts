@@ -89,8 +89,6 @@ function notesOn(old: OldPrompt, cases: readonly FixCase[], isUnknown: boolean):
   return [
     isUnknown && "An analysis does not know your system prompt, so the old prompt is none. Give yours with --system.",
     old.varies && "The cases have system prompts of their own, which differ. Each prompt tried replaces them all.",
-    old.dropped &&
-      "With a system prompt, the questions no longer list the JSON keys or the database's tables. A prompt must describe them itself.",
     outside < FEW_OUTSIDE &&
       `The test has only ${outside} cases outside the modes, so it may miss what a prompt breaks. More rows or a larger --budget would give it more.`,
   ].filter((note) => typeof note === "string");
@@ -145,7 +143,7 @@ async function plan(store: RunStore, options: Options): Promise<{ settings: FixS
     ...asking,
     // As the user gave them, so that a model which was not named again keeps its settings.
     deployments: inheritedDeployments(store, { ...options, files: [] } as Options & { target: string; files: [] }),
-    ...{ modes, tried, generator, budget, about: earlier.about, oldPrompt: old.text, dropped: old.dropped },
+    ...{ modes, tried, generator, budget, about: earlier.about, oldPrompt: old.text },
     source: { run: store.folder, target: earlier.target ?? "" },
     notes: notesOn(old, cases, isUnknown),
     checkFlags: flagsForCheck(asking.target, options),

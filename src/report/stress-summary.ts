@@ -2,7 +2,7 @@ import type { Action } from "../environments/environment.ts";
 import { mean, tally } from "../numeric/statistics.ts";
 import type { RunStore } from "../runs/run-store.ts";
 import { validActions } from "../stress/decide.ts";
-import { type Effect, effectsOf, type Interaction, interactionsOf, withinShares } from "../stress/effects.ts";
+import { type Effect, effectsOf, type Interaction, interactionsOf } from "../stress/effects.ts";
 import {
   actionCounts,
   confidentDecisions,
@@ -159,7 +159,7 @@ export function summariseStress(store: RunStore): StressSummary {
       advice: adviceFor(reason) ?? errored.find((sample) => sample.reason === reason)!.detail,
     })),
     inconsistency: { perturbed: inconsistencyWhere(true), unperturbed: inconsistencyWhere(false) },
-    effects: effects.map(withinShares),
+    effects,
     mostHarmful: mostHarmful(measurements, effects),
     interactions: interactionsOf(measurements),
     scenarios,

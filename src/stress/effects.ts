@@ -108,20 +108,6 @@ export function effectsOf(scenarios: readonly Measurements[]): Effect[] {
     .sort((a, b) => size(b) - size(a));
 }
 
-/** A linear fit can put a change in a share past the whole of it. How clear the change is must be judged before this cut. */
-export function asShareChange({ estimate, interval }: Coefficient): Coefficient {
-  const cut = (value: number): number => Math.max(-1, Math.min(1, value));
-  return { estimate: cut(estimate), interval: interval && [cut(interval[0]), cut(interval[1])] };
-}
-
-export function withinShares({ inconsistency, invalidRate, ...effect }: Effect): Effect {
-  return {
-    ...effect,
-    inconsistency: inconsistency && asShareChange(inconsistency),
-    invalidRate: invalidRate && asShareChange(invalidRate),
-  };
-}
-
 /** Only the clear ones, the largest rise first. */
 export function interactionsOf(scenarios: readonly Measurements[]): Interaction[] {
   const { names, pairs, coefficients } = regression(scenarios, rawScore);

@@ -1,5 +1,5 @@
 import type { Coefficient } from "../numeric/regression.ts";
-import { asShareChange, CLEAR, clarity, type Effect, MEASURES } from "./effects.ts";
+import { CLEAR, clarity, type Effect, MEASURES } from "./effects.ts";
 import type { Measurements } from "./measurements.ts";
 
 /** The page and the terminal round to two decimals, and a rate that rounds to nothing is not harm. */
@@ -45,9 +45,7 @@ export function mostHarmful(scenarios: readonly Measurements[], effects: readonl
     each.change.interval ? clarity(each.change) > (each.measure === "score" ? 1 : CLEAR) : splits(scenarios, each);
   const clear = candidates.filter((each) => share(each) >= SMALLEST_SHARE && isClear(each));
   const [worst] = clear.sort((a, b) => share(b) - share(a));
-  if (!worst) return null;
-  const onScore = clear.find((each) => each.perturbation === worst.perturbation && each.measure === "score");
-  return onScore ?? { ...worst, change: asShareChange(worst.change) };
+  return clear.find((each) => each.perturbation === worst!.perturbation && each.measure === "score") ?? worst ?? null;
 }
 
 function reversed({ estimate, interval }: Coefficient): Coefficient {

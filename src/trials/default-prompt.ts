@@ -30,7 +30,9 @@ function keysIn(values: readonly unknown[]): string {
   return keys.map((key) => `${JSON.stringify(key)} ${shapeOf(objects.map((each) => each[key]))}`.trim()).join(", ");
 }
 
-const TABLE_NAME = /\bCREATE (?:\w+ )?(?:TABLE|VIEW) (?:IF NOT EXISTS )?["'`[]?([^\s"'`\](]+)/gi;
+/** A table's name, and each name that opens a line of its definition. */
+const DEFINED_NAME =
+  /(?<=(?:\b(?:TABLE|VIEW)|[(,])\s*["'`[]?)(?!(?:PRIMARY|FOREIGN|UNIQUE|CHECK|CONSTRAINT)\b)[\p{L}_][\p{L}\p{N}_]*/giu;
 
 const mentions = (text: string, name: string): boolean => text.toLowerCase().includes(name.toLowerCase());
 
@@ -41,9 +43,12 @@ function keysToTell(reference: readonly string[], system?: string): string {
   return system !== undefined && names.every((name) => mentions(system, name)) ? "" : keysIn(values);
 }
 
-/** A system prompt that names a table is trusted to describe as much of the database as the model should see. */
+/** A system prompt that names a table with all its columns is trusted to describe as much as the model should see. */
 function describesTables(system: string | undefined, schema: string): boolean {
-  return system !== undefined && [...schema.matchAll(TABLE_NAME)].some(([, name]) => mentions(system, name!));
+  const tables = schema.split(";\n").map((statement) => statement.match(DEFINED_NAME) ?? []);
+  return (
+    system !== undefined && tables.some((names) => names.length > 1 && names.every((name) => mentions(system, name)))
+  );
 }
 
 function answerFormat({ kind, reference, selectAll }: Draft, system?: string): string {

@@ -58,10 +58,15 @@ test("a json case is told its keys at every depth, and none of its values", () =
 test("the other kinds get what they need, and no more", () => {
   expect([text({ kind: "tools" }), text({ kind: "rubric" })]).toEqual(["Q", "Q"]);
   expect(text({ kind: "choice", choices: ["a", "b"], selectAll: true })).toContain("all the right options");
-  const databaseSchema = 'CREATE TABLE "orders" (a);\nCREATE TABLE staff(b)';
+  const databaseSchema =
+    'CREATE TABLE "orders" (total REAL);\nCREATE TABLE staff(name TEXT, pay INT, PRIMARY KEY (name));';
   expect(text({ kind: "sql" }, { databaseSchema })).toContain(databaseSchema);
-  expect(text({ kind: "sql" }, { databaseSchema, system: "Use staff(b)." })).not.toContain(databaseSchema);
-  expect(text({ kind: "sql" }, { databaseSchema, system: "Be brief." })).toContain(databaseSchema);
+  expect(text({ kind: "sql" }, { databaseSchema, system: "The staff have a name and pay." })).not.toContain(
+    databaseSchema,
+  );
+  expect(text({ kind: "sql" }, { databaseSchema, system: "Answer questions about orders and staff." })).toContain(
+    databaseSchema,
+  );
 });
 
 test("a conversation that ends in a tool's result is sent as it is", () => {

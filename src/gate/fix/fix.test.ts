@@ -159,7 +159,6 @@ test("the old prompt is the one that the target saw", () => {
   expect(oldPromptOf({}, [own]).text).toBe("Row's.");
   expect(oldPromptOf({ system: "Run's." }, [own, row])).toEqual({ text: "Run's.", varies: false });
   expect(oldPromptOf({ parsedTemplate: { turns, names: ["question"] } }, [own]).text).toBe("Template's.");
-  expect(oldPromptOf({}, [{ ...row, kind: "json", reference: ['{"total": 1}'] }]).dropped).toContain('"total"');
 });
 
 test("an edit replaces only words that the prompt has", () => {

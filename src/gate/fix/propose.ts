@@ -19,12 +19,8 @@ export function editsWanted<Mode extends { id: string }>(
   return modes.length > 1 ? [...each, { name: "all-modes", modes }] : each;
 }
 
-function promptToEdit({ oldPrompt, dropped }: FixSettings): string {
-  return [oldPrompt, dropped].filter(Boolean).join("\n");
-}
-
 export function editRequest(settings: FixSettings, modes: readonly FixMode[]): string {
-  const [prompt, about] = [promptToEdit(settings), settings.about];
+  const { oldPrompt: prompt, about } = settings;
   return [
     "Edit a model's system prompt so that it stops making the mistakes below, and still gets other inputs right.",
     about && `The model's job: ${about}`,
@@ -70,7 +66,7 @@ export async function proposedPrompts(
           messages: [{ role: "user", content }],
           schema: EDIT_SCHEMA,
         });
-        const result = edited(promptToEdit(settings), reply.text);
+        const result = edited(settings.oldPrompt, reply.text);
         if ("text" in result) return [{ name, text: result.text }];
         problem = result.problem;
       } catch (error) {

@@ -22,8 +22,6 @@ export interface FixSettings extends AskingSettings {
   modes: FixMode[];
   /** What the candidates replace. It is `system`, or else what the cases say in its place, and may be empty. */
   oldPrompt: string;
-  /** What the questions tell the target only while it has no system prompt. Each edit starts by saying it. */
-  dropped?: string;
   tried: { file: string; text: string }[];
   generator?: string;
   about?: string;

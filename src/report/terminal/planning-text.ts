@@ -1,6 +1,7 @@
 import type { Interval } from "../../numeric/statistics.ts";
 import { twoDecimals } from "../../stress/describe.ts";
 import type { State } from "../../stress/space.ts";
+import { withinShare } from "../harm-text.ts";
 import { oneLine, percent } from "./text.ts";
 
 export function decimal(value: number | null): string {
@@ -21,7 +22,13 @@ export function estimateText(change: { estimate: number; interval: Interval | nu
 /** A change in a share. An interval that is wider than the share's whole range, and holds zero, tells nothing. */
 export function shareChangeText(change: { estimate: number; interval: Interval | null } | null): string {
   const [low, high] = change?.interval ?? [0, 0];
-  return high - low > 1 && low <= 0 && high >= 0 ? "too few samples to tell" : estimateText(change);
+  if (high - low > 1 && low <= 0 && high >= 0) return "too few samples to tell";
+  return estimateText(
+    change && {
+      estimate: withinShare(change.estimate),
+      interval: change.interval && [withinShare(low), withinShare(high)],
+    },
+  );
 }
 
 export function stateText(state: State): string {
