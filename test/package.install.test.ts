@@ -44,6 +44,11 @@ test("probe works with the default embedder", async (context) => {
   expect(modes).toMatchObject([{ status: "confirmed" }]);
 });
 
+test("analyze confirms a mode in a log", () => {
+  const { modes } = weakspot("analyze", resolve("examples/support-log.csv"));
+  expect(modes[0]).toMatchObject({ status: "confirmed" });
+});
+
 test("stress works, and its run is served", async () => {
   const summary = weakspot(
     "stress",
