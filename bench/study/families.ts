@@ -1,4 +1,5 @@
 import { distinct, NAMES, sample, times, withDigits } from "../../src/cases/families/built-in/parts.ts";
+import { MONTHS } from "../../src/cases/families/built-in/time.ts";
 import type { TaskFamily } from "../../src/index.ts";
 import { integer, type Random } from "../../src/numeric/random.ts";
 
@@ -9,7 +10,6 @@ const SMALL = words(
   "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen",
 );
 const TENS = words("twenty thirty forty fifty sixty seventy eighty ninety");
-const MONTHS = words("January February March April May June July August September October November December");
 
 function inWords(value: number): string {
   const andRest = (head: string, rest: number, joint = " "): string =>

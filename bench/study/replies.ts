@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { isDecided, isFailure } from "../../src/grading/graded-case.ts";
 import { check, type ModelFunction, resume } from "../../src/index.ts";
 import { exportJsonl } from "../../src/report/export/jsonl.ts";
 import { holdsRun, readRun } from "../../src/runs/run-store.ts";
@@ -36,7 +37,7 @@ export function repliesOf(run: string): Map<string, Recorded> {
       {
         text: row.response,
         finish: row.reason === "truncated" ? "length" : "stop",
-        ...(row.outcome === "passed" || row.outcome === "failed" ? { failed: row.outcome === "failed" } : {}),
+        failed: isDecided(row) ? isFailure(row) : undefined,
       },
     ]),
   );

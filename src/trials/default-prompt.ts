@@ -45,10 +45,9 @@ function keysToTell(reference: readonly string[], system?: string): string {
 
 /** A system prompt that names a table with all its columns is trusted to describe as much as the model should see. */
 function describesTables(system: string | undefined, schema: string): boolean {
+  if (system === undefined) return false;
   const tables = schema.split(";\n").map((statement) => statement.match(DEFINED_NAME) ?? []);
-  return (
-    system !== undefined && tables.some((names) => names.length > 1 && names.every((name) => mentions(system, name)))
-  );
+  return tables.some((names) => names.length > 1 && names.every((name) => mentions(system, name)));
 }
 
 function answerFormat({ kind, reference, selectAll }: Draft, system?: string): string {

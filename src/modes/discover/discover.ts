@@ -8,7 +8,7 @@ import { intersection, type MayJoin, type Proposal, RuleFinder } from "./best-ru
 import { withoutOverlap } from "./overlap.ts";
 import { type Outcomes, RiskModel, type Rows } from "./risk-model.ts";
 
-export const MOST_RULES = 30;
+const MOST_RULES = 30;
 const ERRORS_SEARCHED = 24;
 export const FEWEST_FAILURES = 5;
 const FEWEST_FAILING_GROUPS = 3;

@@ -80,7 +80,7 @@ async function momentsOf(environment: Environment, seed: number, number: number)
 }
 
 /** How many situations the two budgets can use. Each that shows where a fault matters takes three calls or more. */
-export function situationsWanted({ baselineBudget = 0, whereBudget = 0 }: StressSettings): number {
+function situationsWanted({ baselineBudget = 0, whereBudget = 0 }: StressSettings): number {
   return Math.max(baselineBudget, Math.floor(whereBudget / 3));
 }
 

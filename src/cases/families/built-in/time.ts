@@ -3,7 +3,9 @@ import type { TaskFamily } from "../family.ts";
 import { choiceAmong, counted, times, withDigits } from "./parts.ts";
 
 const WEEKDAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
-const MONTHS = "January February March April May June July August September October November December".split(" ");
+export const MONTHS = "January February March April May June July August September October November December".split(
+  " ",
+);
 const MILLISECONDS_A_DAY = 86_400_000;
 const MINUTES_A_DAY = 1440;
 
