@@ -1,24 +1,23 @@
-import { normalScore, normalTail } from "../../../numeric/statistics.ts";
+import type { Rate } from "../../../numeric/significance.ts";
+import { normalScore, normalTail, Z_95 } from "../../../numeric/statistics.ts";
 import { armsOf, type Hints, MIN_ARM_SIZE, type Round } from "../../../study/round.ts";
-import { type OutcomeOf, type RoundTest, RoundTests } from "../../../study/round-tests.ts";
+import { type OutcomeOf, RoundTests } from "../../../study/round-tests.ts";
 import { DECISIVE } from "../../../study/verdicts.ts";
 
-const FIRST_ARM = { least: 8, most: 40 };
-/** Enough for a mode that fails 40% of its cases against 27%. */
-const LARGEST_ARM = 200;
-/** Spare budget enlarges an arm to this, for intervals that a reader can use. */
-const AMPLE = 20;
-/** Fewer pairs than this often differ in some other way by chance. */
-const PAIRS_TO_TELL = 30;
-const MOST_WAVES = 6;
-/** A test gets no more cases when its chance of ending in a confirmation falls below this. */
-const LEAST_PROMISE = 0.12;
-/** About the score that a test needs, after the correction for the others. */
-const SCORE_NEEDED = 2;
-/** The share of the remaining budget that a wave may spend, so that later ones can follow the results. */
-const WAVE_SHARE = 0.5;
-/** Controls that serve k tests are best √k times as many as one test's fresh cases. */
-const MOST_CONTROLS_A_CASE = 2.5;
+/** The sizes of a test's fresh arm. It grows by half with each wave. */
+const ARM = {
+  first: 8,
+  /** Spare budget enlarges a decisive test to this, for intervals that a reader can use. */
+  ample: 20,
+  /** A test that shows nothing at this size is given up. Fewer pairs often differ in some other way by chance. */
+  telling: 30,
+  /** Enough for a mode that fails 40% of its cases against 27%. */
+  largest: 200,
+};
+const MOST_WAVES = 8;
+const POWER = 0.8;
+/** The search flatters a candidate, so each rate is pulled towards a lower one, as if by this many results. */
+const DOUBT = 3;
 
 interface Waiting {
   id: string;
@@ -31,30 +30,19 @@ export interface Order {
   fresh: number;
 }
 
-/** Roughly the arm for 80% power at a one-sided 2.5%. The search flatters a candidate, so its gap is shrunk. */
-function sizeNeeded({ inside, outside }: Hints[string], usualRate: number): number {
-  const low = (outside.failed + 3 * usualRate) / (outside.of + 3);
-  const high = (inside.failed + 3 * low) / (inside.of + 3);
-  const gap = Math.max(0.05, high - low);
-  return (7.8 * (high * (1 - high) + low * (1 - low))) / gap ** 2 + 1 / gap;
+/** The arm that would show the gap between two rates, each of which is pooled from several counts. */
+function sizeNeeded(inside: readonly Rate[], outside: readonly Rate[], usualRate: number): number {
+  const pooled = (counts: readonly Rate[], towards: number): number =>
+    counts.reduce((sum, { failed }) => sum + failed, DOUBT * towards) / counts.reduce((sum, { of }) => sum + of, DOUBT);
+  const low = pooled(outside, usualRate);
+  const high = pooled(inside, low);
+  const variance = high * (1 - high) + low * (1 - low);
+  return high > low ? variance * ((Z_95 + normalScore(1 - POWER)) / (high - low)) ** 2 : Number.MAX_VALUE;
 }
 
-/** The chance that a test which has `score` after `size` cases succeeds with `more`, by what it has shown so far. */
-function promiseOf(score: number, size: number, more: number): number {
-  const done = size / (size + more);
-  return normalTail((SCORE_NEEDED * Math.sqrt(done) - score) / Math.sqrt(1 - done));
-}
-
-/** The p-value to plan by. A test that is held back only by its pairs' other differences goes on until those are clear. */
-function outlookOf(test: RoundTest, size: number): number {
-  const { z, plainZ } = test.canTell ? test.evidence() : { z: 0, plainZ: 0 };
-  const [pValue, plainPValue] = [normalTail(Math.min(z, test.alone)), normalTail(Math.min(plainZ, test.alone))];
-  return size < PAIRS_TO_TELL ? Math.min(pValue, Math.max(plainPValue, 2 * DECISIVE)) : pValue;
-}
-
-/** How many controls each fresh case should have, when `sharing` tests use the same ones. */
+/** How many controls each fresh case should have. Controls that serve k tests are best √k times as many. */
 export function controlsPerCase(sharing: number): number {
-  return Math.min(MOST_CONTROLS_A_CASE, Math.sqrt(sharing));
+  return Math.sqrt(sharing);
 }
 
 interface WaveState {
@@ -69,55 +57,44 @@ interface WaveState {
 }
 
 /**
- * The fresh cases that each candidate gets next. Calls go where they can still change a verdict: a test that is decisive or
- * hopeless gets none, and a waiting candidate gets its turn when the running ones leave room. None ends the round.
+ * The fresh cases that each candidate gets next. A few decisive tests beat many hopeless ones. So the candidate that needs
+ * the fewest cases comes first, and all that it is likely to need is kept from those after it. None ends the round.
  */
 export function nextWave({ round, candidates, hints, usualRate, outcomeOf, left }: WaveState): Order[] {
   if (round.waves.length >= MOST_WAVES) return [];
-  const sharing = (pool: string): number => candidates.filter((each) => each.pool === pool).length;
   const tests = new RoundTests(round, outcomeOf);
   const states = candidates
+    .filter(({ id }) => !round.tests.some(({ mode, isDry }) => mode === id && isDry))
     .map(({ id, pool }) => {
-      const test = round.tests.find(({ mode }) => mode === id);
-      const size = armsOf(id, [round]).fresh.length;
-      const pValue = test ? outlookOf(tests.of(id), size) : 0.5;
-      const price = 1 + controlsPerCase(sharing(pool)) / sharing(pool);
-      return { id, test, size, pValue, price, needed: sizeNeeded(hints[id]!, usualRate) };
+      const test = round.tests.some(({ mode }) => mode === id) ? tests.of(id) : undefined;
+      const { inside, outside } = hints[id]!;
+      const sharing = candidates.filter((each) => each.pool === pool).length;
+      return {
+        id,
+        size: armsOf(id, [round]).fresh.length,
+        z: test?.canTell ? Math.min(test.evidence().z, test.alone) : 0,
+        price: 1 + controlsPerCase(sharing) / sharing,
+        needed: test
+          ? sizeNeeded([inside, test.fresh], [outside, test.controls], usualRate)
+          : sizeNeeded([inside], [outside], usualRate),
+      };
     })
-    .filter(({ test }) => !test?.isDry)
     .sort((a, b) => a.needed - b.needed);
-  type State = (typeof states)[number];
-  const firstArm = ({ needed }: State): number =>
-    Math.round(Math.min(FIRST_ARM.most, Math.max(FIRST_ARM.least, needed / 2)));
-  const costOf = (wishes: [State, number][]): number =>
-    wishes.reduce((sum, [{ price }, fresh]) => sum + price * fresh, 0);
 
-  const undecided = states.filter(({ test, pValue, size }) => test && pValue > DECISIVE && size < LARGEST_ARM);
-  const running = undecided.filter(({ pValue, size, price }) => {
-    const more = Math.min(LARGEST_ARM - size, 4 * size, left / price / Math.sqrt(undecided.length));
-    return more >= 1 && promiseOf(normalScore(pValue), size, more) >= LEAST_PROMISE;
-  });
-  const isLast = round.waves.length === MOST_WAVES - 1;
-  const wishes = running.map((each): [State, number] => [
-    each,
-    Math.min(LARGEST_ARM - each.size, Math.max(firstArm(each), Math.ceil(each.size * (isLast ? 1 : 0.6)))),
-  ]);
-  // A few decisive tests beat many hopeless ones, so a candidate starts only if there is budget to follow it up.
-  for (const waiting of states.filter(({ test }) => !test)) {
-    const room = left - costOf(wishes) / WAVE_SHARE;
-    const fresh = Math.min(firstArm(waiting), Math.floor((left - costOf(wishes)) / waiting.price));
-    const isSharp = waiting.needed <= 2 * FIRST_ARM.least && fresh >= FIRST_ARM.least;
-    const isOnlyHope = wishes.length === 0 && fresh >= (round.tests.length === 0 ? MIN_ARM_SIZE : FIRST_ARM.least);
-    if (isSharp || isOnlyHope || room >= firstArm(waiting) * waiting.price) wishes.push([waiting, fresh]);
+  const orders: Order[] = [];
+  let free = left;
+  function order({ id, size, price, needed }: (typeof states)[number], wanted: number): void {
+    const fresh = Math.floor(Math.min(wanted - size, free / price));
+    if (fresh < 1 || size + fresh < MIN_ARM_SIZE) return;
+    orders.push({ mode: id, fresh });
+    free -= price * Math.max(fresh, Math.min(needed, ARM.largest) - size);
   }
-  if (wishes.length === 0 || isLast) {
-    const spare = Math.max(0, left - costOf(wishes));
-    const small = states.filter(({ test, pValue, size }) => test && pValue <= DECISIVE && size < AMPLE);
-    const topUps = small.map((each): [State, number] => [each, AMPLE - each.size]);
-    wishes.push(...topUps.map(([each, fresh]): [State, number] => [each, fresh * Math.min(1, spare / costOf(topUps))]));
+  const decisive = states.filter(({ z }) => normalTail(z) <= DECISIVE);
+  for (const each of states) {
+    const isHopeless = each.z === 0 && each.size >= ARM.telling;
+    if (!decisive.includes(each) && !isHopeless)
+      order(each, Math.min(ARM.largest, Math.max(ARM.first, 1.5 * each.size)));
   }
-  const scale = Math.min(1, left / costOf(wishes));
-  return wishes
-    .map(([{ id }, fresh]) => ({ mode: id, fresh: Math.floor(fresh * scale) }))
-    .filter(({ fresh }) => fresh > 0);
+  if (orders.length === 0 || round.waves.length === MOST_WAVES - 1) for (const each of decisive) order(each, ARM.ample);
+  return orders;
 }
