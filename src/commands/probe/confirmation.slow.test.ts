@@ -108,15 +108,16 @@ function rowsWith(count: number, weakShare: number) {
   );
 }
 
-test("a family that fails by chance does not take the budget from those that fail throughout", async () => {
+test("a family that fails by chance does not take a small budget from those that fail throughout", async () => {
   const tasks = ["coin", "a", "b", "c", "d"].map((name) => ({
     name,
     params: { size: { min: 1, max: 9 }, depth: { min: 1, max: 9 } },
     render: (_, random) => ({ question: `${name} ${random()}`, answer: "1" }),
   }));
   const target = failing((text) => !text.startsWith("coin") || randomStream(text)() < 0.5);
-  const rows = exported((await run({ tasks, target, budget: 200, confirmBudget: 0 })).run);
-  expect(rows.filter(({ question }) => question.startsWith("coin")).length).toBeLessThan(100);
+  const { modes } = await run({ tasks, target, budget: 50, confirmBudget: 0 });
+  const shown = modes.filter(({ cases }) => cases.length >= 5).map(({ where }) => where);
+  expect(shown).toEqual(expect.arrayContaining(["a", "b", "c", "d"]));
 });
 
 test("a weakness in a fifth of 400 rows is confirmed on rows that the search never saw", async () => {

@@ -1,106 +1,45 @@
-import {
-  type Belief,
-  type Expectations,
-  FamilyModel,
-  FIRST_SPOT,
-  failuresIn,
-  isEstablished,
-  type Observation,
-  spotLog,
-} from "./beliefs.ts";
-import type { TaskFamily } from "./families/family.ts";
-import { FORMS, formFactors } from "./forms.ts";
-import { hypothesesFor } from "./hypotheses.ts";
+import { sumOf } from "../../numeric/statistics.ts";
+import { type Belief, type Expectations, weighed } from "./beliefs.ts";
 import { UnknownRate } from "./unknown-rate.ts";
 
-interface FamilyResults {
-  family: TaskFamily;
-  observations: readonly Observation[];
-}
+export const FIRST_EXPECTATIONS: Expectations = {
+  inside: new UnknownRate(0.75, 8),
+  outside: new UnknownRate(0.1, 10),
+  formFactors: new Map(),
+};
 
-const INSIDE_STRENGTH = 7.5;
-/** Typical failure rates of a model's weak spots, each with its prior weight. */
-const INSIDE_RATES = [
-  { mean: 0.35, prior: 1 },
-  { mean: 0.45, prior: 1 },
-  { mean: 0.55, prior: 1 },
-  { mean: 0.65, prior: 1.5 },
-  { mean: 0.75, prior: 2 },
-  { mean: 0.85, prior: 2 },
-];
-/** Where a model fails more often than the highest of these, that is a weak spot, even if it is most of every family. */
-const OUTSIDE_RATES = [0.01, 0.025, 0.05, 0.1, 0.15, 0.2];
-/** The background may differ much between families, or little. */
-const OUTSIDE_STRENGTHS = [6, 30];
-const PAIRS = INSIDE_RATES.flatMap(({ mean, prior }) => {
-  const inside = new UnknownRate(mean, INSIDE_STRENGTH);
-  return OUTSIDE_RATES.filter((rate) => rate < mean / 2).flatMap((rate) =>
-    OUTSIDE_STRENGTHS.map((strength) => ({ inside, outside: new UnknownRate(rate, strength), prior })),
-  );
-});
-const FAILURES_OF_A_SPOT = 3;
+/** Where a model fails more often than this, that is a weak spot, even if it is most of every family. */
+const HIGHEST_BACKGROUND = 0.2;
+/** The prior of a form counts for as much as this many weak spots that have it. */
+const FORM_STRENGTH = 0.5;
 
-/** The belief in a family's first weak spot, without the results of any others, which would pass for background. */
-function firstSpot(model: FamilyModel, observations: readonly Observation[]): Belief {
-  const [first, ...further] = model.beliefs(observations, FAILURES_OF_A_SPOT);
-  const others = further.filter((belief) => isEstablished(belief, FAILURES_OF_A_SPOT));
-  if (others.length === 0) return first!;
-  const rest = others.reduce((seen, { likeliest }) => model.outsideOf(likeliest, seen), observations);
-  return model.update(rest, FIRST_SPOT);
-}
-
-/** The log of the chance of a family's results under each pair of rates, whichever rule its weak spot is, if any. */
-function evidence(model: FamilyModel, { failed, tried, seen }: Belief): number[] {
-  const failures = failuresIn(seen).length;
-  // Rules that cover equally many failures and passes fit equally well.
-  const groups = new Map<number, { failed: number; tried: number; prior: number }>();
-  for (let rule = 0; rule < tried.length; rule++) {
-    const key = tried[rule]! * (failures + 1) + failed[rule]!;
-    const group =
-      groups.get(key) ?? groups.set(key, { failed: failed[rule]!, tried: tried[rule]!, prior: 0 }).get(key)!;
-    group.prior += FIRST_SPOT * model.priorOf(rule);
+/** Each form's factor is the ratio of the weak spots that seem to have it to those that its prior foresaw. */
+function formFactors(beliefs: readonly Belief[]): Map<number, number> {
+  const [shown, foreseen] = [new Map<number, number>(), new Map<number, number>()];
+  const add = (counts: Map<number, number>, form: number, count: number): unknown =>
+    counts.set(form, (counts.get(form) ?? FORM_STRENGTH) + count);
+  for (const { hypotheses, suspects, exists } of beliefs) {
+    for (const { rule, chance } of suspects) add(shown, hypotheses.forms[rule]!, chance);
+    for (const [form, prior] of hypotheses.formPriors) add(foreseen, form, exists * prior);
   }
-  const spots = [...groups.values()].map((group) => ({ ...group, logPrior: Math.log(group.prior) }));
-  return PAIRS.map(({ inside, outside }) =>
-    logSum([
-      Math.log(1 - FIRST_SPOT) + outside.logLikelihood(failures, seen.length),
-      ...spots.map((spot) => spot.logPrior + spotLog(inside, spot.failed, spot.tried, outside, failures, seen.length)),
-    ]),
-  );
-}
-
-function logSum(logs: readonly number[]): number {
-  const largest = Math.max(...logs);
-  return largest + Math.log(logs.reduce((sum, log) => sum + Math.exp(log - largest), 0));
+  return new Map([...foreseen].map(([form, count]) => [form, (shown.get(form) ?? FORM_STRENGTH) / count]));
 }
 
 /**
- * What the results of all families say about this model's weak spots: how often it fails in and outside them, and which
- * forms they take. One family has too few results to tell. Each call is one step on from `before`.
+ * What the beliefs in every family's first weak spot say about this model: how often it fails in and outside its weak
+ * spots, and which forms they take. One family has too few results to tell. This is one step of expectation-maximisation.
  */
-export function learnt(results: readonly FamilyResults[], before: Expectations): Expectations {
-  const logs = PAIRS.map(({ prior }) => Math.log(prior));
-  const [shown, foreseen] = [new Float64Array(FORMS), new Float64Array(FORMS)];
-  for (const { family, observations } of results.filter((each) => each.observations.length > 0)) {
-    const hypotheses = hypothesesFor(family);
-    const model = new FamilyModel(hypotheses, before);
-    const belief = firstSpot(model, observations);
-    for (const [pair, log] of evidence(model, belief).entries()) logs[pair]! += log;
-    for (let rule = 0; rule < belief.weights.length; rule++) shown[hypotheses.forms[rule]!]! += belief.weights[rule]!;
-    for (const [form, prior] of hypotheses.formPriors.entries()) foreseen[form]! += belief.exists * prior;
-  }
-  const total = logSum(logs);
-  const average = (quantity: (pair: (typeof PAIRS)[number]) => number): number =>
-    PAIRS.reduce((sum, pair, index) => sum + quantity(pair) * Math.exp(logs[index]! - total), 0);
+export function learnt(beliefs: readonly Belief[]): Expectations {
+  const { inside, outside } = FIRST_EXPECTATIONS;
+  const suspects = beliefs.flatMap((belief) => belief.suspects);
+  const [failedInside, triedInside] = [weighed(suspects, ({ failed }) => failed), weighed(suspects, ({ of }) => of)];
+  const background = outside.expected(
+    sumOf(beliefs.map(({ seen }) => seen.failed)) - failedInside,
+    sumOf(beliefs.map(({ seen }) => seen.of)) - triedInside,
+  );
   return {
-    inside: new UnknownRate(
-      average(({ inside }) => inside.mean),
-      INSIDE_STRENGTH,
-    ),
-    outside: new UnknownRate(
-      average(({ outside }) => outside.mean),
-      1 / average(({ outside }) => 1 / outside.strength),
-    ),
-    formFactors: formFactors(shown, foreseen),
+    inside: new UnknownRate(inside.expected(failedInside, triedInside), inside.strength),
+    outside: new UnknownRate(Math.min(HIGHEST_BACKGROUND, background), outside.strength),
+    formFactors: formFactors(beliefs),
   };
 }

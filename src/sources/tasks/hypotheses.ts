@@ -1,82 +1,54 @@
 import type { Params } from "../../core/origin.ts";
 import type { Condition } from "../../core/rule.ts";
 import { randomStream } from "../../numeric/random.ts";
+import { sumOf } from "../../numeric/statistics.ts";
 import type { ParamSpace, TaskFamily } from "./families/family.ts";
 import { isRange, valuesCount } from "./families/space.ts";
-import { FORMS, formOf } from "./forms.ts";
-import { holds, onParam, shareOf } from "./region.ts";
+import { holds, onParam, paramOf, shareOf } from "./region.ts";
 import { RuleIndex } from "./rule-index.ts";
 
-/** Rules of no, one, two and three conditions: their prior, and how finely a range is cut for thresholds and bands. */
+/** The prior weights of the usual kinds of rule or condition, and of the others. */
+const [USUAL, UNUSUAL] = [2, 1];
+/** Rules of no, one, two and three conditions. The more conditions, the fewer parts a range is cut into. */
 const ORDERS = [
-  { prior: 0.1, thresholds: 0, bands: 0 },
-  { prior: 0.45, thresholds: 24, bands: 12 },
-  { prior: 0.38, thresholds: 10, bands: 10 },
-  { prior: 0.07, thresholds: 3, bands: 0 },
+  { prior: UNUSUAL, parts: 1 },
+  { prior: USUAL, parts: 24 },
+  { prior: USUAL, parts: 10 },
+  { prior: UNUSUAL, parts: 3 },
 ];
 const MAX_RULES_OF_AN_ORDER = 4000;
 const MAX_SUBSETS_LISTED = 4;
-/** A range of more values than this is less often a plain scale of difficulty, so a band on it is likelier. */
-const WIDE_RANGE = 20;
 
 interface Weighted {
   condition: Condition;
   weight: number;
 }
 
-/** A weak spot is seldom a sliver of its family, and seldom nearly all of it. */
-function plausibility(share: number): number {
-  if (share < 0.08) return share < 0.03 ? 0.05 : 0.4;
-  return share > 0.5 ? 0.3 : 1;
-}
-
 function sharing(weight: number, conditions: Condition[]): Weighted[] {
   return conditions.map((condition) => ({ condition, weight: weight / conditions.length }));
 }
 
-/** Where the second and later of up to `parts` equal parts begin. */
-function cuts(count: number, parts: number): number[] {
-  const made = Math.min(count, parts);
-  return Array.from({ length: Math.max(0, made - 1) }, (_, index) => Math.round(((index + 1) * count) / made));
-}
-
-/** Parameters run from easy to hard, so the upper end is the likelier weak spot. */
-function conditionsOn(param: string, space: ParamSpace, { thresholds, bands }: (typeof ORDERS)[number]): Weighted[] {
+/** Parameters run from easy to hard, so the upper end of a range is the usual weak spot. */
+function conditionsOn(param: string, space: ParamSpace, mostParts: number): Weighted[] {
   const count = valuesCount(space);
   if (count < 2) return [];
+  const parts = Math.min(count, mostParts);
+  const cuts = Array.from({ length: parts - 1 }, (_, index) => Math.round(((index + 1) * count) / parts));
   if (isRange(space)) {
     const span = (from: number, to: number): Condition =>
       onParam(param, { min: space.min + from, max: space.min + to - 1 });
-    const edges = cuts(count, bands);
-    return [
-      ...sharing(
-        0.5,
-        cuts(count, thresholds).map((cut) => span(cut, count)),
-      ),
-      ...sharing(
-        0.25,
-        cuts(count, thresholds).map((cut) => span(0, cut)),
-      ),
-      ...sharing(
-        count > WIDE_RANGE ? 0.5 : 0.25,
-        edges.flatMap((from, index) => edges.slice(index + 1).map((to) => span(from, to))),
-      ),
-    ];
+    const upperEnds = cuts.map((cut) => span(cut, count));
+    const lowerEnds = cuts.map((cut) => span(0, cut));
+    const bands = cuts.flatMap((from, index) => cuts.slice(index + 1).map((to) => span(from, to)));
+    return [...sharing(USUAL, upperEnds), ...sharing(UNUSUAL, lowerEnds), ...sharing(UNUSUAL, bands)];
   }
   const subsets =
     count <= MAX_SUBSETS_LISTED
       ? Array.from({ length: 2 ** count - 1 }, (_, mask) => space.filter((_, index) => (mask >> index) & 1))
-      : cuts(count, thresholds).flatMap((cut) => [space.slice(cut), space.slice(0, cut)]);
-  return [
-    ...sharing(
-      0.75,
-      space.map((value) => onParam(param, { oneOf: [value] })),
-    ),
-    ...sharing(
-      0.25,
-      subsets.filter(({ length }) => length > 1).map((oneOf) => onParam(param, { oneOf })),
-    ),
-  ];
+      : cuts.flatMap((cut) => [space.slice(cut), space.slice(0, cut)]);
+  const singles = space.map((value) => onParam(param, { oneOf: [value] }));
+  const several = subsets.filter(({ length }) => length > 1).map((oneOf) => onParam(param, { oneOf }));
+  return [...sharing(USUAL, singles), ...sharing(UNUSUAL, several)];
 }
 
 function* combinations(lists: readonly Weighted[][], size: number): Generator<Weighted[]> {
@@ -88,34 +60,50 @@ function* combinations(lists: readonly Weighted[][], size: number): Generator<We
   }
 }
 
+/** A number for what a rule may have in common with a rule of another family: its size, in halvings, and its edges. */
+function formOf(rule: readonly Condition[], family: TaskFamily): number {
+  const bands = rule.filter((condition) => {
+    const space = family.params[paramOf(condition)]!;
+    return isRange(space) && condition.min! > space.min && condition.max! < space.max;
+  });
+  const halvings = Math.floor(-Math.log2(shareOf(rule, family)));
+  return halvings * 2 * ORDERS.length + rule.length + bands.length;
+}
+
 /** The rules that might describe a weak spot of one family, each with its prior. */
 export class Hypotheses {
   readonly rules: Condition[][] = [];
-  readonly priors: number[] = [];
-  readonly forms: Uint8Array;
+  readonly forms: Int32Array;
   /** The sum of the priors of each form's rules. */
-  readonly formPriors = new Float64Array(FORMS);
+  readonly formPriors = new Map<number, number>();
   readonly index: RuleIndex;
+  private readonly priors: Float64Array;
 
   constructor(readonly family: TaskFamily) {
     const random = randomStream("hypotheses", family.name);
-    for (const [size, order] of ORDERS.entries()) {
-      const lists = Object.entries(family.params).map(([param, space]) => conditionsOn(param, space, order));
+    const priors: number[] = [];
+    for (const [size, { prior, parts }] of ORDERS.entries()) {
+      const lists = Object.entries(family.params).map(([param, space]) => conditionsOn(param, space, parts));
       const all = [...combinations(lists, size)];
       const kept = all.filter(() => random() * all.length < MAX_RULES_OF_AN_ORDER);
-      const rules = kept.map((parts) => parts.map(({ condition }) => condition));
-      const weights = kept.map((parts, index) =>
-        parts.reduce((product, { weight }) => product * weight, plausibility(shareOf(rules[index]!, family))),
-      );
-      const total = weights.reduce((sum, weight) => sum + weight, 0);
-      this.rules.push(...rules);
-      this.priors.push(...weights.map((weight) => (order.prior * weight) / total));
+      const weights = kept.map((rule) => rule.reduce((product, { weight }) => product * weight, 1));
+      const total = sumOf(weights);
+      this.rules.push(...kept.map((rule) => rule.map(({ condition }) => condition)));
+      priors.push(...weights.map((weight) => (prior * weight) / total));
     }
-    const total = this.priors.reduce((sum, prior) => sum + prior, 0);
-    this.priors = this.priors.map((prior) => prior / total);
-    this.forms = Uint8Array.from(this.rules, (rule) => formOf(rule, family));
-    for (const [rule, form] of this.forms.entries()) this.formPriors[form]! += this.priors[rule]!;
+    const total = sumOf(priors);
+    this.priors = Float64Array.from(priors, (prior) => prior / total);
+    this.forms = Int32Array.from(this.rules, (rule) => formOf(rule, family));
+    for (const [rule, form] of this.forms.entries())
+      this.formPriors.set(form, (this.formPriors.get(form) ?? 0) + this.priors[rule]!);
     this.index = new RuleIndex(this.rules);
+  }
+
+  /** Each rule's prior, when that of each form is multiplied by its factor. */
+  priorsWith(formFactors: ReadonlyMap<number, number>): Float64Array {
+    const factorOf = (form: number): number => formFactors.get(form) ?? 1;
+    const total = sumOf([...this.formPriors].map(([form, prior]) => prior * factorOf(form)));
+    return this.priors.map((prior, rule) => (prior * factorOf(this.forms[rule]!)) / total);
   }
 
   covers(rule: number, params: Params): boolean {

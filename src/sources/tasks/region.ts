@@ -1,6 +1,4 @@
-import type { Case } from "../../core/case.ts";
 import type { Params } from "../../core/origin.ts";
-import { taskOf } from "../../core/origin.ts";
 import type { Condition } from "../../core/rule.ts";
 import { integer, pick, type Random } from "../../numeric/random.ts";
 import type { TaskFamily } from "./families/family.ts";
@@ -27,11 +25,6 @@ export function holds(condition: Condition, params: Params): boolean {
   return condition.oneOf
     ? condition.oneOf.includes(value)
     : Number(value) >= condition.min! && Number(value) <= condition.max!;
-}
-
-export function covers({ family, conditions }: TaskRule, testCase: Pick<Case, "origin">): boolean {
-  const task = taskOf(testCase);
-  return task?.family === family && conditions.every((condition) => holds(condition, task.params));
 }
 
 /** The share of the family's settings that meet the conditions. */

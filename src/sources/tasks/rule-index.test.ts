@@ -11,21 +11,17 @@ const condition = fc.oneof(
 );
 const anyRules = fc.array(fc.array(condition, { maxLength: 3 }));
 const anySettings = fc.array(fc.record({ x: value, y: value, style }), { maxLength: 100, size: "max" });
-const sumOver = (items, worth) => items.reduce((sum, item, index) => sum + worth(item, index), 0);
+const sumOver = (items, worth) => items.reduce((sum, item) => sum + worth(item), 0);
 const covers = (rule, params) => Number(rule.every((each) => holds(each, params)));
 
 test("the index agrees with matching each rule against each setting", () => {
   fc.assert(
     fc.property(anyRules, anySettings, (rules, settings) => {
       const index = new RuleIndex(rules);
-      const values = Float64Array.from(settings, (_, place) => place + 1);
-      const weighted = rules.map((_, rule) => ({ rule, weight: rule + 1 }));
+      const listed = rules.map((_, rule) => ({ rule }));
       expect([...index.counts(settings)]).toEqual(rules.map((rule) => sumOver(settings, (each) => covers(rule, each))));
-      expect([...index.totals(settings, values)]).toEqual(
-        rules.map((rule) => sumOver(settings, (each, place) => covers(rule, each) * (place + 1))),
-      );
-      expect([...index.weightOn(settings, weighted)]).toEqual(
-        settings.map((each) => sumOver(rules, (rule, place) => covers(rule, each) * (place + 1))),
+      expect(index.covering(settings, listed)).toEqual(
+        settings.map((each) => listed.filter(({ rule }) => covers(rules[rule], each))),
       );
     }),
     { seed: 1 },

@@ -2,11 +2,6 @@ import type { Params, ParamValue } from "../../core/origin.ts";
 import type { Condition } from "../../core/rule.ts";
 import { paramOf } from "./region.ts";
 
-export interface WeightedRule {
-  rule: number;
-  weight: number;
-}
-
 const WORD = 32;
 
 /** Matches thousands of rules of up to three conditions against settings, 32 at a time. A search spends most of its time here. */
@@ -41,32 +36,15 @@ export class RuleIndex {
     return counts;
   }
 
-  /** For each rule, the total of the `values` of the settings that it covers. */
-  totals(settings: readonly Params[], values: Float64Array): Float64Array {
-    const totals = new Float64Array(this.size);
+  /** For each of `settings`, those of `rules` that cover it. */
+  covering<Listed extends { rule: number }>(settings: readonly Params[], rules: readonly Listed[]): Listed[][] {
+    const found: Listed[][] = [];
     for (let start = 0; start < settings.length; start += WORD) {
-      const masks = this.masks(settings.slice(start, start + WORD));
-      for (let rule = 0; rule < totals.length; rule++) {
-        for (let left = this.covered(rule, masks); left !== 0; left ^= 1 << topBit(left)) {
-          totals[rule]! += values[start + topBit(left)]!;
-        }
-      }
+      const some = settings.slice(start, start + WORD);
+      const masks = this.masks(some);
+      found.push(...some.map((_, bit) => rules.filter(({ rule }) => (this.covered(rule, masks) >>> bit) & 1)));
     }
-    return totals;
-  }
-
-  /** For each of `settings`, the total weight of those of `rules` that cover it. */
-  weightOn(settings: readonly Params[], rules: readonly WeightedRule[]): Float64Array {
-    const sums = new Float64Array(settings.length);
-    for (let start = 0; start < settings.length; start += WORD) {
-      const masks = this.masks(settings.slice(start, start + WORD));
-      for (const { rule, weight } of rules) {
-        for (let left = this.covered(rule, masks); left !== 0; left ^= 1 << topBit(left)) {
-          sums[start + topBit(left)]! += weight;
-        }
-      }
-    }
-    return sums;
+    return found;
   }
 
   private covered(rule: number, masks: Int32Array): number {
@@ -97,10 +75,6 @@ function maskOf({ oneOf, min = -Infinity, max = Infinity }: Condition, values: r
     if (value >= min && value <= max) mask |= 1 << bit;
   }
   return mask;
-}
-
-function topBit(word: number): number {
-  return 31 - Math.clz32(word);
 }
 
 function bitCount(word: number): number {

@@ -73,7 +73,7 @@ export function taskSource(families: readonly TaskFamily[], seed: number, minFai
       };
       return { fresh: drawCases(draw, random, settingFor, matcherOf(claim.rule)) };
     },
-    // A control keeps a fresh case's family and other parameters, unless the mode is most of that family.
+    // A control keeps a fresh case's family and other parameters, unless the mode is that whole family.
     async outside(claim, { like, rivals, ...draw }) {
       const random = randomStream(seed, draw.purpose, claim.id, "controls");
       const name = taskRuleOf(claim.rule)?.family;

@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
 import { randomStream } from "../../numeric/random.ts";
-import { FIRST_EXPECTATIONS } from "./beliefs.ts";
-import { learnt } from "./expectations.ts";
+import { beliefsAfter } from "./beliefs.ts";
+import { FIRST_EXPECTATIONS, learnt } from "./expectations.ts";
 import { renderCase } from "./families/render.ts";
 import { randomParams } from "./families/space.ts";
+import { hypothesesFor } from "./hypotheses.ts";
 import { weakRegions } from "./weak-regions.ts";
 
 const render = (_, random) => ({ question: `${random()}`, answer: 1 });
@@ -19,6 +20,14 @@ function sampled(families, count, rateAt) {
       failed: random() < rateAt(params, index),
     })),
   }));
+}
+
+function learntFrom(results) {
+  const step = (expected) =>
+    learnt(
+      results.map(({ family, observations }) => beliefsAfter(observations, hypothesesFor(family), expected, 3)[0]),
+    );
+  return step(step(step(step(FIRST_EXPECTATIONS))));
 }
 
 function regionsOf(results) {
@@ -43,7 +52,7 @@ test.each([
 ])("a rate of %d inside weak spots and %d outside is learnt across families", (inside, outside) => {
   const families = familiesOf(30, { size: { min: 1, max: 12 } });
   const results = sampled(families, 40, ({ size }, index) => (index % 3 > 0 && size > 8 ? inside : outside));
-  const expected = learnt(results, learnt(results, FIRST_EXPECTATIONS));
+  const expected = learntFrom(results);
   expect(Math.abs(expected.inside.mean - inside)).toBeLessThan(0.08);
   expect(Math.abs(expected.outside.mean - outside)).toBeLessThan(0.03);
 });
@@ -75,4 +84,14 @@ test("families that fail throughout stay weak spots when they are most of a run,
   const families = [...familiesOf(7, { size: { min: 1, max: 12 } }), { name: "bare", params: {}, render }];
   const rules = regionsOf(sampled(families, 30, (_, index) => (index < 2 ? 0.05 : 0.9)));
   expect(rules).toEqual(families.slice(2).map(({ name }) => ({ family: name, conditions: [] })));
+});
+
+test("weak spots of one form in many families make that form likelier in the next", () => {
+  const families = familiesOf(12, { size: { min: 1, max: 12 } });
+  const { formFactors } = learntFrom(sampled(families, 60, ({ size }, index) => Number(size === 2 + (index % 9))));
+  const { rules, forms } = hypothesesFor(families[0]);
+  const factorOf = (min, max) =>
+    formFactors.get(forms[rules.findIndex(([each]) => each?.min === min && each.max === max)]);
+  expect(factorOf(11, 11)).toBeGreaterThan(3);
+  expect(factorOf(7, 12)).toBeLessThan(0.5);
 });

@@ -1,43 +1,24 @@
 import { isDecided, isFailure } from "../../../core/graded-case.ts";
-import type { Params } from "../../../core/origin.ts";
-import { taskOf } from "../../../core/origin.ts";
+import { type Params, taskOf } from "../../../core/origin.ts";
 import { pick, pickBest, type Random, randomStream, shuffled } from "../../../numeric/random.ts";
 import {
+  type Belief,
+  beliefsAfter,
   type Expectations,
-  FamilyModel,
-  FIRST_EXPECTATIONS,
   failuresIn,
   type Observation,
-  sampledRules,
+  type Suspect,
+  weighed,
 } from "../../../sources/tasks/beliefs.ts";
-import { learnt } from "../../../sources/tasks/expectations.ts";
+import { FIRST_EXPECTATIONS, learnt } from "../../../sources/tasks/expectations.ts";
 import type { TaskFamily } from "../../../sources/tasks/families/family.ts";
-import { randomParams, valueAt, valuesCount } from "../../../sources/tasks/families/space.ts";
-import { edgesOf } from "../../../sources/tasks/forms.ts";
+import { randomParams } from "../../../sources/tasks/families/space.ts";
 import { hypothesesFor } from "../../../sources/tasks/hypotheses.ts";
-import { neighbourParams } from "../../../sources/tasks/task-generator.ts";
 import type { Plan, Trial } from "../../../trials/trial.ts";
 import { ENOUGH_FAILURES, type Strategy } from "./strategy.ts";
 
-const RANDOM_POINTS = 40;
-
-const NEIGHBOUR_POINTS = 24;
-/**
- * The worth of a setting on a weak spot's edge, which sharpens its rule: while the spot lacks failures, once it has
- * enough, and when it has enough but its family has shown too few passes to say where it ends. The first two are for each edge that
- * the rule is expected to have, since a rule of more edges has more ways to be wrong. The second is divided by
- * the failure rate of weak spots, since a mild one with a wrong edge is the harder to confirm.
- */
-const EDGE_WORTH = { open: 0.25, settled: 0.043, unbounded: 2 };
-const PASSES_TO_BOUND = 2;
-/** A family that has failed this often without those passes is weak as a whole. */
-const FAILURES_TO_GIVE_UP = 9;
-/**
- * A family that fails at random looks like one whose edge is nearly found, however long it is searched. So past this many
- * results its worth is halved with every few more. A result counts by the failure rate of weak spots, since milder ones take longer.
- */
-const PATIENCE = { results: 20, halving: 3 };
-const REPEAT_DISCOUNT = 0.85;
+/** How many settings are weighed at a time, both at random and beside the failures. */
+const POINTS = 32;
 /** Beliefs are updated after every result at first, and later each time the results have grown by this share. */
 const REFRESH_GROWTH = 0.08;
 /** What all families share is learnt again each time the run's results have grown by this share, and by this many. */
@@ -47,9 +28,32 @@ const MAX_DISCARDS = 12;
 interface Option {
   params: Params;
   key: string;
-  /** The failures that it is expected to add to weak spots that lack enough. */
-  gain: number;
+  worth: number;
   isFollowUp: boolean;
+}
+
+/** In bits. */
+function entropy(chance: number): number {
+  return -chance * Math.log2(chance) - (1 - chance) * Math.log2(1 - chance);
+}
+
+/**
+ * The worth of a result at a setting that the `covering` suspects hold: the bits that it is expected to tell about which
+ * rule is the weak spot, and the chance that it adds a failure to a weak spot that lacks enough.
+ */
+function worthUnder({ suspects, exists, seen }: Belief, expected: Expectations): (covering: Suspect[]) => number {
+  const inside = ({ failed, of }: Suspect): number => expected.inside.expected(failed, of);
+  const outside = ({ failed, of }: Suspect): number => expected.outside.expected(seen.failed - failed, seen.of - of);
+  const withNoSpot = expected.outside.expected(seen.failed, seen.of);
+  const averageOf = (quantity: (rate: number) => number): ((covering: Suspect[]) => number) => {
+    const outsideAll = (1 - exists) * quantity(withNoSpot) + weighed(suspects, (each) => quantity(outside(each)));
+    return (covering) => outsideAll + weighed(covering, (each) => quantity(inside(each)) - quantity(outside(each)));
+  };
+  const [chanceToFail, noise] = [averageOf((rate) => rate), averageOf(entropy)];
+  return (covering) =>
+    entropy(chanceToFail(covering)) -
+    noise(covering) +
+    weighed(covering, (each) => (each.failed < ENOUGH_FAILURES ? inside(each) : 0));
 }
 
 class FamilySearch {
@@ -62,7 +66,7 @@ class FamilySearch {
   discards = 0;
   best: Option | null | undefined;
   private expected = FIRST_EXPECTATIONS;
-  private options: { basis: number; list: Option[] } | undefined;
+  private latest: { basis: number; beliefs: Belief[]; options?: Option[] } | undefined;
 
   constructor(
     readonly family: TaskFamily,
@@ -71,111 +75,81 @@ class FamilySearch {
 
   expect(expected: Expectations): void {
     this.expected = expected;
-    this.options = this.best = undefined;
+    this.latest = this.best = undefined;
+  }
+
+  /** The beliefs after the first `basis` results. They do not depend on when they were asked for, so a run can be replayed. */
+  outlook(): NonNullable<FamilySearch["latest"]> {
+    const { observations, family, expected } = this;
+    let basis = 0;
+    const grown = (count: number): number => count + Math.max(1, Math.floor(count * REFRESH_GROWTH));
+    while (grown(basis) <= observations.length) basis = grown(basis);
+    if (this.latest?.basis !== basis) {
+      const beliefs = beliefsAfter(observations.slice(0, basis), hypothesesFor(family), expected, ENOUGH_FAILURES);
+      this.latest = { basis, beliefs };
+    }
+    return this.latest;
   }
 
   /** `null` when the family has nothing new to give. */
   bestOption(): Option | null {
     if (this.best !== undefined) return this.best;
-    let basis = 0;
-    const grown = (count: number): number => count + Math.max(1, Math.floor(count * REFRESH_GROWTH));
-    while (grown(basis) <= this.observations.length) basis = grown(basis);
-    if (this.options?.basis !== basis)
-      this.options = { basis, list: this.optionsAfter(this.observations.slice(0, basis)) };
+    const outlook = this.outlook();
+    outlook.options ??= this.optionsAt(this.pointsAfter(outlook.basis), outlook.beliefs);
 
     // A family whose replies cannot be graded wastes calls, and one that is waiting for replies should hear them first.
     const graded = (this.observations.length + 1) / (this.observations.length + this.undecided + 1);
-    const scale = graded ** 2 / (1 + this.pending) ** 2;
+    const scale = (graded / (1 + this.pending)) ** 2;
     this.best = null;
-    for (const option of this.discards < MAX_DISCARDS ? this.options.list : []) {
+    for (const option of this.discards < MAX_DISCARDS ? outlook.options : []) {
       const asked = this.asked.get(option.key) ?? 0;
       if (asked === Infinity) continue;
-      const gain = option.gain * scale * REPEAT_DISCOUNT ** Math.min(asked, 50);
-      if (!this.best || gain > this.best.gain) this.best = { ...option, gain };
+      // Failures at one setting say little about how far their weak spot reaches.
+      const worth = (option.worth * scale) / Math.sqrt(1 + asked);
+      if (!this.best || worth > this.best.worth) this.best = { ...option, worth };
     }
     return this.best;
   }
 
-  /** On a log scale, since a long search would halve it to nothing. */
-  worth(): number {
-    const halvings =
-      Math.max(0, this.observations.length * this.expected.inside.mean - PATIENCE.results) / PATIENCE.halving;
-    return Math.log2(Math.max(0, this.bestOption()!.gain)) - halvings;
-  }
-
-  private optionsAfter(observations: readonly Observation[]): Option[] {
-    const { family, expected } = this;
-    const hypotheses = hypothesesFor(family);
-    const failures = failuresIn(observations).length;
-    const isUnbounded = observations.length - failures < PASSES_TO_BOUND && failures < FAILURES_TO_GIVE_UP;
-    const points = this.points(observations);
-    const gains = new Float64Array(points.length);
+  /** A setting tells of a further weak spot only if it lies outside the earlier ones. */
+  private optionsAt(points: readonly Params[], beliefs: readonly Belief[]): Option[] {
+    const worths = new Float64Array(points.length);
     const unexplained = new Float64Array(points.length).fill(1);
-    for (const belief of new FamilyModel(hypotheses, expected).beliefs(observations, ENOUGH_FAILURES)) {
-      const { failed, tried, exists } = belief;
-      const rules = sampledRules(belief);
-      const open = rules.filter(({ rule }) => failed[rule]! < ENOUGH_FAILURES);
-      const unsettled = open.reduce((sum, { weight }) => sum + weight, 0);
-      const edges = rules.reduce(
-        (sum, { rule, weight }) => sum + (edgesOf(hypotheses.forms[rule]!) * weight) / exists,
-        0,
-      );
-      const settledWorth = isUnbounded ? EDGE_WORTH.unbounded : (edges * EDGE_WORTH.settled) / expected.inside.mean;
-      const edgeWorth = (exists - unsettled) * settledWorth + Math.max(0, 2 * unsettled - 1) * edges * EDGE_WORTH.open;
-      const added = hypotheses.index.weightOn(
-        points,
-        open.map(({ rule, weight }) => ({
-          rule,
-          weight: weight * expected.inside.expected(failed[rule]!, tried[rule]!),
-        })),
-      );
-      for (const [point, inside] of hypotheses.index.weightOn(points, rules).entries()) {
-        gains[point]! += unexplained[point]! * (added[point]! + edgeWorth * inside * (1 - inside));
-        unexplained[point]! *= 1 - inside;
+    for (const belief of beliefs) {
+      const worthOf = worthUnder(belief, this.expected);
+      for (const [point, covering] of belief.hypotheses.index.covering(points, belief.suspects).entries()) {
+        worths[point]! += unexplained[point]! * worthOf(covering);
+        unexplained[point]! *= 1 - weighed(covering, () => 1);
       }
     }
     return points.map((params, point) => ({
       params,
       key: JSON.stringify(params),
-      gain: gains[point]!,
+      worth: worths[point]!,
       isFollowUp: unexplained[point]! < 0.5,
     }));
   }
 
-  /** Settings to choose from: anywhere, with extremes favoured, and around the failures. */
-  private points(observations: readonly Observation[]): Params[] {
-    const { family } = this;
-    const random = randomStream(this.seed, "coverage", family.name, observations.length);
-    const anywhere = Array.from({ length: RANDOM_POINTS }, () => {
-      const params = randomParams(family, random);
-      for (const [name, space] of Object.entries(family.params)) {
-        if (random() < 0.3) params[name] = valueAt(space, random() < 0.6 ? valuesCount(space) - 1 : 0);
-      }
-      return params;
-    });
-    const failures = failuresIn(observations);
-    const nearby = Array.from({ length: failures.length > 0 ? NEIGHBOUR_POINTS : 0 }, () => {
-      const { params } = pick(random, failures);
-      const moved = neighbourParams(family, params, random);
-      // A long move along one parameter shows whether that parameter matters at all.
-      const far = {
-        ...params,
-        ...Object.fromEntries(shuffled(random, Object.entries(pick(random, anywhere))).slice(0, 1)),
-      };
-      return pick(random, [params, moved, moved, neighbourParams(family, moved, random), far, far]);
-    });
+  /** Settings to choose from: some at random, and some that differ from a failure in one parameter. */
+  private pointsAfter(basis: number): Params[] {
+    const random = randomStream(this.seed, "coverage", this.family.name, basis);
+    const anywhere = Array.from({ length: POINTS }, () => randomParams(this.family, random));
+    const failures = failuresIn(this.observations.slice(0, basis));
+    if (failures.length === 0) return anywhere;
+    const nearby = anywhere.map((params) => ({
+      ...pick(random, failures).params,
+      ...Object.fromEntries(shuffled(random, Object.entries(params)).slice(0, 1)),
+    }));
     return [...anywhere, ...nearby];
   }
 }
 
 /**
- * Maximises U = Σ min(nₖ, m) over task families. It keeps a Bayesian belief over rules for each family, and asks the
- * setting most likely to add a failure to a weak spot that does not yet have enough. The beliefs' priors are learnt from
- * all families together.
+ * Maximises U = Σ min(nₖ, m) over task families, and what is known of where each weak spot ends. It keeps a Bayesian belief
+ * over rules for each family, and asks the setting that is worth the most. The priors are learnt from all families together.
  */
 export class TaskCoverage implements Strategy {
   private readonly searches: Map<string, FamilySearch>;
-  private expected = FIRST_EXPECTATIONS;
   private results = 0;
   private learnAt = LEARNING.results;
 
@@ -191,7 +165,7 @@ export class TaskCoverage implements Strategy {
   next(random: Random): Plan | undefined {
     const open = [...this.searches.values()].filter((search) => search.bestOption());
     if (open.length === 0) return undefined;
-    const search = pickBest(random, open, (each) => each.worth());
+    const search = pickBest(random, open, (each) => each.bestOption()!.worth);
     const { params, isFollowUp } = search.bestOption()!;
     const task = { family: search.family.name, params };
     return isFollowUp && search.lastFailure
@@ -221,7 +195,8 @@ export class TaskCoverage implements Strategy {
 
   private learn(): void {
     this.learnAt = this.results + Math.max(LEARNING.results, this.results * LEARNING.growth);
-    this.expected = learnt([...this.searches.values()], this.expected);
-    for (const search of this.searches.values()) search.expect(this.expected);
+    const searches = [...this.searches.values()];
+    const expected = learnt(searches.map((search) => search.outlook().beliefs[0]!));
+    for (const search of searches) search.expect(expected);
   }
 }
