@@ -59,6 +59,18 @@ test("an amount with a trend, and codes of which one is weak, stay features", ()
   ).toEqual([]);
 });
 
+test("an amount with a step near one end stays a feature", () => {
+  expect(grouping(190, 8, column("age", Number), (set) => (set < 12 ? 0.7 : 0.15)).columns).toEqual([]);
+});
+
+test("codes that have many rows each in the dataset are no ids in a sample of it", () => {
+  const dataset = Array.from({ length: 3000 }, (_, place) => row(place, { metadata: { desk: `d${place % 40}` } }));
+  const sample = dataset.slice(0, 400);
+  const values = sample.map((_, place) => Number(place % 40 < 5));
+  expect(groupingOf(sample, { values }).columns).toEqual(["desk"]);
+  expect(groupingOf(sample, { values, dataset }).columns).toEqual([]);
+});
+
 test("an id that each row has to itself is no feature", () => {
   expect(
     grouping(

@@ -20,6 +20,8 @@ interface GroupingOptions {
   column?: string;
   /** Each row's outcome, as 0 or 1 or a score, where all are known. */
   values?: ArrayLike<number>;
+  /** The rows of which these are a sample. */
+  dataset?: readonly Case[];
 }
 
 /** A wider id, such as the user above the conversation, must leave this many groups. */
@@ -42,11 +44,11 @@ function taskColumn(rows: readonly Case[]): string | undefined {
 /** Rows that tend to fail together, and so are one observation: trials of a task, turns of a conversation and the like. */
 export function groupingOf(
   rows: readonly Case[],
-  { column = taskColumn(rows), values }: GroupingOptions = {},
+  { column = taskColumn(rows), values, dataset }: GroupingOptions = {},
 ): Grouping {
   const centre = values ? mean(Array.from(values)) : 0;
   const residuals = values && Float64Array.from(values, (value) => value - centre);
-  const ids = columnNames(rows).flatMap((name) => asIdColumn(name, rows, residuals) ?? []);
+  const ids = columnNames(rows).flatMap((name) => asIdColumn(name, rows, residuals, dataset) ?? []);
   const columns = new Set(ids.flatMap(({ name, isCertain }) => (isCertain ? name : [])));
   let firsts = partitionBy(rows.length, () => undefined);
   let shared: string[] = [];

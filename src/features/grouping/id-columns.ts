@@ -2,7 +2,7 @@ import type { Case } from "../../core/case.ts";
 import { numberFormOf } from "../../ingest/numbers.ts";
 import { mean } from "../../numeric/statistics.ts";
 import { cellOf } from "../columns.ts";
-import { failTogether, type Partition, partitionBy, type Residuals, sizesOf } from "./partition.ts";
+import { type Partition, partitionBy, type Residuals, sizesOf } from "./partition.ts";
 
 interface IdColumn {
   name: string;
@@ -46,26 +46,51 @@ function areRewordings(rows: readonly Case[], firsts: Partition): boolean {
   return mean(overlaps) >= NEARLY_ALL;
 }
 
-/** An amount's neighbouring values fail alike, and an id's do not. */
-function isTrend(cells: readonly (string | undefined)[], firsts: Partition, residuals: Residuals): boolean {
-  const values = [...new Set(cells)].filter((cell) => cell !== undefined).sort((a, b) => Number(a) - Number(b));
-  const band = new Map(values.map((value, rank) => [value, Math.floor(rank / Math.sqrt(values.length))]));
-  const bands = partitionBy(cells.length, (place) => band.get(cells[place]!));
-  return failTogether(bands, residuals, firsts);
+/** Whether rows with neighbouring values fail alike at least half as much as rows with one value, as an amount's do and an id's do not. */
+function isAmount(cells: readonly (string | undefined)[], residuals: Residuals): boolean {
+  const byValue = new Map<number, { sum: number; count: number }>();
+  const same = { products: 0, pairs: 0 };
+  const next = { products: 0, pairs: 0 };
+  for (const [place, cell] of cells.entries()) {
+    if (cell === undefined || !WHOLE_NUMBER.test(cell)) continue;
+    const { sum = 0, count = 0 } = byValue.get(Number(cell)) ?? {};
+    same.products += sum * residuals[place]!;
+    same.pairs += count;
+    byValue.set(Number(cell), { sum: sum + residuals[place]!, count: count + 1 });
+  }
+  const ordered = [...byValue].sort(([a], [b]) => a - b).map(([, rows]) => rows);
+  for (const [before, { sum, count }] of ordered.slice(1).entries()) {
+    next.products += ordered[before]!.sum * sum;
+    next.pairs += ordered[before]!.count * count;
+  }
+  return next.products / next.pairs >= same.products / same.pairs / 2;
 }
 
-/** The column as an id, if its name, its values and how they lie make it one rather than a set of kinds. */
-export function asIdColumn(name: string, rows: readonly Case[], residuals?: Residuals): IdColumn | undefined {
-  const cells = rows.map((row) => {
+function cellsIn(rows: readonly Case[], name: string): (string | undefined)[] {
+  return rows.map((row) => {
     const cell = cellOf(row, name);
     return typeof cell === "string" || typeof cell === "number" ? String(cell).trim() || undefined : undefined;
   });
+}
+
+/**
+ * The column as an id, if its name, its values and how they lie make it one rather than a set of kinds. In a sample every
+ * value has few rows, so those are counted in the `dataset`.
+ */
+export function asIdColumn(
+  name: string,
+  rows: readonly Case[],
+  residuals?: Residuals,
+  dataset = rows,
+): IdColumn | undefined {
+  const cells = cellsIn(rows, name);
   const firsts = partitionBy(rows.length, (place) => cells[place]);
   const values = cells.filter((cell, place): cell is string => cell !== undefined && firsts[place] === place);
   if (values.length < FEWEST_VALUES) return undefined;
 
   const filled = cells.filter((cell) => cell !== undefined).length;
-  const rowsEach = filled / values.length;
+  const inDataset = (dataset === rows ? cells : cellsIn(dataset, name)).filter((cell) => cell !== undefined);
+  const rowsEach = inDataset.length / new Set(inDataset).size;
   const isNearUnique = values.length >= NEARLY_ALL * filled;
   const read = values.slice(0, VALUES_READ);
   const mostAre = (pattern: RegExp): boolean => shareOf(read, (value) => pattern.test(value)) >= NEARLY_ALL;
@@ -91,7 +116,7 @@ export function asIdColumn(name: string, rows: readonly Case[], residuals?: Resi
   if (areWhole) {
     const countingUp = shareOf([...read.entries()], ([at, value]) => Number(value) === Number(read[at - 1]) + 1);
     if (isNearUnique) return countingUp >= NEARLY_ALL ? id(true) : undefined;
-    const isId = residuals ? !isTrend(cells, firsts, residuals) : isInRuns;
+    const isId = residuals ? !isAmount(cells, residuals) : isInRuns;
     return isId || areRewordings(rows, firsts) ? id(false) : undefined;
   }
   if (isNearUnique) return mostAre(/^[!-~]+$/) ? id(true) : undefined;
