@@ -27,7 +27,7 @@ function confirmedIn(
   earlier: Mode[] = [],
   scoring?: Scoring,
 ): Mode[] {
-  const { groupOf, columns } = groupedResults(graded);
+  const { groupOf, columns } = groupedResults(graded, undefined, all.cases);
   const slices = all.slices.filter(({ feature }) => !columns.some((name) => feature.id === `column:${name}`));
   const survey = { ...all, slices, groupOf, level };
   const settled = earlier.map(({ rule, within }) => ({ rule, within, where: "" }));

@@ -1,7 +1,7 @@
 import type { Draft } from "../core/case.ts";
 import type { Condition, Value } from "../core/rule.ts";
 
-/** From the most telling kind of explanation to the least. */
+/** The kind of explanation that a feature gives. */
 export type Tier = "behaviour" | "column" | "measure" | "label" | "template" | "topic" | "word";
 
 /**

@@ -1,12 +1,13 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { languageOf } from "../input/language.ts";
-import { randomStream } from "../numeric/random.ts";
+import { pick, randomStream } from "../numeric/random.ts";
 import { catalogueOf } from "./catalogue.ts";
 import { columnNames } from "./columns.ts";
 import { NUMBER_FORMATS, notationsIn } from "./notation.ts";
 import { matcherOf, ruleWording } from "./rule.ts";
 import { slicesOf } from "./slices.ts";
+import { leadingTerms } from "./topics.ts";
 import { wordsIn } from "./words.ts";
 
 test.each([
@@ -118,4 +119,28 @@ test("a stored rule selects the rows of the slice that it came from", () => {
     }),
     { numRuns: 12, seed: 1, endOnFailure: true },
   );
+});
+
+test("a topic is named by several words, which most of its rows and its example have", () => {
+  const random = randomStream("topics");
+  const themes = ["card declined payment shop", "parcel late courier door", "password reset login locked"];
+  const fillers = Array.from(
+    { length: 150 },
+    (_, at) => `w${"bcdfghjklmnpqrs"[at % 15]}${"aeiouy"[at % 6]}${"tvxz"[at % 4]}`,
+  );
+  const rows = Array.from({ length: 600 }, (_, at) => {
+    const words = [...(themes[at % 6]?.split(" ") ?? ["not"]).filter(() => random() < 0.7)];
+    const question = [...words, ...Array.from({ length: 4 }, () => pick(random, fillers))].join(" ");
+    return { kind: "text", question, reference: [] };
+  });
+  const topics = slicesOf(rows, catalogueOf(rows, []), random).filter(({ feature }) => feature.tier === "topic");
+  expect(topics.length).toBeGreaterThan(2);
+  for (const { condition, rows: own } of topics) {
+    const named = leadingTerms(condition.terms);
+    const isNamed = (text) => named.some((word) => text.split(" ").includes(word));
+    expect(named.length).toBeGreaterThan(1);
+    expect(named).not.toContain("not");
+    expect(isNamed(condition.example)).toBe(true);
+    expect(own.filter((row) => isNamed(rows[row].question)).length).toBeGreaterThanOrEqual(0.75 * own.length);
+  }
 });

@@ -11,6 +11,9 @@ const ENGLISH = wordsOf(`a an the this that these those such some any each every
   than because since while although though thus therefore hence however also too very just still yet even again there
   here now many much more most several following given please question hi hello thanks`);
 
+/** These may open a phrase, as in "not working". Alone they name nothing that "a negation" does not. */
+export const BARE_NEGATIONS = ["no", "not"];
+
 const OTHER_LANGUAGES = [
   `der die das den dem des ein eine einen einem einer ich du er sie es wir ihr mich mir sich uns ihnen mein meine meinen
    meiner ist sind war bin hat habe haben wird werden wurde kann können muss soll und oder aber wenn dass ob als wie was

@@ -72,7 +72,6 @@ test("of phrases with the same rows the longest is kept, and function words and 
   );
   expect(namesIn(questions, "word")).toEqual({
     'questions with "late fee of # euros"': 10,
-    'questions with "not"': 10,
     'questions with "申请退款"': 10,
   });
 });

@@ -2,6 +2,7 @@ import type { Draft } from "../core/case.ts";
 import type { Value } from "../core/rule.ts";
 import { rememberingLast } from "../input/remember.ts";
 import { type Cut, type Feature, listed, quoted } from "./feature.ts";
+import { BARE_NEGATIONS } from "./function-words.ts";
 import { type Corpus, corpusOf, type Repeat, tokensIn, visitRepeats, withoutNearCopies } from "./repeats.ts";
 import { findTemplates } from "./templates.ts";
 import type { TextField } from "./text.ts";
@@ -23,13 +24,14 @@ function findPhrases(corpus: Corpus): Repeat[] {
   const { tokens, vocabulary, isContent } = corpus;
   const mask = vocabulary.indexOf(NUMBER_MASK);
   const particles = PARTICLES.map((word) => vocabulary.indexOf(word));
+  const negations = BARE_NEGATIONS.map((word) => vocabulary.indexOf(word));
   const textsWith = new Int32Array(vocabulary.length);
   const mayStart = (token: number): boolean => isContent[token]! || token === mask;
   const phrases: (Repeat & { content: Int32Array })[] = [];
   visitRepeats(corpus, (repeat) => {
     const own = tokens.subarray(repeat.at, repeat.at + repeat.length);
     const last = own.at(-1)!;
-    const content = own.filter((token) => isContent[token]);
+    const content = own.filter((token) => isContent[token] && !negations.includes(token));
     if (own.length === 1) textsWith[last] = repeat.texts.length;
     if (content.length > 0 && (mayStart(last) || particles.includes(last))) phrases.push({ ...repeat, content });
     return own.length < LONGEST_PHRASE && (mayStart(last) || (own.length > 1 && /^[\p{L}-]/u.test(vocabulary[last]!)));

@@ -1,22 +1,21 @@
-import type { Draft } from "../core/case.ts";
+import type { Case, Draft } from "../core/case.ts";
+import type { Condition } from "../core/rule.ts";
 import type { Random } from "../numeric/random.ts";
+import { rowsWhere } from "../numeric/rows.ts";
 import type { Catalogue } from "./catalogue.ts";
-
 import type { Cut, Feature } from "./feature.ts";
 import { fewestSharing, withoutNearCopies } from "./repeats.ts";
-
 import { LONGEST_VALUE } from "./shape.ts";
 import { withShares } from "./shares.ts";
 import type { TextField } from "./text.ts";
-import { exampleAmong, findTopics, topicFeature } from "./topics.ts";
+import { exampleAmong, findTopics, leadingTerms, topicFeature } from "./topics.ts";
 import { topicWords } from "./words.ts";
 
 const FEWEST_ROWS = 3;
-const QUANTILES = [0.01, 0.025, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.975, 0.99];
-/** A number with no more values than this is cut between all of them. */
-const FEW_VALUES = 16;
-/** A topic whose rows are this nearly those of one word is only that word. */
-const SAME_ROWS = 0.9;
+/** A cut that leaves out fewer of the rows than this could hardly fail more than the average row does. */
+const FEWEST_LEFT_OUT = 1 / 50;
+/** Unless this share of a topic's rows have one of the words that name it, it is a bag of unrelated texts. */
+const NAMED_SHARE = 3 / 4;
 
 /** The cases that meet one condition. */
 export interface Slice extends Cut {
@@ -24,35 +23,22 @@ export interface Slice extends Cut {
   share: number;
 }
 
-function rowsWhere(values: Float64Array, test: (value: number) => boolean): Int32Array {
-  const rows: number[] = [];
-  for (let row = 0; row < values.length; row++) if (test(values[row]!)) rows.push(row);
-  return Int32Array.from(rows);
-}
-
+/** They set apart a half of the rows, a quarter and so on, at either end. One that passes is then moved to the edge itself. */
 function thresholdCuts(feature: Feature, cases: readonly Draft[]): Cut[] {
   const values = Float64Array.from(cases, (each) => Number(feature.read(each) ?? Number.NaN));
   const sorted = values.filter((value) => !Number.isNaN(value)).sort();
-  const distinct = [...new Set(sorted)];
-  const starts =
-    distinct.length <= FEW_VALUES ? distinct : QUANTILES.map((share) => sorted[Math.floor(share * sorted.length)]!);
-  return [...new Set(starts)].flatMap((min) => {
-    const max = distinct[distinct.indexOf(min) - 1];
-    if (max === undefined) return [];
-    return [
-      {
-        feature,
-        measure: values,
-        condition: { feature: feature.id, ...feature.stored, min },
-        rows: rowsWhere(values, (value) => value >= min),
-      },
-      {
-        feature,
-        measure: values,
-        condition: { feature: feature.id, ...feature.stored, max },
-        rows: rowsWhere(values, (value) => value <= max),
-      },
-    ];
+  const cutAt = (bound: Pick<Condition, "min" | "max">, holds: (value: number) => boolean): Cut => ({
+    feature,
+    measure: values,
+    condition: { feature: feature.id, ...feature.stored, ...bound },
+    rows: rowsWhere(values.length, (row) => holds(values[row]!)),
+  });
+  const starts = new Set<number>();
+  for (let tail = sorted.length / 2; tail >= FEWEST_ROWS / 2; tail /= 2)
+    for (const place of [tail, sorted.length - tail]) starts.add(sorted[Math.floor(place)]!);
+  return [...starts].flatMap((min) => {
+    const max = sorted[sorted.indexOf(min) - 1];
+    return max === undefined ? [] : [cutAt({ min }, (value) => value >= min), cutAt({ max }, (value) => value <= max)];
   });
 }
 
@@ -106,15 +92,13 @@ function topicCuts(field: TextField, cases: readonly Draft[], random: Random): C
       for (const row of rowsWith.get(word)!) scores[row]! += terms[word]! / Math.sqrt(texts[row]!.length);
     const ranked = scores.filter((score) => score > 0).sort();
     const min = Math.floor(1000 * ranked[Math.max(0, ranked.length - Math.ceil(share * cases.length))]!) / 1000;
-    const rows = rowsWhere(scores, (score) => score > 0 && score >= min);
-    const isOneWord = Object.keys(terms).some((word) => {
-      const own = rowsWith.get(word)!;
-      return own.filter((row) => scores[row]! >= min).length >= SAME_ROWS * Math.max(own.length, rows.length);
-    });
+    const rows = rowsWhere(scores.length, (row) => scores[row]! > 0 && scores[row]! >= min);
+    const named = leadingTerms(terms);
+    const namesIn = (row: number): number => named.filter((word) => texts[row]!.includes(word)).length;
+    const typical = [...rows].filter(namesIn).sort((a, b) => namesIn(b) - namesIn(a) || scores[b]! - scores[a]!);
+    // A topic of one word is listed among the phrases.
+    if (named.length < 2 || typical.length < NAMED_SHARE * rows.length || !(min > 0)) return [];
     const feature = topicFeature(field, terms);
-    if (isOneWord || !(min > 0)) return [];
-    // The highest scores go to texts of a word or two, so the example is taken from a little below them.
-    const typical = [...rows].sort((a, b) => scores[b]! - scores[a]!).slice(rows.length / 10);
     const example = exampleAmong(typical.map((row) => field.read(cases[row]!)!));
     return { feature, condition: { feature: feature.id, terms, min, example }, rows };
   });
@@ -127,8 +111,9 @@ export function slicesOf(cases: readonly Draft[], { features, topicsIn }: Catalo
     ...features.flatMap((feature) => (feature.type === "number" ? thresholdCuts : valueCuts)(feature, cases)),
     ...topicsIn.flatMap((field) => topicCuts(field, cases, random)),
   ];
+  const most = cases.length - Math.max(FEWEST_ROWS, FEWEST_LEFT_OUT * cases.length);
   return withShares(
-    cuts.filter(({ rows }) => rows.length >= FEWEST_ROWS && rows.length <= cases.length - FEWEST_ROWS),
+    cuts.filter(({ rows }) => rows.length >= FEWEST_ROWS && rows.length <= most),
     cases.length,
   );
 }
@@ -141,4 +126,26 @@ export function slicesByRow(slices: readonly Slice[], rowCount: number): Int32Ar
   filled.fill(0);
   for (const [place, { rows }] of slices.entries()) for (const row of rows) byRow[row]![filled[row]!++] = place;
   return byRow;
+}
+
+/** Slices that were listed for `cases`, over these `rows` instead. */
+export function slicesOver(
+  rows: readonly Case[],
+  { cases, slices }: { cases: readonly Case[]; slices: readonly Slice[] },
+): Slice[] {
+  const places = new Map(rows.map(({ id }, place) => [id, place]));
+  const placeOf = Int32Array.from(cases, ({ id }) => places.get(id) ?? -1);
+  if (cases.length === rows.length && placeOf.every((place, row) => place === row)) return [...slices];
+  const measures = new Map<Slice["measure"], Slice["measure"]>();
+  for (const measure of new Set(slices.flatMap((slice) => (slice.measure ? [slice.measure] : [])))) {
+    const own = new Float64Array(rows.length).fill(Number.NaN);
+    for (let row = 0; row < placeOf.length; row++) if (placeOf[row]! >= 0) own[placeOf[row]!] = measure[row]!;
+    measures.set(measure, own);
+  }
+  const kept = new Int32Array(rows.length);
+  return slices.flatMap((slice) => {
+    let count = 0;
+    for (const row of slice.rows) if (placeOf[row]! >= 0) kept[count++] = placeOf[row]!;
+    return count > 0 ? { ...slice, rows: kept.slice(0, count).sort(), measure: measures.get(slice.measure) } : [];
+  });
 }

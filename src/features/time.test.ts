@@ -36,7 +36,7 @@ test("a column whose days cannot be told from its months is not used", () => {
 });
 
 test("one late row settles the order of day and month, and the rule keeps it for other files", () => {
-  const rows = rowsOf([...Array(2500).fill("01/03/2026"), ...Array(5).fill("02/04/2026"), "13/04/2026"]);
+  const rows = rowsOf([...Array(2500).fill("01/03/2026"), ...Array(100).fill("02/04/2026"), "13/04/2026"]);
   const { features } = readColumn("at", rows);
   expect(features).toMatchObject([{ id: "time:at", type: "number", isTime: true }]);
   const rules = slicesOf(rows, { features, topicsIn: [] }, randomStream(1)).map(({ condition }) => [condition]);

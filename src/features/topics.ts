@@ -1,7 +1,7 @@
 import type { Condition } from "../core/rule.ts";
 import { integer, type Random } from "../numeric/random.ts";
 import { type Feature, listed, quoted } from "./feature.ts";
-import { contentTest } from "./function-words.ts";
+import { BARE_NEGATIONS, contentTest } from "./function-words.ts";
 import type { TextField } from "./text.ts";
 import { topicWords } from "./words.ts";
 
@@ -34,11 +34,16 @@ function topicScore(words: readonly string[], terms: Topic["terms"]): number {
   return sum === 0 ? 0 : sum / Math.sqrt(words.length);
 }
 
+/** The words by which a topic is named. */
+export function leadingTerms(terms: Topic["terms"]): string[] {
+  const ranked = Object.entries(terms).sort((a, b) => b[1] - a[1]);
+  return ranked.flatMap(([word, weight]) => (weight >= ranked[0]![1] / 3 ? word : [])).slice(0, TERMS_NAMED);
+}
+
 /** Such as `questions on "card" and "fee" (such as "Why was I charged?")`. */
 export function topicWording(noun: string, { terms = {}, example }: Omit<Condition, "feature">): string {
-  const leading = Object.entries(terms).sort((a, b) => b[1] - a[1]);
-  const named = leading.filter(([, weight]) => weight >= leading[0]![1] / 3).slice(0, TERMS_NAMED);
-  const topic = named.length > 0 ? `the topic of ${listed(quoted(named.map(([word]) => word)), "and")}` : "one topic";
+  const named = leadingTerms(terms);
+  const topic = named.length > 0 ? `the topic of ${listed(quoted(named), "and")}` : "one topic";
   return `${noun} on ${topic}${example ? ` (such as "${example}")` : ""}`;
 }
 
@@ -73,7 +78,11 @@ export function findTopics(texts: readonly (readonly string[])[], random: Random
   for (const words of sample) for (const word of words) counts.set(word, (counts.get(word) ?? 0) + 1);
   const isContent = contentTest((word) => counts.has(word));
   const vocabulary = [...counts.keys()].filter(
-    (word) => isContent(word) && counts.get(word)! >= 3 && counts.get(word)! < sample.length / 2,
+    (word) =>
+      isContent(word) &&
+      !BARE_NEGATIONS.includes(word) &&
+      counts.get(word)! >= 3 &&
+      counts.get(word)! < sample.length / 2,
   );
   const places = new Map(vocabulary.map((word, place) => [word, place]));
   const rarity = vocabulary.map((word) => Math.log(sample.length / counts.get(word)!));

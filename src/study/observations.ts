@@ -1,8 +1,5 @@
 import { numberGroups } from "../numeric/design-effect.ts";
 
-/** Places in a list of observations, in rising order. */
-export type Rows = Int32Array;
-
 /** What became of one attempt. A higher value is worse. */
 export interface Observation {
   /** 1 or 0 for a failure or a pass; any number for a score; for a pair, the later failure less the earlier. */
@@ -40,18 +37,4 @@ export function observationsOf(kind: ValueKind, observed: readonly Observation[]
     values: Float64Array.from(kind === "score" ? ranksOf(given) : given),
     ...(groups.some((group, place) => group !== place) && { groups }),
   };
-}
-
-export function intersection(a: Rows, b: Rows): Rows {
-  let at = 0;
-  return a.filter((row) => {
-    while (b[at]! < row) at++;
-    return b[at] === row;
-  });
-}
-
-export function rowsWhere(count: number, test: (row: number) => boolean): Rows {
-  const rows: number[] = [];
-  for (let row = 0; row < count; row++) if (test(row)) rows.push(row);
-  return Int32Array.from(rows);
 }

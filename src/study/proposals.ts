@@ -1,9 +1,9 @@
 import type { Rule } from "../core/rule.ts";
-import { isPlainer } from "../features/shares.ts";
 import { type Slice, slicesByRow } from "../features/slices.ts";
+import { intersection, type Rows, rowsWhere } from "../numeric/rows.ts";
 import { Z_95 } from "../numeric/statistics.ts";
 import { meritOf } from "./decide.ts";
-import { intersection, type Observations, type Rows, rowsWhere } from "./observations.ts";
+import type { Observations } from "./observations.ts";
 import { Cells, type RiskModel } from "./risk-model.ts";
 import { sharpened } from "./sharpen.ts";
 
@@ -17,7 +17,7 @@ export interface Candidate {
   share: number;
 }
 
-interface Proposal extends Candidate {
+interface Proposal extends Omit<Candidate, "rule"> {
   parts: Slice[];
   merit: number;
 }
@@ -37,11 +37,11 @@ export class Proposer {
 
   /** `undefined` when no rule has the merit `needed`. */
   best(observations: Observations, beside: readonly Rows[], needed: number, scope?: Uint8Array): Candidate | undefined {
-    const modelWith = (...more: Rows[]): RiskModel => new Cells(observations, [...beside, ...more], scope).model();
-    const [model, blank] = [modelWith(), new Cells(observations, [], scope).model()];
+    const model = new Cells(observations, beside, scope).model();
     const proposalOf = (...parts: Slice[]): Proposal => {
-      const candidate = candidateOf(parts);
-      return { ...candidate, parts, merit: meritOf(model.evidenceFor(candidate.rows), candidate.share) };
+      const rows = parts.map((part) => part.rows).reduce(intersection);
+      const share = parts.reduce((product, part) => product * part.share, 1);
+      return { parts, rows, share, merit: meritOf(model.evidenceFor(rows), share) };
     };
     const byMerit = (a: Proposal, b: Proposal): number => b.merit - a.merit || 0;
     const singles = this.screened(model, this.everyRow, SHORTLIST.singles)
@@ -53,65 +53,22 @@ export class Proposer {
         this.screened(model, rows, SHORTLIST.seconds).map((next) => proposalOf(parts[0]!, next)),
       );
     // A large change in some pairs may lift the average past a smaller one, so standing out among the rest is enough.
-    const backgrounds = [blank];
+    const backgrounds = [new Cells(observations, [], scope).model()];
     if (observations.kind === "difference" && beside.length > 0) {
       const rest = scope?.slice() ?? new Uint8Array(this.everyRow.length).fill(1);
       for (const rows of beside) for (const row of rows) rest[row] = 0;
       if (rest.includes(1)) backgrounds.push(new Cells(observations, [], rest).model());
     }
     const standsOut = (rows: Rows): boolean => backgrounds.some((each) => each.evidenceFor(rows).z > Z_95);
-    const passes = ({ merit, rows }: Proposal): boolean => merit >= needed && standsOut(rows);
-    const passing = [...singles, ...pairs].filter(passes).sort(byMerit);
-
     // Where either condition matters by itself, they are two causes and not one.
     const isOneCause = ({ parts, rows }: Proposal): boolean => {
-      const withPair = parts.length > 1 && modelWith(rows);
+      const withPair = parts.length > 1 && new Cells(observations, [...beside, rows], scope).model();
       return !withPair || parts.every((part) => withPair.evidenceFor(part.rows).z < Z_95);
     };
-    const strongest = passing.find(isOneCause);
-    if (!strongest) return undefined;
-    const best = this.bestNamed(strongest, passing, scope);
-    // A word or a length may only mark a time, a property or some templates. The plainer go first unless it adds to them.
-    const plainer = this.mostlyWithin(best.rows)
-      .filter(({ feature }) => best.parts.length > 1 || isPlainer(feature, best.parts[0]!.feature))
-      .map((slice) => proposalOf(slice))
-      .filter(passes)
-      .sort(byMerit);
-    const standIns: Rows[] = [];
-    const covered = new Set<number>();
-    const doAsWell = plainer.slice(0, SHORTLIST.firsts).some(({ parts }) => {
-      standIns.push(sharpened(parts, model).rows);
-      for (const row of intersection(standIns.at(-1)!, best.rows)) covered.add(row);
-      const added = (): number => meritOf(modelWith(...standIns).evidenceFor(best.rows), best.share);
-      return covered.size > best.rows.length / 2 && added() < needed;
-    });
-    const { parts, share } = doAsWell ? plainer[0]! : best;
-    return { ...sharpened(parts, model), share };
-  }
-
-  /**
-   * The results cannot tell apart rules that pick the same rows in scope. The others may fail in another way, so a much
-   * narrower rule names this error better. Of two measures, the catalogue lists the more direct one first.
-   */
-  private bestNamed(best: Proposal, passing: readonly Proposal[], scope?: Uint8Array): Proposal {
-    const counted = (rows: Rows): Rows => rows.filter((row) => scope?.[row] !== 0);
-    const own = counted(best.rows);
-    const twins = passing.filter(
-      ({ parts, rows }) =>
-        parts.length === 1 && [counted(rows), intersection(rows, own)].every(({ length }) => length === own.length),
-    );
-    const narrower = twins.find(({ rows }) => rows.length <= best.rows.length / 2);
-    const measures = twins.filter(({ parts }) => parts[0]!.measure && parts[0]!.feature.tier === "measure");
-    const placeOf = ({ parts }: Proposal): number => this.slices.indexOf(parts[0]!);
-    return narrower ?? (measures.includes(best) ? measures.sort((a, b) => placeOf(a) - placeOf(b))[0]! : best);
-  }
-
-  /** The slices that lie mostly among `rows`, and are large enough for a few of them to cover those. */
-  private mostlyWithin(rows: Rows): Slice[] {
-    const shared = new Int32Array(this.slices.length);
-    for (const row of rows) for (const place of this.byRow[row]!) shared[place]!++;
-    const least = rows.length / SHORTLIST.firsts;
-    return this.slices.filter((slice, place) => shared[place]! > Math.max(slice.rows.length / 2, least));
+    const best = [...singles, ...pairs]
+      .sort(byMerit)
+      .find((each) => each.merit >= needed && standsOut(each.rows) && isOneCause(each));
+    return best && sharpened(best.parts, model);
   }
 
   /** The slices in which `rows` most exceed what the model expects, by a quick test. Most of the search's time is spent here. */
@@ -145,12 +102,4 @@ export class Proposer {
       .slice(0, count)
       .map(({ slice }) => slice);
   }
-}
-
-function candidateOf(parts: readonly Slice[]): Pick<Candidate, "rule" | "rows" | "share"> {
-  return {
-    rule: parts.map(({ condition }) => condition),
-    rows: parts.map(({ rows }) => rows).reduce(intersection),
-    share: parts.reduce((product, { share }) => product * share, 1),
-  };
 }

@@ -31,8 +31,8 @@ function lastingShare(z: number, bar: number): number {
 }
 
 /**
- * A rule's rates, allowing for its choice. Its intervals reach as far as its test had to (Benjamini and Yekutieli), and never
- * less than 95% intervals do. `alone` is its score against the controls with no other rule in the model.
+ * A rule's rates, allowing for its choice. Its intervals miss as seldom as its test could pass by chance (Benjamini and
+ * Yekutieli). `alone` is its score against the controls with no other rule in the model.
  */
 export function ratesOf(
   fresh: Arm,
@@ -41,7 +41,7 @@ export function ratesOf(
   { isConfirmed, evidence, threshold }: Decision,
 ): Required<Pick<NonNullable<Mode["test"]>, "difference" | "expectedRate" | "intervals">> {
   const bar = normalScore(threshold);
-  const reach = Math.max(Z_95, bar);
+  const reach = normalScore(threshold / 2);
   const [own, others] = [worth(fresh), worth(controls)];
   const usual = controls.failed / controls.of;
   const gap = fresh.failed / fresh.of - usual;
@@ -70,16 +70,17 @@ export function meansOf(
   { range }: StudiedScore,
 ): { fresh: ModeArm; controls: ModeArm; expectedMean: number } {
   const bar = normalScore(threshold);
+  const reach = normalScore(threshold / 2);
   const spread = standardDeviation(controls.scored!.scores);
   const armOf = ({ failed, of, scored }: Arm): Required<ModeArm> => ({
     failed,
     of,
-    ...meanWithin(scored!.scores, scored!.groups, range, Math.max(Z_95, bar), spread),
+    ...meanWithin(scored!.scores, scored!.groups, range, reach, spread),
     median: median(scored!.scores),
   });
   const [own, others] = [armOf(fresh), armOf(controls)];
   const gap = own.mean - others.mean;
-  const error = Math.max(...own.interval.map((end) => Math.abs(end - own.mean))) / Math.max(Z_95, bar);
+  const error = Math.max(...own.interval.map((end) => Math.abs(end - own.mean))) / reach;
   // Luck moves a mean by its own standard errors, however wide the gap that other rules and large scores add.
   const luck = isConfirmed ? Math.min(Math.abs(gap), evidence.z * error) * (1 - lastingShare(evidence.z, bar)) : 0;
   return { fresh: own, controls: others, expectedMean: own.mean - Math.sign(gap) * luck };

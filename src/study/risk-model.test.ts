@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
 import { randomStream } from "../numeric/random.ts";
+import { rowsWhere } from "../numeric/rows.ts";
 import { logChoose } from "../numeric/significance.ts";
 import { normalTail } from "../numeric/statistics.ts";
-import { observationsOf, rowsWhere } from "./observations.ts";
+import { observationsOf } from "./observations.ts";
 import { Cells } from "./risk-model.ts";
 
 const arm = (failed, of) => Array.from({ length: of }, (_, at) => Number(at < failed));

@@ -1,6 +1,7 @@
 import { designEffect } from "../numeric/design-effect.ts";
 import { type Cell, fitLogistic, type LogisticFit, logitOf, sigmoid } from "../numeric/logistic.ts";
-import type { Observations, Rows } from "./observations.ts";
+import type { Rows } from "../numeric/rows.ts";
+import type { Observations } from "./observations.ts";
 
 /** What the observations say of a rule, beyond the rules that are in the model. */
 export interface Evidence {

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { withShares } from "../features/shares.ts";
 import { randomStream, shuffled } from "../numeric/random.ts";
-import { observationsOf, rowsWhere } from "./observations.ts";
+import { rowsWhere } from "../numeric/rows.ts";
+import { observationsOf } from "./observations.ts";
 import { search } from "./search.ts";
 import { roundestBetween } from "./sharpen.ts";
 
@@ -56,6 +57,27 @@ test("a column wins over a word that marks nearly the same rows, even where the 
   const words = [trait("word", word, "word"), ...idle("word", 50)];
   expect(namesOf(rulesFor(failed, words))).toEqual([["word"]]);
   expect(namesOf(rulesFor(failed, [...words, trait("a", A)]))).toEqual([["a"]]);
+});
+
+test("templates are named one by one, and not by a word that some of them share", () => {
+  const kinds = Array.from({ length: 10 }, (_, kind) => Array.from({ length: COUNT }, (_, row) => row % 10 === kind));
+  const failed = draws("failed", (row) => (row % 10 < 2 ? 0.6 : 0.1));
+  const shared = trait(
+    "word",
+    kinds[0].map((_, row) => row % 10 < 2),
+    "word",
+  );
+  const templates = kinds.map((has, kind) => trait(`template ${kind}`, has, "template"));
+  expect(namesOf(rulesFor(failed, [shared]))).toEqual([["word"]]);
+  expect(namesOf(rulesFor(failed, [shared, ...templates]))).toEqual([["template 0"], ["template 1"]]);
+});
+
+test("a word is named where it is the cause, though the templates that have it most fail more too", () => {
+  const kinds = Array.from({ length: 10 }, (_, kind) => Array.from({ length: COUNT }, (_, row) => row % 10 === kind));
+  const word = draws("word", (row) => (row % 10 < 2 ? 0.6 : 0.1));
+  const failed = draws("failed", (row) => (word[row] ? 0.8 : 0.1));
+  const templates = kinds.map((has, kind) => trait(`template ${kind}`, has, "template"));
+  expect(namesOf(rulesFor(failed, [trait("word", word, "word"), ...templates]))).toEqual([["word"]]);
 });
 
 test("a threshold moves from where it was listed to the edge itself", () => {

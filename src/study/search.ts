@@ -1,16 +1,17 @@
-import { STAGES } from "../features/feature.ts";
+import { STAGES, type Tier } from "../features/feature.ts";
 import { stageOf } from "../features/rule.ts";
 import type { Slice } from "../features/slices.ts";
+import type { Rows } from "../numeric/rows.ts";
 import { tally } from "../numeric/statistics.ts";
 import { decide, FALSE_DISCOVERY_RATE, meritNeeded } from "./decide.ts";
-import type { Observations, Rows } from "./observations.ts";
+import type { Observations } from "./observations.ts";
 import { type Candidate, Proposer } from "./proposals.ts";
 import { Cells } from "./risk-model.ts";
 
 /** More observations than this would only slow the search. */
 export const MOST_SEARCHED = 20_000;
 const MOST_RULES = 40;
-/** An agent's last words and its length only follow from what went wrong, so a few plain rules on them are enough. */
+/** An agent's last words and its length only follow from what went wrong. More rules on them add names, and predict no better. */
 const MOST_AFTERWARDS = 3;
 /**
  * The level for a rule that is only a lead, which new cases will test. Every search first goes this far, since weak spots
@@ -20,6 +21,8 @@ export const LEAD_LEVEL = 0.5;
 /** So many errors are each searched apart, for so many rules. */
 const BY_ERROR = { errors: 12, rules: 3 };
 export const FEWEST_FAILURES = 5;
+/** These name a kind of case. A word or a length may only mark such kinds, so it is taken only when none of these adds anything. */
+const PLAIN_TIERS: readonly Tier[] = ["column", "label", "template"];
 
 export interface Searching {
   /** The false discovery rate. */
@@ -38,65 +41,64 @@ export interface Searched extends Candidate {
   adjustedPValue: number;
 }
 
-/** A pair that only narrows an earlier rule must add to it, and cannot take its place. */
-function narrows({ rule: pair }: Candidate, { rule: [only, second] }: Candidate): boolean {
-  return !second && pair.length > 1 && pair.some((each) => JSON.stringify(each) === JSON.stringify(only));
-}
-
 /** Adds the rule with the least p-value for its share, given the rules so far, and then drops those that do not stand. */
 export function search(observations: Observations, slices: readonly Slice[], searching: Searching = {}): Searched[] {
   const { level = FALSE_DISCOVERY_RATE, given = [], errors = [], scope } = searching;
-  const stages = [...new Set([0, ...slices.map(({ feature }) => feature.stage ?? 0)])].sort();
-  const proposers = stages.map(
-    (stage) =>
-      new Proposer(
-        slices.filter(
-          ({ feature: { stage: own = 0 } }) => own === stage || (stage === STAGES.behaviour && own === STAGES.task),
-        ),
-        observations.values.length,
-      ),
+  const stageOfSlice = ({ feature }: Slice): number => feature.stage ?? STAGES.task;
+  const proposerOf = (admits: (slice: Slice) => boolean): Proposer =>
+    new Proposer(slices.filter(admits), observations.values.length);
+  const plain = proposerOf((slice) => stageOfSlice(slice) === STAGES.task && PLAIN_TIERS.includes(slice.feature.tier));
+  const proposers = new Map(
+    [...new Set([STAGES.task, ...slices.map(stageOfSlice)])].sort().map((stage) => {
+      // A behaviour may matter in only one kind of task, so its rules can name that too.
+      const usable: number[] = stage === STAGES.behaviour ? [stage, STAGES.task] : [stage];
+      return [stage, proposerOf((slice) => usable.includes(stageOfSlice(slice)))];
+    }),
   );
   const chosen: (Candidate & { stage: number })[] = [];
 
-  function addRules(among: Observations, most: number, counted = scope, place = 0): void {
-    const stage = stages[place]!;
+  function addRules(stage: number, isPlainFirst: boolean, error?: { failures: Observations; scope: Uint8Array }): void {
     const room =
       (stage < STAGES.lastReply ? MOST_RULES : MOST_AFTERWARDS) - chosen.filter((each) => each.stage === stage).length;
-    for (let added = 0; added < Math.min(most, room); added++) {
+    for (let added = 0; added < Math.min(room, error ? BY_ERROR.rules : room); added++) {
       const beside = [...given, ...chosen.flatMap((each) => (each.stage <= stage ? [each.rows] : []))];
-      const needed = meritNeeded(among === observations ? LEAD_LEVEL : level, chosen.length + 1);
-      const best = proposers[place]!.best(among, beside, needed, counted);
+      const needed = meritNeeded(error ? level : LEAD_LEVEL, chosen.length + 1);
+      const bestOf = (proposer: Proposer): Candidate | undefined =>
+        proposer.best(error?.failures ?? observations, beside, needed, error?.scope ?? scope);
+      const best = (isPlainFirst && stage === STAGES.task && bestOf(plain)) || bestOf(proposers.get(stage)!);
       if (!best) return;
       chosen.push({ ...best, stage: stageOf(best.rule) });
-    }
-  }
-
-  function addInStages(): void {
-    for (const place of stages.keys()) {
-      // A mere lead of an earlier stage must not hide a rule of this one.
-      if (place > 0) dropWeak();
-      addRules(observations, MOST_RULES, scope, place);
     }
   }
 
   function dropWeak(): Searched[] {
     const cells = new Cells(observations, [...chosen.map(({ rows }) => rows), ...given], scope);
     const all = chosen.splice(0);
-    const isRival = (other: number, rule: number): boolean =>
-      all[other]!.stage <= all[rule]!.stage && !(other > rule && narrows(all[other]!, all[rule]!));
     const decisions = decide(
       all.map(({ share }) => share),
       level,
-      (rule, standing) =>
-        cells
-          .model((other) => other !== rule && (other >= all.length || (standing.has(other) && isRival(other, rule))))
-          .evidenceFor(all[rule]!.rows),
+      (rule, standing) => {
+        const isRival = (other: number): boolean => standing.has(other) && all[other]!.stage <= all[rule]!.stage;
+        return cells
+          .model((other) => other !== rule && (other >= all.length || isRival(other)))
+          .evidenceFor(all[rule]!.rows);
+      },
     );
     chosen.push(...all.filter((_, place) => decisions[place]!.isConfirmed));
     return all.map((each, place) => {
       const { isConfirmed, adjustedPValue } = decisions[place]!;
       return { ...each, stands: isConfirmed, adjustedPValue: (adjustedPValue * FALSE_DISCOVERY_RATE) / level };
     });
+  }
+
+  /** Leads are dropped after each stage, so that a mere lead cannot hide a rule of the next. */
+  function sweep(isPlainFirst: boolean): Searched[] {
+    let searched: Searched[] = [];
+    for (const stage of proposers.keys()) {
+      addRules(stage, isPlainFirst);
+      searched = dropWeak();
+    }
+    return searched;
   }
 
   // A broad rule would hide that it holds several bugs, so the rules of single errors go first. They get no easier test.
@@ -107,12 +109,9 @@ export function search(observations: Observations, slices: readonly Slice[], sea
     const withoutOthers = Uint8Array.from(values, (value, row) =>
       Number(scope?.[row] !== 0 && value === observations.values[row]),
     );
-    addRules({ ...observations, values }, BY_ERROR.rules, withoutOthers);
+    addRules(STAGES.task, false, { failures: { ...observations, values }, scope: withoutOthers });
   }
-  addInStages();
-  // An early rule may have stood in for several. Once it is gone, better ones can take its place.
-  const first = dropWeak();
-  if (chosen.length === 0 || chosen.length === first.length) return first;
-  addInStages();
-  return dropWeak();
+  const first = sweep(true);
+  // A rule that fell may have stood in the way of a better one, plain or not.
+  return chosen.length === first.length ? first : sweep(false);
 }

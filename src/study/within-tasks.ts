@@ -1,6 +1,7 @@
 import type { WithinTasks } from "../core/mode.ts";
+import type { Rows } from "../numeric/rows.ts";
 import { normalTail } from "../numeric/statistics.ts";
-import type { Observations, Rows } from "./observations.ts";
+import type { Observations } from "./observations.ts";
 
 /** With so many tasks to compare in, a behaviour that mattered would show. */
 const ENOUGH_TASKS = 12;

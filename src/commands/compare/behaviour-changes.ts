@@ -8,9 +8,9 @@ import { withoutNearCopies } from "../../features/repeats.ts";
 import { withShares } from "../../features/shares.ts";
 import { type Slice, slicesOf } from "../../features/slices.ts";
 import { randomStream } from "../../numeric/random.ts";
+import { type Rows, rowsWhere } from "../../numeric/rows.ts";
 import { normalScore } from "../../numeric/statistics.ts";
 import { decide, FALSE_DISCOVERY_RATE, meritNeeded, meritOf } from "../../study/decide.ts";
-import { type Rows, rowsWhere } from "../../study/observations.ts";
 import { type BehaviourChange, type BehaviourChanges, SIDES, type Side } from "./comparison.ts";
 import type { Design } from "./contrast.ts";
 

@@ -1,8 +1,9 @@
 import { designEffectOfMean, groupedRateInterval } from "../../numeric/design-effect.ts";
 import { type PairedResult, pairedTest, pairOfTrials } from "../../numeric/paired-test.ts";
+import type { Rows } from "../../numeric/rows.ts";
 import { differenceInterval, type Rate } from "../../numeric/significance.ts";
 import { type Interval, mean, normalTail } from "../../numeric/statistics.ts";
-import { observationsOf, type Rows } from "../../study/observations.ts";
+import { observationsOf } from "../../study/observations.ts";
 import { Cells } from "../../study/risk-model.ts";
 import { bySide, type Sides } from "./comparison.ts";
 

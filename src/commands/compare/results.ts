@@ -2,8 +2,8 @@ import type { Step } from "../../core/attempt.ts";
 import { callsText } from "../../core/case.ts";
 import { isDecided, isFailure } from "../../core/graded-case.ts";
 import { pairedVerdict, twoSidedPValue } from "../../numeric/paired-test.ts";
+import { rowsWhere } from "../../numeric/rows.ts";
 import { trialsOf } from "../../runs/reading/trials.ts";
-import { rowsWhere } from "../../study/observations.ts";
 import { changedBehaviours, type SidedCase } from "./behaviour-changes.ts";
 import type { CaseRun, Result } from "./case-run.ts";
 import {

@@ -8,8 +8,9 @@ import {
   pairOfTrials,
   twoSidedPValue,
 } from "../../numeric/paired-test.ts";
+import { rowsWhere } from "../../numeric/rows.ts";
 import { mean, normalTail } from "../../numeric/statistics.ts";
-import { observationsOf, ranksOf, rowsWhere } from "../../study/observations.ts";
+import { observationsOf, ranksOf } from "../../study/observations.ts";
 import { Cells } from "../../study/risk-model.ts";
 import { studiedScore } from "../../study/studied.ts";
 import type { CaseRun, Result } from "./case-run.ts";

@@ -1,15 +1,13 @@
 import type { Draft } from "../../core/case.ts";
 import type { BehaviourKind, Conduct } from "../../core/conduct.ts";
 import type { Condition } from "../../core/rule.ts";
+import { rowsWhere } from "../../numeric/rows.ts";
 import { amountOf, type Cut, type Feature, STAGES } from "../feature.ts";
 import { behaviourProperty, judgedTitle, labelledFeature } from "../labelled.ts";
 import { phraseFeatures } from "../phrases.ts";
 import { ANY, ANY_ACTION, behaviourIn, instancesOf, LAST_REPLY_SUFFIX, subjectOf } from "./instances.ts";
 import { listedSubjects } from "./listing.ts";
 import { behaviourWording } from "./wording.ts";
-
-/** These say only what was used, and a log has many of each. */
-const PLENTIFUL: readonly BehaviourKind[] = ["passes"];
 
 const OF_ACTIONS: Partial<Record<BehaviourKind, string>> = {
   "wrong-argument": "takes an action with other arguments than expected",
@@ -27,7 +25,7 @@ function kindFeature(id: string, sought: readonly string[] = []): Feature {
   const feature: Feature = {
     id,
     name: "what the agent did",
-    tier: PLENTIFUL.includes(kind) ? "word" : "behaviour",
+    tier: "behaviour",
     stage: isFirst ? STAGES.firstTurn : STAGES.behaviour,
     type: "set",
     read: ({ conduct }) => conduct && sought.filter((value) => instancesOf(conduct, id, value).length > 0),
@@ -52,15 +50,17 @@ const TURNS: Feature = {
   wording: (condition) => `takes ${amountOf(condition, "turn")}`,
 };
 
+const TURN_LIMIT = "turn-limit";
+
 function limitFeature(limit?: number): Feature {
   const feature: Feature = {
     ...TURNS,
-    id: "turn-limit",
+    id: TURN_LIMIT,
     stage: STAGES.limit,
     type: "category",
     wording: ({ min }) => `runs on to ${min} or more turns, which gives the verdict away`,
     cuts(cases) {
-      const rows = Int32Array.from(cases.keys()).filter((row) => (cases[row]!.conduct?.turns.length ?? 0) >= limit!);
+      const rows = rowsWhere(cases.length, (row) => (cases[row]!.conduct?.turns.length ?? 0) >= limit!);
       return [{ feature, condition: { feature: feature.id, min: limit }, rows }];
     },
   };
@@ -88,7 +88,8 @@ export function behaviourFeature({ feature: id, oneOf }: Condition): Feature | u
   const title = judgedTitle(id);
   if (title) return labelledFeature(behaviourProperty(title));
   if (id.endsWith(LAST_REPLY_SUFFIX)) return lastReplyFeature(oneOf);
-  return [TURNS, limitFeature()].find((feature) => feature.id === id);
+  if (id === TURN_LIMIT) return limitFeature();
+  return id === TURNS.id ? TURNS : undefined;
 }
 
 /** All that can be read off these episodes. With a `limit`, their lengths give the verdict away, and the first turn is read apart. */

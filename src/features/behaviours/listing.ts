@@ -59,7 +59,8 @@ function occurring(feature: string, cases: readonly Draft[]): RowsBy {
       return kind === "passes" ? names.slice(-1) : names.slice(Number(NEVER_OF_ANY.includes(kind)));
     }),
   );
-  // A tool that never returns anything, such as a notepad, is working as it should.
+  // A tool that never returns anything, such as a notepad, is working as it should. A rule on any tool would meet
+  // its episodes too, so then only the other tools are listed, each by name.
   const callers = kind === "empty" ? rowsBy(cases, toolsCalled) : [];
   for (const [tool, { length }] of callers)
     if (rows.get(tool)?.length === length) for (const name of [tool, ANY]) rows.delete(name);

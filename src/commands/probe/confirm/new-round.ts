@@ -64,7 +64,7 @@ export async function newRound(
   // A round that tested nothing has used up none of the error rate, unless the search for its rules was their test.
   const rounds = (earlier?.rounds ?? []).filter(({ tests }) => tests.length > 0 || isListed(probing));
   const own = graded.filter((each) => !rewordingOf(each.case));
-  const grouped = isListed(probing) ? groupedResults(own, settings.group) : undefined;
+  const grouped = isListed(probing) ? groupedResults(own, settings.group, rows) : undefined;
   const limit = turnLimit(own);
   // Tasks keep their rules under the paper's strategy, since a rule can be drawn from and a cluster cannot.
   let survey: Survey =
@@ -90,10 +90,6 @@ export async function newRound(
   const { modes, round } = grouped
     ? listedRound(found.modes, found.hints, own, survey, nearness)
     : { modes: found.modes, round: { tests: [], waves: [], isOver: false } };
-  for (const entry of entriesOf([round])) {
-    const { phase, arm } = log.trials.get(entry.id)!;
-    if (phase === "seed" || arm === "control") entry.isBlind = true;
-  }
   const hasClusters = source.kind === "rows" && found.modes.some(({ rule }) => needsEmbeddings(rule));
   const embedded = hasClusters ? shuffled(randomStream(settings.seed, "share"), rows).slice(0, ROWS_FOR_A_SHARE) : [];
   await vectors.learn(embedded);

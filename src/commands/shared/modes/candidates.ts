@@ -1,11 +1,10 @@
-import type { Case } from "../../../core/case.ts";
 import { type GradedCase, isFailure, rateOf } from "../../../core/graded-case.ts";
 import { rowIdOf } from "../../../core/origin.ts";
 import type { Region } from "../../../core/rule.ts";
 import { propertiesIn } from "../../../features/labelled.ts";
 import type { Nearness, VectorOf } from "../../../features/nearness.ts";
 import { featureOf, matcherOf, ruleWording } from "../../../features/rule.ts";
-import type { Slice } from "../../../features/slices.ts";
+import { type Slice, slicesOver } from "../../../features/slices.ts";
 import { problemsOf } from "../../../grading/problems/verdict.ts";
 import { contrastGain, type Rate } from "../../../numeric/significance.ts";
 import type { Survey } from "../../../sources/source.ts";
@@ -46,26 +45,6 @@ interface Results {
 }
 
 type Proposed = Omit<Candidate, "members" | "inside" | "outside"> & { rows: GradedCase[]; cluster?: GradedCase[] };
-
-/** The survey's slices, over these rows alone. */
-export function slicesOver(
-  rows: readonly { case: Case }[],
-  { cases, slices }: Pick<Survey, "cases" | "slices">,
-): Slice[] {
-  const places = new Map(rows.map((each, place) => [each.case.id, place]));
-  const placeOf = Int32Array.from(cases, ({ id }) => places.get(id) ?? -1);
-  if (cases.length === rows.length && placeOf.every((place, row) => place === row)) return [...slices];
-  const measures = new Map<Slice["measure"], Slice["measure"]>();
-  for (const measure of new Set(slices.flatMap((slice) => (slice.measure ? [slice.measure] : [])))) {
-    const own = new Float64Array(rows.length).fill(Number.NaN);
-    for (const [row, place] of placeOf.entries()) if (place >= 0) own[place] = measure[row]!;
-    measures.set(measure, own);
-  }
-  return slices.flatMap((slice) => {
-    const own = slice.rows.map((row) => placeOf[row]!).filter((place) => place >= 0);
-    return own.length > 0 ? { ...slice, rows: own.sort(), measure: measures.get(slice.measure) } : [];
-  });
-}
 
 /** A word makes its questions longer, or brings a number with it. Then either may be the cause. */
 function wordFor({ rule: [condition, ...others], rows: own }: Searched, slices: readonly Slice[]): string | undefined {
@@ -129,7 +108,10 @@ export function candidatesOf({ graded, mistakes, survey, settled = [], clusterin
     rows[0]?.badness === undefined ? "failure" : "score",
     rows.map((each) => ({ value: each.badness ?? Number(isFailure(each)), group: survey.groupOf(each.case) })),
   );
-  const slices = slicesOver(rows, survey);
+  const slices = slicesOver(
+    rows.map((each) => each.case),
+    survey,
+  );
   const properties = propertiesIn(slices.map(({ condition }) => condition));
   const searched = searchWithLabels(observations, slices, {
     level: survey.level ?? LEAD_LEVEL,

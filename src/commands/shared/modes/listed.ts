@@ -8,11 +8,10 @@ import type { Nearness } from "../../../features/nearness.ts";
 import { nearnessSlices, type QuestionVectors } from "../../../features/nearness.ts";
 import { matcherOf } from "../../../features/rule.ts";
 import { withShares } from "../../../features/shares.ts";
-import { slicesOf } from "../../../features/slices.ts";
+import { slicesOf, slicesOver } from "../../../features/slices.ts";
 import { randomStream } from "../../../numeric/random.ts";
 import type { Survey } from "../../../sources/source.ts";
 import type { Entry, Hints, Round } from "../../../study/round.ts";
-import { slicesOver } from "./candidates.ts";
 import { canTest } from "./labelled/label-search.ts";
 
 export interface GroupedResults extends Pick<Survey, "groupOf">, Pick<FoundModes, "observations"> {
@@ -20,10 +19,15 @@ export interface GroupedResults extends Pick<Survey, "groupOf">, Pick<FoundModes
   columns: string[];
 }
 
-export function groupedResults(graded: readonly GradedCase[], column?: string): GroupedResults {
+export function groupedResults(
+  graded: readonly GradedCase[],
+  column?: string,
+  dataset?: readonly Case[],
+): GroupedResults {
   const rows = graded.map((each) => each.case);
   const { firsts, columns, unit, count } = groupingOf(rows, {
     column,
+    dataset,
     values: graded.map((each) => Number(isFailure(each))),
   });
   const groups = new Map<string, string>();
@@ -60,10 +64,7 @@ export function withBehaviours(
   );
   if (features.length === 0) return survey;
   const own = slicesOf(played, { features, topicsIn: [] }, randomStream(seed, "behaviours"));
-  const cuts = slicesOver(
-    survey.cases.map((each) => ({ case: each })),
-    { cases: played, slices: own },
-  );
+  const cuts = slicesOver(survey.cases, { cases: played, slices: own });
   return { ...survey, slices: withShares([...survey.slices, ...cuts], survey.cases.length) };
 }
 

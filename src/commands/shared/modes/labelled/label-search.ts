@@ -11,10 +11,11 @@ import { withShares } from "../../../../features/shares.ts";
 import { type Slice, slicesOf } from "../../../../features/slices.ts";
 import type { Ask } from "../../../../models/recorded-model.ts";
 import { randomStream, shuffled } from "../../../../numeric/random.ts";
+import type { Rows } from "../../../../numeric/rows.ts";
 import { squaredDistance } from "../../../../numeric/vectors.ts";
 import type { ActiveRun } from "../../../../runs/active-run.ts";
 import type { Survey } from "../../../../sources/source.ts";
-import type { Observations, Rows } from "../../../../study/observations.ts";
+import type { Observations } from "../../../../study/observations.ts";
 import { FEWEST_FAILURES, type Searched, type Searching, search } from "../../../../study/search.ts";
 import { type Contrast, PAIRS_SHOWN, proposeProperties } from "./propose.ts";
 
