@@ -1,7 +1,7 @@
 import type { Case, Draft } from "../core/case.ts";
 import type { Condition } from "../core/rule.ts";
 import type { Random } from "../numeric/random.ts";
-import { rowsWhere } from "../numeric/rows.ts";
+import { areSame, type Rows, rowsWhere } from "../numeric/rows.ts";
 import type { Catalogue } from "./catalogue.ts";
 import type { Cut, Feature } from "./feature.ts";
 import { fewestSharing, withoutNearCopies } from "./repeats.ts";
@@ -105,6 +105,16 @@ function topicCuts(field: TextField, cases: readonly Draft[], random: Random): C
   return withoutNearCopies(cuts, ({ rows }) => rows);
 }
 
+/** No result could tell apart cuts with the same rows, and the catalogue lists the more direct one first. */
+function withoutRestatedMeasures(cuts: readonly Cut[]): Cut[] {
+  const bySize = new Map<number, Rows[]>();
+  return cuts.filter(({ feature, rows }) => {
+    const earlier = bySize.get(rows.length) ?? bySize.set(rows.length, []).get(rows.length)!;
+    if (feature.tier === "measure" && earlier.some((each) => areSame(each, rows))) return false;
+    return earlier.push(rows);
+  });
+}
+
 /** Every single condition worth looking at. It knows nothing of results. */
 export function slicesOf(cases: readonly Draft[], { features, topicsIn }: Catalogue, random: Random): Slice[] {
   const cuts = [
@@ -113,7 +123,7 @@ export function slicesOf(cases: readonly Draft[], { features, topicsIn }: Catalo
   ];
   const most = cases.length - Math.max(FEWEST_ROWS, FEWEST_LEFT_OUT * cases.length);
   return withShares(
-    cuts.filter(({ rows }) => rows.length >= FEWEST_ROWS && rows.length <= most),
+    withoutRestatedMeasures(cuts.filter(({ rows }) => rows.length >= FEWEST_ROWS && rows.length <= most)),
     cases.length,
   );
 }

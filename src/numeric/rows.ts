@@ -14,3 +14,7 @@ export function intersection(a: Rows, b: Rows): Rows {
     return b[at] === row;
   });
 }
+
+export function areSame(a: Rows, b: Rows): boolean {
+  return a.length === b.length && a.every((row, at) => row === b[at]);
+}

@@ -1,6 +1,6 @@
 import type { Rule } from "../core/rule.ts";
 import { type Slice, slicesByRow } from "../features/slices.ts";
-import { intersection, type Rows, rowsWhere } from "../numeric/rows.ts";
+import { areSame, intersection, type Rows, rowsWhere } from "../numeric/rows.ts";
 import { Z_95 } from "../numeric/statistics.ts";
 import { meritOf } from "./decide.ts";
 import type { Observations } from "./observations.ts";
@@ -68,7 +68,14 @@ export class Proposer {
     const best = [...singles, ...pairs]
       .sort(byMerit)
       .find((each) => each.merit >= needed && standsOut(each.rows) && isOneCause(each));
-    return best && sharpened(best.parts, model);
+    if (!best) return undefined;
+    // Of rules with the same rows in scope, the narrowest names this failure best. The others also hold rows that fail in other ways.
+    const inScope = ({ rows }: Proposal): Rows => rows.filter((row) => scope?.[row] !== 0);
+    const twins = singles.filter((each) => each.rows.length < best.rows.length && each.merit >= needed);
+    const [narrowest = best] = twins
+      .filter((each) => areSame(inScope(each), inScope(best)))
+      .sort((a, b) => a.rows.length - b.rows.length);
+    return sharpened(narrowest.parts, model);
   }
 
   /** The slices in which `rows` most exceed what the model expects, by a quick test. Most of the search's time is spent here. */

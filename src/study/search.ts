@@ -1,4 +1,4 @@
-import { STAGES, type Tier } from "../features/feature.ts";
+import { STAGES } from "../features/feature.ts";
 import { stageOf } from "../features/rule.ts";
 import type { Slice } from "../features/slices.ts";
 import type { Rows } from "../numeric/rows.ts";
@@ -21,8 +21,6 @@ export const LEAD_LEVEL = 0.5;
 /** So many errors are each searched apart, for so many rules. */
 const BY_ERROR = { errors: 12, rules: 3 };
 export const FEWEST_FAILURES = 5;
-/** These name a kind of case. A word or a length may only mark such kinds, so it is taken only when none of these adds anything. */
-const PLAIN_TIERS: readonly Tier[] = ["column", "label", "template"];
 
 export interface Searching {
   /** The false discovery rate. */
@@ -41,13 +39,18 @@ export interface Searched extends Candidate {
   adjustedPValue: number;
 }
 
+/** It names a kind of case. A word or a length may only mark such kinds, so it is taken only when none of those adds anything. */
+function isPlain({ feature: { tier, type } }: Slice): boolean {
+  return type === "category" || ["column", "label", "template"].includes(tier);
+}
+
 /** Adds the rule with the least p-value for its share, given the rules so far, and then drops those that do not stand. */
 export function search(observations: Observations, slices: readonly Slice[], searching: Searching = {}): Searched[] {
   const { level = FALSE_DISCOVERY_RATE, given = [], errors = [], scope } = searching;
   const stageOfSlice = ({ feature }: Slice): number => feature.stage ?? STAGES.task;
   const proposerOf = (admits: (slice: Slice) => boolean): Proposer =>
     new Proposer(slices.filter(admits), observations.values.length);
-  const plain = proposerOf((slice) => stageOfSlice(slice) === STAGES.task && PLAIN_TIERS.includes(slice.feature.tier));
+  const plain = proposerOf((slice) => stageOfSlice(slice) === STAGES.task && isPlain(slice));
   const proposers = new Map(
     [...new Set([STAGES.task, ...slices.map(stageOfSlice)])].sort().map((stage) => {
       // A behaviour may matter in only one kind of task, so its rules can name that too.

@@ -9,5 +9,5 @@ test("between two models' tool calls, a large loss neither hides a small one nor
     runs.push((await analyze({ files: `../shared/data/recorded/tools-${model}.jsonl.gz`, out: runFolder() })).run);
   const titles = (await compareRuns(runs)).paired[0].rules.map(({ title }) => title);
   expect(titles[0]).toBe("questions that need 2 or more tool calls");
-  expect(titles).toContain("category = relevance");
+  expect(titles).toContain("questions that need no tool calls");
 });

@@ -6,6 +6,7 @@ import type { Nearness, VectorOf } from "../../../features/nearness.ts";
 import { featureOf, matcherOf, ruleWording } from "../../../features/rule.ts";
 import { type Slice, slicesOver } from "../../../features/slices.ts";
 import { problemsOf } from "../../../grading/problems/verdict.ts";
+import { areSame } from "../../../numeric/rows.ts";
 import { contrastGain, type Rate } from "../../../numeric/significance.ts";
 import type { Survey } from "../../../sources/source.ts";
 import { errorParts, type Mistake } from "../../../study/errors.ts";
@@ -49,10 +50,7 @@ type Proposed = Omit<Candidate, "members" | "inside" | "outside"> & { rows: Grad
 /** A word makes its questions longer, or brings a number with it. Then either may be the cause. */
 function wordFor({ rule: [condition, ...others], rows: own }: Searched, slices: readonly Slice[]): string | undefined {
   if (others.length > 0 || featureOf(condition!).tier !== "measure") return undefined;
-  const word = slices.find(
-    ({ feature, rows }) =>
-      feature.tier === "word" && rows.length === own.length && rows.every((row, at) => row === own[at]),
-  );
+  const word = slices.find(({ feature, rows }) => feature.tier === "word" && areSame(rows, own));
   return word && ruleWording([word.condition]);
 }
 
