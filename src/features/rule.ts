@@ -90,7 +90,8 @@ function whereWording(rule: Rule): string {
     .filter((phrase) => phrase.startsWith("questions "))
     .map((phrase) => phrase.slice("questions ".length));
   // In this order each clause plainly speaks of the questions, and not of the clause before it.
-  const placeOf = (clause: string): number => ["with", "whose"].indexOf(clause.split(" ")[0]!) + 1;
+  const placeOf = (clause: string): number =>
+    /^(?:that|whose) /.test(clause) ? 2 : Number(clause.startsWith("with "));
   const joined = [0, 1, 2].map((place) => clauses.filter((clause) => placeOf(clause) === place).join(" and "));
   const asked = clauses.length > 0 && ["questions", ...joined].filter(Boolean).join(" ");
   const others = phrases.filter((phrase) => !phrase.startsWith("questions ")).join(" and ");
