@@ -144,3 +144,16 @@ test("a topic is named by several words, which most of its rows and its example 
     expect(own.filter((row) => isNamed(rows[row].question)).length).toBeGreaterThanOrEqual(0.75 * own.length);
   }
 });
+
+test("a count that picks the rows of a template is not listed beside it", () => {
+  const rows = Array.from({ length: 80 }, (_, at) => ({
+    kind: "text",
+    question: `${at % 4 ? "" : "> Earlier the shop wrote this\n"}${"bcdfghjklm"[at % 10]}ax ${"bcdfghjk"[(at >> 3) & 7]}ix${"z".repeat(at >> 6)}`,
+    reference: [],
+  }));
+  const quoting = slicesOf(rows, catalogueOf(rows, []), randomStream(1)).filter(
+    ({ rows: own }) => own.length === 20 && own.every((row) => row % 4 === 0),
+  );
+  expect(quoting.filter(({ measure }) => measure)).toEqual([]);
+  expect(quoting.map(({ feature }) => feature.tier)).toContain("template");
+});

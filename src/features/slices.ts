@@ -1,7 +1,7 @@
 import type { Case, Draft } from "../core/case.ts";
 import type { Condition } from "../core/rule.ts";
 import type { Random } from "../numeric/random.ts";
-import { areSame, type Rows, rowsWhere } from "../numeric/rows.ts";
+import { areSame, rowsWhere } from "../numeric/rows.ts";
 import type { Catalogue } from "./catalogue.ts";
 import type { Cut, Feature } from "./feature.ts";
 import { fewestSharing, withoutNearCopies } from "./repeats.ts";
@@ -105,13 +105,18 @@ function topicCuts(field: TextField, cases: readonly Draft[], random: Random): C
   return withoutNearCopies(cuts, ({ rows }) => rows);
 }
 
-/** No result could tell apart cuts with the same rows, and the catalogue lists the more direct one first. */
+/**
+ * No result could tell apart cuts with the same rows, so a measure gives way to a cut that the catalogue lists before it,
+ * and a count also to a template.
+ */
 function withoutRestatedMeasures(cuts: readonly Cut[]): Cut[] {
-  const bySize = new Map<number, Rows[]>();
-  return cuts.filter(({ feature, rows }) => {
-    const earlier = bySize.get(rows.length) ?? bySize.set(rows.length, []).get(rows.length)!;
-    if (feature.tier === "measure" && earlier.some((each) => areSame(each, rows))) return false;
-    return earlier.push(rows);
+  const bySize = new Map<number, Cut[]>();
+  for (const cut of cuts)
+    (bySize.get(cut.rows.length) ?? bySize.set(cut.rows.length, []).get(cut.rows.length)!).push(cut);
+  return cuts.filter((cut) => {
+    if (cut.feature.tier !== "measure") return true;
+    const alike = bySize.get(cut.rows.length)!.filter(({ rows }) => areSame(rows, cut.rows));
+    return alike[0] === cut && !(cut.measure && alike.some(({ feature }) => feature.tier === "template"));
   });
 }
 

@@ -156,6 +156,19 @@ test("tiny sharp spots do not push larger mild ones into the table of lesser fin
   expect(findings.at(-1).excessFailures).toBeLessThan(findings[0].excessFailures);
 });
 
+test("the table of lesser findings has no line for a mode that holds nearly every case", () => {
+  const cases = [
+    ...rows(3000, 0.15, { desk: "north" }),
+    ...rows(200, 0.02),
+    ...rows(400, 0.9, { question: "aaaa", desk: "north" }),
+    ...["bbbb", "cccc"].flatMap((question) => rows(100, 0.3, { question, desk: "north" })),
+  ];
+  const claims = [[word("aaaa")], [word("bbbb")], [word("cccc")], [column("desk", { oneOf: ["north"] })]];
+  const lesser = findingsOn(cases, claims).at(-1);
+  expect(lesser.modes).toContain("m3");
+  expect(lesser.table.rows.map(({ mode }) => mode).sort()).toEqual(["m1", "m2"]);
+});
+
 test.each([
   [0.2, 5],
   [0.9, 760],

@@ -62,7 +62,17 @@ function fewEnough(drafts: readonly Draft[]): Draft[] {
     const excess = excessIn(lesser);
     if (count < MOST_FINDINGS - 1 && !(lesser.every(isMild) && excess <= main[0]!.excess)) continue;
     const core = lesser.flatMap((draft) => (isTrend(draft) ? draft.core[0]! : draft.core));
-    return [...main, { description: gathered(core), core, modes: lesser.flatMap(({ modes }) => modes), excess }];
+    // A mode that holds nearly every case, at about the usual rate, gives a reader nothing to look at.
+    const telling = core.filter((mode) => countedShare(mode) === 1);
+    return [
+      ...main,
+      {
+        description: gathered(telling.length > 0 ? telling : core),
+        core,
+        modes: lesser.flatMap(({ modes }) => modes),
+        excess,
+      },
+    ];
   }
   return spotsFirst(ranked);
 }
