@@ -159,8 +159,8 @@ test("tiny sharp spots do not push larger mild ones into the table of lesser fin
 test("the table of lesser findings has no line for a mode that holds nearly every case", () => {
   const cases = [
     ...rows(3000, 0.15, { desk: "north" }),
-    ...rows(200, 0.02),
-    ...rows(400, 0.9, { question: "aaaa", desk: "north" }),
+    ...rows(100, 0.02),
+    ...rows(800, 0.9, { question: "aaaa", desk: "north" }),
     ...["bbbb", "cccc"].flatMap((question) => rows(100, 0.3, { question, desk: "north" })),
   ];
   const claims = [[word("aaaa")], [word("bbbb")], [word("cccc")], [column("desk", { oneOf: ["north"] })]];
