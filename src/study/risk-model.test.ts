@@ -47,6 +47,18 @@ test("one failure in a rare row is no proof, however seldom the others fail", ()
   expect(pValueOf("failure", arm(1, 3), arm(5, 1000))).toBeGreaterThan(fisher(1, 3, 5, 1000) / 2);
 });
 
+test("a rare rule keeps its evidence when one of its rows also lies in a mode that often fails", () => {
+  const values = [...arm(9, 9), ...arm(90, 100), ...arm(40, 1000)];
+  const observations = observationsOf(
+    "failure",
+    values.map((value, group) => ({ value, group })),
+  );
+  const often = rowsWhere(values.length, (row) => row >= 8 && row < 109);
+  const { z } = new Cells(observations, [often]).model().evidenceFor(rowsWhere(values.length, (row) => row < 9));
+  expect(normalTail(z)).toBeLessThan(1e-8);
+  expect(normalTail(z)).toBeGreaterThan(fisher(8, 8, 40, 1000) / 10);
+});
+
 test("rows that fail less than the others give no evidence", () => {
   expect(pValueOf("failure", arm(1, 50), arm(40, 100))).toBeCloseTo(0.5);
 });

@@ -1,6 +1,7 @@
 import { designEffect } from "../numeric/design-effect.ts";
 import { type Cell, fitLogistic, type LogisticFit, logitOf, sigmoid } from "../numeric/logistic.ts";
 import type { Rows } from "../numeric/rows.ts";
+import { saddlepointScore } from "../numeric/saddlepoint.ts";
 import type { Observations } from "./observations.ts";
 
 /** What the observations say of a rule, beyond the rules that are in the model. */
@@ -14,18 +15,6 @@ export interface Evidence {
 const NO_EVIDENCE: Evidence = { z: 0, size: 0 };
 /** A sum that moves in steps is corrected by half of one. */
 const HALF_A_STEP = { failure: 0.5, difference: 0.25, score: 0 };
-
-/**
- * The normal score of a weighted sum of failures, by the likelihood of the binomial that has its step, variance and skew.
- * A plain normal curve would take three failures among three rare rows for proof.
- */
-function skewedScore(sum: number, variance: number, skew: number, step: number): number {
-  const chance = Math.min(1 - 1e-9, Math.max(1e-9, (1 - skew / variance / step) / 2));
-  const count = variance / (step * step * chance * (1 - chance));
-  const seen = Math.min(1, chance + sum / step / count);
-  const passing = seen < 1 ? (1 - seen) * Math.log((1 - seen) / (1 - chance)) : 0;
-  return Math.sqrt(Math.max(0, 2 * count * (seen * Math.log(seen / chance) + passing)));
-}
 
 /** The observations in scope, sorted into cells by the rules that they meet. */
 export class Cells {
@@ -109,24 +98,25 @@ export class RiskModel {
     }
     const imitated = this.imitationOf(inside);
 
-    let [sum, variance, skew, cubes, reach] = [0, 0, 0, 0, 0];
+    let [sum, variance, reach] = [0, 0, 0];
+    const sides = (): Float64Array => new Float64Array(2 * cells.length);
+    const [counts, weights, chances] = [sides(), sides(), sides()];
     for (let cell = 0; cell < cells.length; cell++) {
       const [chance, below, above] = [expected[cell]!, -imitated[cell]!, 1 - imitated[cell]!];
       const [own, others] = [inside[cell]!, cells[cell]!.of - inside[cell]!];
-      const each = chance * (1 - chance);
       sum += above * (failedInside[cell]! - own * chance);
       sum += below * (cells[cell]!.failed - failedInside[cell]! - others * chance);
-      const [ownSquares, otherSquares] = [own * above * above, others * below * below];
-      reach += ownSquares + otherSquares;
-      variance += each * (ownSquares + otherSquares);
-      skew += each * (1 - 2 * chance) * (ownSquares * above + otherSquares * below);
-      cubes += each * (ownSquares * Math.abs(above) + otherSquares * Math.abs(below));
+      const squares = own * above * above + others * below * below;
+      reach += squares;
+      variance += chance * (1 - chance) * squares;
+      [counts[2 * cell], weights[2 * cell], chances[2 * cell]] = [own, above, chance];
+      [counts[2 * cell + 1], weights[2 * cell + 1], chances[2 * cell + 1]] = [others, below, chance];
     }
     const excess = sum - HALF_A_STEP[observations.kind];
     if (!(excess > 1e-9 && variance > 1e-9 && spread > 0)) return NO_EVIDENCE;
 
     const size = sum / reach / Math.sqrt(spread);
-    const z = observations.kind === "failure" && skewedScore(excess, variance, skew, cubes / variance);
+    const z = observations.kind === "failure" && saddlepointScore({ counts, weights, chances }, excess, variance);
     if (z !== false && !observations.groups) return { z, size };
     const { parts, squares } = this.partsOf(rows, imitated);
     const effect = observations.groups ? designEffect(parts, observations.groups) : 1;
