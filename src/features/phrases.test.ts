@@ -63,6 +63,12 @@ test("one question asked many times is neither a template nor a phrase", () => {
   expect({ ...namesIn(questions, "template"), ...namesIn(questions, "word") }).toEqual({});
 });
 
+test("a request is one template, whatever greeting stands before it", () => {
+  const greeted = ["", "Hi, ", "Good morning. "].map((greeting) => (word) => `${greeting}Book a meeting with ${word}`);
+  const questions = written(...greeted, (word) => `${word} left`);
+  expect(namesIn(questions, "template")).toEqual({ 'questions of the form "… Book a meeting with …"': 30 });
+});
+
 test("of phrases with the same rows the longest is kept, and function words and signs name nothing", () => {
   const questions = written(
     (word, n) => `${word} the late fee of ${n}0 euros ${word}`,

@@ -6,6 +6,7 @@ const LONGEST_RUN = 16;
 /** The words that make a run a template: fewer where it opens or ends its texts, as chance seldom puts them there. */
 const WORDS_AT_AN_EDGE = 3;
 const WORDS_INSIDE = 7;
+const CLAUSE_END = /^[.,:;!?。，：！？]$/;
 const LONGEST_EDGE = 8;
 /** Among the texts of a wider template, a run that is no opening needs this many content words of its own. */
 const CONTENT_WITHIN_ANOTHER = 5;
@@ -23,18 +24,25 @@ const isWord = (token: string): boolean => /^\p{L}/u.test(token);
 /** The fixed wordings that many different texts share. */
 export function findTemplates(corpus: Corpus): Template[] {
   const { tokens, vocabulary } = corpus;
-  const isAtEdge = ({ at, length }: Repeat): boolean =>
-    vocabulary[tokens[at]!] === START || vocabulary[tokens[at + length - 1]!] === END;
-  const runs: Repeat[] = [];
+  const endsClause = vocabulary.map((token) => token === START || CLAUSE_END.test(token));
+  // A greeting may stand before a request, so a run that nearly always opens a clause is at an edge too.
+  const liesAtEdge = ({ at, length }: Repeat, places: Int32Array): boolean =>
+    vocabulary[tokens[at]!] === START ||
+    vocabulary[tokens[at + length - 1]!] === END ||
+    (places.some((place) => vocabulary[tokens[place - 1]!] === START) &&
+      places.filter((place) => endsClause[tokens[place - 1]!]).length >= NEARLY_ALL * places.length);
+  const runs: (Repeat & { isAtEdge: boolean })[] = [];
   /** For each place, the most texts that share a template's worth of words around it. */
   const sharedBy = new Int32Array(tokens.length);
   visitRepeats(corpus, (repeat, places) => {
     const { length, texts } = repeat;
-    if (isAtEdge(repeat) ? length > WORDS_AT_AN_EDGE : length >= WORDS_INSIDE) {
+    const marks = [START, END].filter((mark, side) => vocabulary[tokens[repeat.at + side * (length - 1)]!] === mark);
+    const isAtEdge = length >= WORDS_AT_AN_EDGE + Math.min(1, marks.length) && liesAtEdge(repeat, places);
+    if (isAtEdge || length >= WORDS_INSIDE) {
       // A run that only lengthens the one before, in all its places, stands for it.
       if (runs.at(-1)?.texts === texts) runs.pop();
-      runs.push(repeat);
-      if (isAtEdge(repeat) || length === WORDS_INSIDE) {
+      runs.push({ ...repeat, isAtEdge });
+      if (isAtEdge || length === WORDS_INSIDE) {
         for (const place of places) {
           for (let at = place; at < place + length; at++) sharedBy[at] = Math.max(sharedBy[at]!, texts.length);
         }
@@ -50,7 +58,7 @@ export function findTemplates(corpus: Corpus): Template[] {
   const opens = ({ at }: Repeat): number => Number(vocabulary[tokens[at]!] === START);
   const ranked = runs
     .map((run) => ({ ...run, words: ownTokens(run).filter((token) => wordTokens[token]).length }))
-    .filter((run) => run.words >= (isAtEdge(run) ? WORDS_AT_AN_EDGE : WORDS_INSIDE))
+    .filter((run) => run.words >= (run.isAtEdge ? WORDS_AT_AN_EDGE : WORDS_INSIDE))
     .sort((a, b) => b.texts.length - a.texts.length || opens(b) - opens(a) || b.words - a.words || a.at - b.at);
   const isTaken = new Uint8Array(corpus.texts.length);
   return withoutNearCopies(ranked, ({ texts }) => texts).flatMap((run) => {
