@@ -42,6 +42,7 @@ test.each([
   ["intent", 77, 60, word],
   ["task", 27, 11, word],
   ["day", 28, 10, (set) => `2026-02-${set + 1}`],
+  ["img_width", 150, 6, (set) => (set * 7919) % 10007],
   ["price", 300, 1, (set) => set + 0.5],
 ])("%s with %i values stays a feature", (name, sets, each, cellFor) => {
   expect(grouping(sets, each, column(name, cellFor))).toMatchObject({ columns: [], unit: "each row" });

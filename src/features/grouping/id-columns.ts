@@ -24,6 +24,8 @@ const VALUES_READ = 500;
 const UNIT_NAME =
   /(?:^| )(?:conversation|conv|convo|chat|dialog|dialogue|thread|session|trace|episode|ticket|user|customer|account|patient|task|problem|question|sample|item|passage|document|doc)(?: ?(?:id|uuid|key|no|number|idx|index))?$/;
 const ID_NAME = /(?:^| )(?:id|uuid|guid|idx|hash)$/;
+const AMOUNT_NAME =
+  /(?:^| )(?:width|height|size|length|count|age|amount|price|total|tokens|bytes|days|months|years?)(?: |$)/;
 const WHOLE_NUMBER = /^\d+$/;
 /** Amounts, dates and times have an order, which makes them features. */
 const ORDERED =
@@ -114,6 +116,7 @@ export function asIdColumn(
   const runs = cells.filter((cell, place) => cell !== undefined && cell !== cells[place - 1]).length;
   const isInRuns = values.length >= NEARLY_ALL * runs;
   if (areWhole) {
+    if (AMOUNT_NAME.test(words)) return undefined;
     const countingUp = shareOf([...read.entries()], ([at, value]) => Number(value) === Number(read[at - 1]) + 1);
     if (isNearUnique) return countingUp >= NEARLY_ALL ? id(true) : undefined;
     const isId = residuals ? !isAmount(cells, residuals) : isInRuns;
