@@ -1,4 +1,5 @@
 import type { Mode } from "../../core/mode.ts";
+import type { Condition } from "../../core/rule.ts";
 import { type Feature, STAGES } from "../../features/feature.ts";
 import { featureOf, stageOf } from "../../features/rule.ts";
 import type { Pattern } from "./tested.ts";
@@ -37,8 +38,10 @@ function columnOf({ rule, within, change }: Mode): Feature | undefined {
   return isValue && feature.tier === "column" && feature.id !== "family" && !change ? feature : undefined;
 }
 
+const readsText = (condition: Condition): boolean => ["template", "topic", "word"].includes(featureOf(condition).tier);
+
 export function isOnText({ rule }: Mode): boolean {
-  return rule.every((condition) => ["template", "topic", "word"].includes(featureOf(condition).tier));
+  return rule.every(readsText);
 }
 
 /** A word or a topic says the least. A time says the most, since whatever else changed with it would take its credit. */
@@ -57,7 +60,7 @@ function byFeature(modes: readonly Mode[]): Cause[] {
   for (const mode of modes) {
     const measure = measureOf(mode);
     const feature = measure ?? columnOf(mode);
-    const error = isOnText(mode) ? ownError(mode) : undefined;
+    const error = mode.rule.some(readsText) ? ownError(mode) : undefined;
     // One behaviour with several tools, or the phrases of the last reply.
     const behaviour = mode.rule.length === 1 && stageOf(mode.rule) > 0 && mode.rule[0]!.feature;
     const key = behaviour

@@ -156,27 +156,43 @@ test("tiny sharp spots do not push larger mild ones into the table of lesser fin
   expect(findings.at(-1).excessFailures).toBeLessThan(findings[0].excessFailures);
 });
 
+test("words that give one error within one value of a column are one finding", () => {
+  const cases = [
+    ...rows(900, 0.05),
+    ...["aaaa", "bbbb"].flatMap((question) => rows(30, 1, { question, desk: "north" })),
+  ];
+  const claims = ["aaaa", "bbbb"].map((each) => ({
+    rule: [column("desk", { oneOf: ["north"] }), word(each)],
+    error: 'answers "other"',
+  }));
+  expect(findingsOn(cases, claims)).toMatchObject([{ modes: { length: 2 }, table: { heading: "the same error in" } }]);
+});
+
 test("the table of lesser findings has no line for a mode that holds nearly every case", () => {
   const cases = [
-    ...rows(3000, 0.15, { desk: "north" }),
+    ...rows(3000, 0.15, { question: "north" }),
     ...rows(100, 0.02),
-    ...rows(800, 0.9, { question: "aaaa", desk: "north" }),
-    ...["bbbb", "cccc"].flatMap((question) => rows(100, 0.3, { question, desk: "north" })),
+    ...rows(800, 0.9, { question: "north aaaa" }),
+    ...["bbbb", "cccc"].flatMap((each) => rows(100, 0.3, { question: `north ${each}` })),
   ];
-  const claims = [[word("aaaa")], [word("bbbb")], [word("cccc")], [column("desk", { oneOf: ["north"] })]];
+  const claims = ["aaaa", "bbbb", "cccc", "north"].map((each) => [word(each)]);
   const lesser = findingsOn(cases, claims).at(-1);
   expect(lesser.modes).toContain("m3");
   expect(lesser.table.rows.map(({ mode }) => mode).sort()).toEqual(["m1", "m2"]);
 });
 
 test.each([
-  [0.2, 5],
-  [0.9, 760],
-])("a mode that holds nearly every case and fails at %d accounts for about %d failures", (share, expected) => {
-  const cases = [...rows(950, share, { desk: "north" }), ...rows(50, 0.1)];
-  const [{ excessFailures }] = findingsOn(cases, [[column("desk", { oneOf: ["north"] })]]);
-  expect(Math.abs(excessFailures / expected - 1)).toBeLessThan(0.3);
-});
+  ["a word", 0.2, 5, word("north")],
+  ["a word", 0.9, 760, word("north")],
+  ["a column", 0.5, 380, column("desk", { oneOf: ["north"] })],
+])(
+  "%s that nearly every case has, and that fails at %d, accounts for about %d failures",
+  (_, share, expected, condition) => {
+    const cases = [...rows(950, share, { question: "north", desk: "north" }), ...rows(50, 0.1)];
+    const [{ excessFailures }] = findingsOn(cases, [[condition]]);
+    expect(Math.abs(excessFailures / expected - 1)).toBeLessThan(0.3);
+  },
+);
 
 test("a pair that narrows a threshold joins that measure's trend", () => {
   const cases = [...LEVELS, ...rows(150, 0.8, { level: 4, desk: "north" })];

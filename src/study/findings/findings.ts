@@ -2,7 +2,7 @@ import type { Finding } from "../../core/finding.ts";
 import { expectedRateOf, isConfirmed, type Mode } from "../../core/mode.ts";
 import { type Studied, wordsFor } from "../../core/studied.ts";
 import { STAGES } from "../../features/feature.ts";
-import { stageOf } from "../../features/rule.ts";
+import { featureOf, stageOf } from "../../features/rule.ts";
 import { sumOf } from "../../numeric/statistics.ts";
 import { causesOf, measureOf, ownError } from "./causes.ts";
 import { type Description, described, gathered, type Measured } from "./describe.ts";
@@ -77,10 +77,14 @@ function fewEnough(drafts: readonly Draft[]): Draft[] {
   return spotsFirst(ranked);
 }
 
-/** A mild mode that holds most cases only shows that the few others are easy, so it is set against the average case. */
+/**
+ * A mild mode on a length or a word that holds most cases only shows that the few others are easy, so it is set against
+ * the average case. One on a column, such as the time since a release, is a cause however many cases it holds.
+ */
 function countedShare(mode: Mode): number {
   const outside = mode.controls.of / (mode.fresh.of + mode.controls.of);
-  return outside < FEW_OUTSIDE && !isSharp(mode) ? outside : 1;
+  const isOnColumn = mode.rule.every((condition) => featureOf(condition).tier === "column");
+  return outside < FEW_OUTSIDE && !isOnColumn && !isSharp(mode) ? outside : 1;
 }
 
 /** What the confirmed modes come to: spots and changes over time, then other trends, each by the failures that it accounts for, and then the rest. */

@@ -1,6 +1,6 @@
 import { type GradedCase, isFailure, rateOf } from "../../../core/graded-case.ts";
 import type { Region } from "../../../core/rule.ts";
-import { matcherOf } from "../../../features/rule.ts";
+import { matcherOf, ruleWording } from "../../../features/rule.ts";
 import { LONGEST_VALUE, rightAnswerOf } from "../../../features/shape.ts";
 import { contrastGain } from "../../../numeric/significance.ts";
 import { tally } from "../../../numeric/statistics.ts";
@@ -35,7 +35,7 @@ export function habitsIn(graded: readonly GradedCase[]): Habit[] {
         count > failures.length / 2 &&
         contrastGain(inside!, outside!) >= OFTEN.gain);
     return canBeRight && isHabit
-      ? { rule, within, answer, where: `questions whose right answer is not "${answer}"` }
+      ? { rule, within, answer, where: `${ruleWording(within)} whose right answer is not "${answer}"` }
       : [];
   });
 }
