@@ -13,12 +13,13 @@ const SHORTLIST = { singles: 40, firsts: 4, seconds: 3 };
 /** A rule, its rows, and its share of the error rate. */
 export interface Candidate {
   rule: Rule;
+  /** The slices that it was made from. */
+  parts: readonly Slice[];
   rows: Rows;
   share: number;
 }
 
 interface Proposal extends Omit<Candidate, "rule"> {
-  parts: Slice[];
   merit: number;
 }
 
@@ -35,8 +36,14 @@ export class Proposer {
     this.everyRow = rowsWhere(rowCount, () => true);
   }
 
-  /** `undefined` when no rule has the merit `needed`. */
-  best(observations: Observations, beside: readonly Rows[], needed: number, scope?: Uint8Array): Candidate | undefined {
+  /** `undefined` when no rule has the merit `needed`. If nothing else has, it looks for the weak part of each of `broad`. */
+  best(
+    observations: Observations,
+    beside: readonly Rows[],
+    needed: number,
+    scope?: Uint8Array,
+    broad: readonly Slice[] = [],
+  ): Candidate | undefined {
     const model = new Cells(observations, beside, scope).model();
     const proposalOf = (...parts: Slice[]): Proposal => {
       const rows = parts.map((part) => part.rows).reduce(intersection);
@@ -47,11 +54,8 @@ export class Proposer {
     const singles = this.screened(model, this.everyRow, SHORTLIST.singles)
       .map((slice) => proposalOf(slice))
       .sort(byMerit);
-    const pairs = singles
-      .slice(0, SHORTLIST.firsts)
-      .flatMap(({ parts, rows }) =>
-        this.screened(model, rows, SHORTLIST.seconds).map((next) => proposalOf(parts[0]!, next)),
-      );
+    const narrowed = (first: Slice): Proposal[] =>
+      this.screened(model, first.rows, SHORTLIST.seconds).map((second) => proposalOf(first, second));
     // A large change in some pairs may lift the average past a smaller one, so standing out among the rest is enough.
     const backgrounds = [new Cells(observations, [], scope).model()];
     if (observations.kind === "difference" && beside.length > 0) {
@@ -65,9 +69,10 @@ export class Proposer {
       const withPair = parts.length > 1 && new Cells(observations, [...beside, rows], scope).model();
       return !withPair || parts.every((part) => withPair.evidenceFor(part.rows).z < Z_95);
     };
-    const best = [...singles, ...pairs]
-      .sort(byMerit)
-      .find((each) => each.merit >= needed && standsOut(each.rows) && isOneCause(each));
+    const bestOf = (proposals: Proposal[]): Proposal | undefined =>
+      proposals.sort(byMerit).find((each) => each.merit >= needed && standsOut(each.rows) && isOneCause(each));
+    const pairs = singles.slice(0, SHORTLIST.firsts).flatMap(({ parts }) => narrowed(parts[0]!));
+    const best = bestOf([...singles, ...pairs]) ?? bestOf(broad.flatMap(narrowed));
     if (!best) return undefined;
     // Of rules with the same rows in scope, the narrowest names this failure best. The others also hold rows that fail in other ways.
     const inScope = ({ rows }: Proposal): Rows => rows.filter((row) => scope?.[row] !== 0);
@@ -75,7 +80,7 @@ export class Proposer {
     const [narrowest = best] = twins
       .filter((each) => areSame(inScope(each), inScope(best)))
       .sort((a, b) => a.rows.length - b.rows.length);
-    return sharpened(narrowest.parts, model);
+    return { parts: narrowest.parts, ...sharpened(narrowest.parts, model) };
   }
 
   /** The slices in which `rows` most exceed what the model expects, by a quick test. Most of the search's time is spent here. */

@@ -45,6 +45,14 @@ test("two traits that harm only together are one rule", () => {
   expect(namesOf(rulesFor(failed, [trait("a", A), trait("b", B)]))).toEqual([["a", "b"]]);
 });
 
+test("the weak part of a broad rule is found, though its second trait hardly matters elsewhere", () => {
+  const rare = draws("rare", () => 0.12);
+  const second = draws("second", () => 0.4);
+  const failed = draws("failed", (row) => (rare[row] && second[row] ? 1 : 0.05));
+  const words = [trait("second", second, "word"), ...idle("word", 50)];
+  expect(namesOf(rulesFor(failed, [trait("rare", rare), ...words]))).toEqual([["rare", "second"]]);
+});
+
 test("two traits that each harm are two rules", () => {
   const failed = draws("failed", (row) => 0.05 + 0.35 * A[row] + 0.35 * B[row]);
   expect(namesOf(rulesFor(failed, [trait("a", A), trait("b", B)]))).toEqual([["a"], ["b"]]);

@@ -66,9 +66,10 @@ export function search(observations: Observations, slices: readonly Slice[], sea
     for (let added = 0; added < Math.min(room, error ? BY_ERROR.rules : room); added++) {
       const beside = [...given, ...chosen.flatMap((each) => (each.stage <= stage ? [each.rows] : []))];
       const needed = meritNeeded(error ? level : LEAD_LEVEL, chosen.length + 1);
-      const bestOf = (proposer: Proposer): Candidate | undefined =>
-        proposer.best(error?.failures ?? observations, beside, needed, error?.scope ?? scope);
-      const best = (isPlainFirst && stage === STAGES.task && bestOf(plain)) || bestOf(proposers.get(stage)!);
+      const bestOf = (proposer: Proposer, broad?: Slice[]): Candidate | undefined =>
+        proposer.best(error?.failures ?? observations, beside, needed, error?.scope ?? scope, broad);
+      const singles = chosen.flatMap((each) => (each.stage === stage && each.parts.length === 1 ? each.parts : []));
+      const best = (isPlainFirst && stage === STAGES.task && bestOf(plain)) || bestOf(proposers.get(stage)!, singles);
       if (!best) return;
       chosen.push({ ...best, stage: stageOf(best.rule) });
     }

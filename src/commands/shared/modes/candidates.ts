@@ -50,7 +50,7 @@ type Proposed = Omit<Candidate, "members" | "inside" | "outside"> & { rows: Grad
 /** A word makes its questions longer, or brings a number with it. Then either may be the cause. */
 function wordFor({ rule: [condition, ...others], rows: own }: Searched, slices: readonly Slice[]): string | undefined {
   if (others.length > 0 || featureOf(condition!).tier !== "measure") return undefined;
-  const word = slices.find(({ feature, rows }) => feature.tier === "word" && areSame(rows, own));
+  const word = slices.find(({ feature, rows }) => ["word", "template"].includes(feature.tier) && areSame(rows, own));
   return word && ruleWording([word.condition]);
 }
 
