@@ -1,5 +1,5 @@
 import { nextRows, WAVES } from "../../src/commands/probe/confirm/more-rows.ts";
-import { SliceCoverage } from "../../src/commands/probe/strategies/slice-coverage.ts";
+import { followsALead, SliceCoverage } from "../../src/commands/probe/strategies/slice-coverage.ts";
 import { candidatesOf } from "../../src/commands/shared/modes/candidates.ts";
 import { groupedResults, listedRound } from "../../src/commands/shared/modes/listed.ts";
 import type { Case } from "../../src/core/case.ts";
@@ -9,7 +9,7 @@ import { scoredAs } from "../../src/core/outcome.ts";
 import { randomStream, shuffled } from "../../src/numeric/random.ts";
 import type { Survey } from "../../src/sources/source.ts";
 import { FALSE_DISCOVERY_RATE } from "../../src/study/decide.ts";
-import type { Round } from "../../src/study/round.ts";
+import { entriesOf, type Round } from "../../src/study/round.ts";
 import type { Scoring } from "../../src/study/round-tests.ts";
 import { asStudied, studiedScore } from "../../src/study/studied.ts";
 import { levelOfRound, withVerdicts } from "../../src/study/verdicts.ts";
@@ -40,6 +40,8 @@ function confirmedIn(
   });
   const hints = Object.fromEntries(found.map((each, place) => [idAt(place), each]));
   const listed = listedRound([...earlier, ...modes], hints, graded, survey, () => () => undefined);
+  for (const [at, entry] of entriesOf([listed.round]).entries())
+    entry.isAimed = graded.length <= all.cases.length / 2 && followsALead(graded[at] as Trial);
   const rounds: Round[] = [{ ...listed.round, level }];
   const outcomes = new Map(graded.map((each) => [each.case.id, each.outcome]));
   return withVerdicts(listed.modes, rounds, (id) => outcomes.get(id), scoring).filter(isConfirmed);
@@ -62,7 +64,7 @@ export function analyzedScores(survey: Survey, scores: number[]): Mode[] {
 export function probed(survey: Survey, graded: GradedCase[], budgets: readonly number[], seed: number): Mode[] {
   const results = new Map(graded.map((each) => [each.case.id, each]));
   const log = new TrialLog({}, []);
-  function ask(id: string, phase: Phase): Trial {
+  function ask(id: string, phase: Phase, drawn?: Partial<Pick<Trial, "move" | "arm">>): Trial {
     const trial: Trial = {
       ...results.get(id)!,
       phase,
@@ -70,6 +72,7 @@ export function probed(survey: Survey, graded: GradedCase[], budgets: readonly n
       move: "sample",
       parent: null,
       depth: 0,
+      ...drawn,
     };
     log.addCase(trial.case);
     log.addTrial(trial);
@@ -86,11 +89,11 @@ export function probed(survey: Survey, graded: GradedCase[], budgets: readonly n
       const plan = strategy.next(random)!;
       strategy.started(plan);
       const isNew = !log.trials.has(plan.row!);
-      strategy.ended(plan, isNew ? ask(plan.row!, "search") : undefined);
+      strategy.ended(plan, isNew ? ask(plan.row!, "search", { move: plan.move }) : undefined);
       if (isNew) searched++;
     }
     for (let wave = 0; wave < WAVES; wave++)
-      for (const drawn of nextRows(log, survey, budget, wave, seed)) ask(drawn.case.id, "confirm");
+      for (const drawn of nextRows(log, survey, budget, wave, seed)) ask(drawn.case.id, "confirm", { arm: drawn.arm });
     modes = confirmedIn([...log.trials.values()], survey, levelOfRound(round), modes);
   }
   return modes;

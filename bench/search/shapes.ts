@@ -38,7 +38,7 @@ export const SHAPES: Shape[] = [
     calls: 200,
     world: (seed: number) => topicWorld(generator, seed),
     chart: "topics" as const,
-    confirms: false,
+    confirms: generator === "dataset",
   })),
   ...(["topic", "keyword", "column"] as const).map((trait) => ({
     name: `fifth-${trait}`,

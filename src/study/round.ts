@@ -20,6 +20,8 @@ export interface Entry {
   drawn?: { mode: string; arm: "fresh" | "control" };
   /** It was drawn with no regard to any rule, and may have turned out to meet one. */
   isBlind?: boolean;
+  /** A search asked it because rows like it had failed. */
+  isAimed?: boolean;
   /** How its pair differs besides the trait, when a model wrote it. */
   leanings?: Leanings;
   /** For a changed row: the id of the row unchanged. For a pair of changes, also those of the row with each alone. */
@@ -92,6 +94,6 @@ export function armsOf(mode: string, rounds: readonly Round[]): Arms {
 }
 
 /** Cases that were sought out to show another mode would make unfair controls. */
-export function isFairControl({ drawn, isBlind }: Entry): boolean {
-  return isBlind === true || drawn?.arm !== "fresh";
+export function isFairControl({ drawn, isBlind, isAimed }: Entry): boolean {
+  return !isAimed && (isBlind === true || drawn?.arm !== "fresh");
 }

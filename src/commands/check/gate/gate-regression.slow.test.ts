@@ -22,7 +22,7 @@ async function probedRows(target) {
 test.each([true, false])(
   "an app that is edited in place is held to the probe's results (random: %s)",
   async (isRandom) => {
-    const gateOf = (await noisyProbe(scratchFolder(), { isRandom, source: "tasks", seed: 1 }))!;
+    const gateOf = (await noisyProbe(scratchFolder(), { isRandom, source: "tasks", seed: 7 }))!;
     const [unchanged, mended, doubled] = [
       await gateOf(GATE_WORLDS.unchanged),
       await gateOf(GATE_WORLDS.mended, { strict: true }),

@@ -21,7 +21,7 @@ export function nextRows(log: TrialLog, survey: Survey, budget: number, number: 
   const random = randomStream(seed, "more rows", number);
   const unasked = new Map(survey.cases.flatMap((row) => (log.trials.has(row.id) ? [] : [[row.id, row] as const])));
   const known = survey.cases.flatMap(({ id }) => log.trials.get(id) ?? []);
-  const strategy = new SliceCoverage(survey, shuffled(random, [...unasked.values()]), known);
+  const strategy = new SliceCoverage(survey, shuffled(random, [...unasked.values()]), known, "measure");
   const wave = new Map<string, Drawn>();
   while (wave.size < Math.ceil(left / (WAVES - number))) {
     const plan = strategy.next(random);

@@ -21,6 +21,7 @@ import { labelSearched, suspectedProperties, withLabelSlices } from "../../share
 import { groupedResults, listedRound, withBehaviours, withNearness } from "../../shared/modes/listed.ts";
 import type { OpenSource } from "../open-source.ts";
 import type { ProbeSettings } from "../settings.ts";
+import { followsALead } from "../strategies/slice-coverage.ts";
 
 /** The rows that are embedded to estimate the share of a cluster's ball. */
 const ROWS_FOR_A_SHARE = 300;
@@ -90,6 +91,9 @@ export async function newRound(
   const { modes, round } = grouped
     ? listedRound(found.modes, found.hints, own, survey, nearness)
     : { modes: found.modes, round: { tests: [], waves: [], isOver: false } };
+  // Once most rows are asked, it is the blind draws that mislead, since they got only what the search had left.
+  if (own.length <= rows.length / 2)
+    for (const entry of entriesOf([round])) if (followsALead(log.trials.get(entry.id)!)) entry.isAimed = true;
   const hasClusters = source.kind === "rows" && found.modes.some(({ rule }) => needsEmbeddings(rule));
   const embedded = hasClusters ? shuffled(randomStream(settings.seed, "share"), rows).slice(0, ROWS_FOR_A_SHARE) : [];
   await vectors.learn(embedded);

@@ -3,10 +3,15 @@ import { isDecided, isFailure } from "../../../core/graded-case.ts";
 import { pick, type Random } from "../../../numeric/random.ts";
 import type { Survey } from "../../../sources/source.ts";
 import type { Plan, Trial } from "../../../trials/trial.ts";
-import { SliceLeads } from "./slice-leads.ts";
+import { type Aim, SliceLeads } from "./slice-leads.ts";
 import type { Strategy } from "./strategy.ts";
 
 const MAX_DISCARDS = 12;
+
+/** Such a row was chosen for the failures of others like it, so it is no fair sample of the dataset. */
+export function followsALead({ move, arm }: Trial): boolean {
+  return move === "micro" || arm === "fresh";
+}
 
 /**
  * Searches a dataset by its features. Blind draws serve every rule at once, and show each one's true rate. They seldom meet
@@ -30,6 +35,7 @@ export class SliceCoverage implements Strategy {
     private readonly survey: Survey,
     searched: readonly Case[],
     known: readonly Trial[],
+    private readonly aim: Aim = "find",
   ) {
     this.leads = new SliceLeads(survey);
     this.placeOf = new Map(survey.cases.map(({ id }, place) => [id, place]));
@@ -54,7 +60,7 @@ export class SliceCoverage implements Strategy {
       return parent !== undefined && this.discards < MAX_DISCARDS ? { move: "micro", parent } : undefined;
     }
     const isOpen = (place: number): boolean => this.unasked.has(place) && !this.askedGroups.has(groupOf(cases[place]!));
-    for (let lead = this.leads.best(); lead; lead = this.leads.best()) {
+    for (let lead = this.leads.best(this.aim); lead; lead = this.leads.best(this.aim)) {
       const [open, parent] = [[...lead.slice.rows.filter(isOpen)], lead.lastFailure?.id];
       if (open.length > 0) return { move: parent ? "micro" : "macro", parent, row: cases[pick(random, open)]!.id };
       // Rows never open again, so noting this changes no later choice.
@@ -88,7 +94,7 @@ export class SliceCoverage implements Strategy {
       const group = this.survey.groupOf(trial.case);
       if (this.heardGroups.has(group)) return [];
       this.heardGroups.add(group);
-      return { place, failed: isFailure(trial) };
+      return { place, failed: isFailure(trial), isAimed: followsALead(trial) };
     });
     this.leads.add(results);
   }

@@ -4,12 +4,13 @@ import type { Survey } from "../../../sources/source.ts";
 import { observationsOf } from "../../../study/observations.ts";
 import { riskModel } from "../../../study/risk.ts";
 import { search } from "../../../study/search.ts";
+import { ENOUGH_FAILURES } from "./strategy.ts";
 
 /** A sharp weak spot fails this share of the rows that would otherwise pass. Milder ones are best found by blind draws. */
 const SHARP = 0.6;
-/** A slice with lower odds than this of being a sharp weak spot is worth less than a blind draw. */
-const LEAST_ODDS = 1 / 500;
-/** So many results settle a sharp weak spot, and give it a usable interval. */
+/** At these odds against its being a sharp weak spot, a slice is worth less than a blind draw. At the same odds for it, it is found. */
+const SURE_LOG_ODDS = Math.log(500);
+/** So many results settle a doubtful slice, and give a weak one a usable interval. */
 const ENOUGH_RESULTS = 20;
 /** The results are studied again each time that they have grown by this factor. */
 const GROWTH = 1.25;
@@ -17,17 +18,22 @@ const GROWTH = 1.25;
 interface Result {
   place: number;
   failed: boolean;
+  isAimed: boolean;
 }
+
+/** A search leaves a weak spot once it is found, so as to find others. A confirmation goes on to measure it. */
+export type Aim = "find" | "measure";
 
 export interface Lead {
   slice: Slice;
   /** The log of the odds that it is a sharp weak spot. Before any result, those odds are its share of the error rate. */
   logOdds: number;
   results: number;
+  failures: number;
   pending: number;
   lastFailure?: Case;
-  /** It has no row left to ask. */
-  isClosed?: boolean;
+  /** It has no row left to ask, or too few in all to be confirmed. */
+  isClosed: boolean;
 }
 
 /** Each wave of a confirmation starts a search of its own on the same survey. */
@@ -42,19 +48,27 @@ export class SliceLeads {
   private studied = 0;
 
   constructor(private readonly survey: Survey) {
-    this.leads = survey.slices.map((slice) => ({ slice, logOdds: Math.log(slice.share), results: 0, pending: 0 }));
+    this.leads = survey.slices.map((slice) => ({
+      isClosed: slice.rows.length < 2 * ENOUGH_FAILURES,
+      slice,
+      logOdds: Math.log(slice.share),
+      results: 0,
+      failures: 0,
+      pending: 0,
+    }));
     if (!indexes.has(survey)) indexes.set(survey, slicesByRow(survey.slices, survey.cases.length));
     this.byRow = indexes.get(survey)!;
   }
 
   /** The likeliest of those that need more results. Rows that await their replies count as passes, which spreads the calls. */
-  best(): Lead | undefined {
+  best(aim: Aim): Lead | undefined {
     let best: Lead | undefined;
-    let highest = Math.log(LEAST_ODDS);
+    let highest = -SURE_LOG_ODDS;
     for (const lead of this.leads) {
       const logOdds = lead.logOdds + lead.pending * Math.log(1 - SHARP);
-      if (logOdds > highest && !lead.isClosed && lead.results + lead.pending < ENOUGH_RESULTS)
-        [best, highest] = [lead, logOdds];
+      if (logOdds <= highest || lead.isClosed || lead.results + lead.pending >= ENOUGH_RESULTS) continue;
+      const isFound = lead.logOdds >= SURE_LOG_ODDS && lead.failures + lead.pending >= ENOUGH_FAILURES;
+      if (aim === "measure" || !isFound) [best, highest] = [lead, logOdds];
     }
     return best;
   }
@@ -77,6 +91,7 @@ export class SliceLeads {
       const lead = this.leads[at]!;
       lead.logOdds += evidence;
       lead.results++;
+      lead.failures += Number(failed);
       if (failed) lead.lastFailure = this.survey.cases[place];
     }
   }
@@ -98,13 +113,15 @@ export class SliceLeads {
       .map(({ rule }) => rule.map((condition) => this.leads.findIndex(({ slice }) => slice.condition === condition)));
     const termsAt = (place: number): number[] =>
       [...rules.keys()].filter((rule) => rules[rule]!.every((at) => byRow[place]!.includes(at)));
-    const riskOf = riskModel(
-      results.map(({ place, failed }) => ({ terms: termsAt(place), failed })),
-      rules.length,
-    );
+    // Rows that followed a lead would make the usual rate look high, unless a rule now accounts for them.
+    const fair = results
+      .map((result) => ({ ...result, terms: termsAt(result.place) }))
+      .filter(({ isAimed, terms }) => !isAimed || terms.length > 0);
+    const riskOf = riskModel(fair, rules.length);
     this.riskAt = (place) => riskOf(termsAt(place));
     this.studied = results.length;
-    for (const lead of this.leads) Object.assign(lead, { logOdds: Math.log(lead.slice.share), results: 0 });
+    for (const lead of this.leads)
+      Object.assign(lead, { logOdds: Math.log(lead.slice.share), results: 0, failures: 0 });
     for (const result of this.results) this.weigh(result);
   }
 }

@@ -52,7 +52,7 @@ export class FindingTally {
       if (!isFairControl(entry) && !confirmed.some((mode) => inside.includes(mode.id))) continue;
       this.insideOf.set(id, this.insideOf.get(id)?.concat(inside) ?? inside);
       if (twin !== undefined && !this.insideOf.has(twin)) this.insideOf.set(twin, []);
-      if (drawn || twin !== undefined) this.areDrawn = true;
+      if (drawn || entry.isAimed || twin !== undefined) this.areDrawn = true;
     }
     for (const { id, rule } of confirmed) if (stageOf(rule) > 0) this.instances.set(id, new InstanceTally(rule));
     for (const feature of confirmed.flatMap((mode) => measureOf(mode) ?? [])) {
