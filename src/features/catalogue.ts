@@ -26,11 +26,11 @@ export function catalogueOf(cases: readonly Draft[], columns: readonly string[],
     features: [
       ...read.flatMap(({ features }) => features),
       ...TASK_FEATURES,
+      ...expectedFeatures(cases),
       ...SHAPE_FEATURES,
       // Phrases take the place of bare words, which only stored rules and checks of written cases still read.
       ...texts.flatMap(textFeatures).filter(({ tier }) => tier !== "word"),
       ...texts.flatMap((field) => phraseFeatures(field)),
-      ...expectedFeatures(cases),
       ...behaviourFeatures(
         cases.flatMap(({ conduct }) => conduct ?? []),
         turnLimit,

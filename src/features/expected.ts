@@ -52,20 +52,31 @@ function ofExpected({ id, name, read, wording, ...feature }: Feature): Feature {
   };
 }
 
+const FIELDS: Feature = {
+  id: "fields",
+  name: "a field that the right answer sets",
+  tier: "measure",
+  type: "set",
+  read: (testCase) =>
+    Object.entries(asColumns(testCase).metadata!).flatMap(([name, value]) => (value === null ? [] : name)),
+  wording: ({ oneOf }) => `questions whose right answer sets ${listed(quoted(oneOf))}`,
+};
+
 export function expectedFeature(id: string): Feature | undefined {
+  if (id === FIELDS.id) return FIELDS;
   const [, kind, name] = /^expected-(column|size):(.*)$/s.exec(id) ?? [];
   return kind ? ofExpected((kind === "size" ? sizeFeature : columnFeature)(name!)) : undefined;
 }
 
+/** An episode's expected arguments are left to its behaviours, which say what went wrong with them and would be hidden. */
 export function expectedFeatures(cases: readonly Draft[]): Feature[] {
-  const rows = cases.filter(({ kind }) => kind === "json" || kind === "tools").map(asColumns);
-  return (
-    columnNames(rows)
-      .flatMap((name) => readColumn(name, rows).features)
-      // A date in a right answer is what was asked about, and not when.
-      .filter(({ isTime }) => !isTime)
-      .map(ofExpected)
-  );
+  const rows = cases.filter(({ kind, conduct }) => kind === "json" || (kind === "tools" && !conduct)).map(asColumns);
+  const values = columnNames(rows)
+    .flatMap((name) => readColumn(name, rows).features)
+    // A date in a right answer is what was asked about, and not when.
+    .filter(({ isTime }) => !isTime)
+    .map(ofExpected);
+  return rows.length > 0 ? [FIELDS, ...values] : [];
 }
 
 /** What a case's tools, calls, criteria or query are like. */
@@ -85,15 +96,6 @@ export const TASK_FEATURES: Feature[] = [
     type: "set",
     read: ({ calls }) => calls?.map(({ name }) => name),
     wording: ({ oneOf }) => `questions that need ${listed(quoted(oneOf))}`,
-  },
-  {
-    id: "fields",
-    name: "a field that the right answer sets",
-    tier: "measure",
-    type: "set",
-    read: (testCase) =>
-      Object.entries(asColumns(testCase).metadata!).flatMap(([name, value]) => (value === null ? [] : name)),
-    wording: ({ oneOf }) => `questions whose right answer sets ${listed(quoted(oneOf))}`,
   },
   {
     id: "carried-over",

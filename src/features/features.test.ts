@@ -157,3 +157,18 @@ test("a count that picks the rows of a template is not listed beside it", () => 
   expect(quoting.filter(({ measure }) => measure)).toEqual([]);
   expect(quoting.map(({ feature }) => feature.tier)).toContain("template");
 });
+
+test("the expected arguments are features of a single call, and not of an episode", () => {
+  const calls = Array.from({ length: 60 }, (_, at) => ({
+    kind: "tools",
+    question: "Book it",
+    reference: [],
+    calls: [{ name: "book", arguments: { cabin: at % 2 ? "economy" : "business", ...(at % 3 === 0 && { bags: 1 }) } }],
+  }));
+  const wordings = (rows) =>
+    slicesOf(rows, catalogueOf(rows, []), randomStream(1)).map(({ condition }) => ruleWording([condition]));
+  expect(wordings(calls)).toEqual(
+    expect.arrayContaining(['questions whose right answer sets "bags"', "expected cabin = economy"]),
+  );
+  expect(wordings(calls.map((row) => ({ ...row, conduct: { behaviours: [], turns: [] } })))).toEqual([]);
+});
