@@ -26,13 +26,17 @@ const NUMBER = new RegExp(
 
 /** Every number in a plain text, in order. */
 export function findNumbers(text: string): FoundNumber[] {
-  return Array.from(text.matchAll(NUMBER), (match) => {
+  const found: FoundNumber[] = [];
+  NUMBER.lastIndex = 0;
+  // `matchAll` copies its pattern on each call, which for one this long takes more time than the search.
+  for (let match = NUMBER.exec(text); match; match = NUMBER.exec(text)) {
     const { sign, words, suffix } = match.groups!;
     const quantity = words ? wordsValue(words) : digitsValue(match.groups!);
     if (sign) quantity.numerator = -quantity.numerator;
     if (suffix) quantity.scale = SCALES[suffix.trim().toLowerCase()] ?? -2;
-    return { quantity, start: match.index, end: match.index + match[0].length, inWords: words !== undefined };
-  });
+    found.push({ quantity, start: match.index, end: match.index + match[0].length, inWords: words !== undefined });
+  }
+  return found;
 }
 
 function digitsValue({ whole, digits, divisor, power }: Record<string, string | undefined>): Quantity {

@@ -17,6 +17,9 @@ const ITALIC = /(?<![\w*])([*_])(?! )([^*_\n]{1,200})(?<! )\1(?![\w*])/g;
 const LINE_MARK = /^ ?(?:#{1,3}|>|•) /gm;
 /** Normalising sorts a run of combining marks in quadratic time. Unicode's stream-safe form allows 30 in a row. */
 const PILED_MARKS = /([\p{M}\p{Grapheme_Extend}]{30})[\p{M}\p{Grapheme_Extend}]+/gu;
+/** Every mark that `plainText` takes out or rewrites has one of these. Most short replies have none. */
+const MAY_BE_MARKED = /[\\^$`*_<#>]|\P{ASCII}/u;
+const MAY_BE_UNTIDY = /[^ -~]|[\\{]| {2}/;
 const BOLD = /\*\*([^*\n]{1,120})\*\*/g;
 
 function withAsciiSigns(text: string): string {
@@ -35,6 +38,7 @@ function withAsciiSigns(text: string): string {
 
 /** Single spaces, `\n` line ends and ASCII signs, so that no later pattern needs an open-ended gap. */
 export function tidy(text: string): string {
+  if (!MAY_BE_UNTIDY.test(text)) return text.trim();
   return (/\P{ASCII}/u.test(text) ? withAsciiSigns(text) : text)
     .replace(LATEX_COMMA, ",")
     .replace(/\r\n?/g, "\n")
@@ -58,6 +62,7 @@ export function spellOutBoxes(text: string): string {
 
 /** The text without Markdown or LaTeX, with fractions written `3/4` and powers `10^-3`. */
 export function plainText(text: string): string {
+  if (!MAY_BE_MARKED.test(text)) return tidy(text);
   const plain = tidy(text)
     .replace(TEXT_COMMAND, "$1")
     .replace(FRACTION, (_, whole, top, topDigit, bottom, bottomDigit) => {
