@@ -189,7 +189,9 @@ test("an endless query is stopped by the time limit or a signal, and the next on
   const hasty = await openSqlGrader(path, { timeoutMs: 1500 });
   const endless = `${ENDLESS} SELECT count(*) FROM n`;
   expect(await graded(RIGHT, endless, hasty)).toBe("query-timeout");
-  await expect(graded(RIGHT, endless, hasty, AbortSignal.timeout(500))).rejects.toThrow();
+  const stop = new AbortController();
+  setTimeout(() => stop.abort(), 500);
+  await expect(graded(RIGHT, endless, hasty, stop.signal)).rejects.toThrow();
   expect(await graded(RIGHT, RIGHT, hasty)).toBe("passed");
   await hasty.close();
 }, 30_000);

@@ -60,7 +60,10 @@ test("a job's time starts with its turn", async () => {
 });
 
 test("stopping gives no result", async () => {
-  await expect(python.run({ code: "while True: pass" }, AbortSignal.timeout(400))).rejects.toThrow(/aborted/);
+  // Node 20 may collect an `AbortSignal.timeout` that only `AbortSignal.any` holds, and it then never fires.
+  const stop = new AbortController();
+  setTimeout(() => stop.abort(), 400);
+  await expect(python.run({ code: "while True: pass" }, stop.signal)).rejects.toThrow(/aborted/);
   const running = expect(python.run({ code: "while True: pass" })).rejects.toThrow(/closed/);
   await python.close();
   await running;
