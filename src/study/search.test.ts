@@ -23,9 +23,9 @@ const idle = (tier, count) =>
   });
 const IDLE = idle("column", 20);
 
-function rulesFor(failed, cuts = [], groupOf = (row) => row) {
+function rulesFor(failed, cuts = [], groupOf = (row) => row, errors = []) {
   const observed = failed.map((value, row) => ({ value: Number(value), group: groupOf(row) }));
-  return search(observationsOf("failure", observed), withShares([...cuts, ...IDLE], COUNT))
+  return search(observationsOf("failure", observed), withShares([...cuts, ...IDLE], COUNT), { errors })
     .filter(({ stands }) => stands)
     .map(({ rule }) => rule);
 }
@@ -78,6 +78,19 @@ test("templates are named one by one, and not by a word that some of them share"
   const templates = kinds.map((has, kind) => trait(`template ${kind}`, has, "template"));
   expect(namesOf(rulesFor(failed, [shared]))).toEqual([["word"]]);
   expect(namesOf(rulesFor(failed, [shared, ...templates]))).toEqual([["template 0"], ["template 1"]]);
+});
+
+test("an error gets a rule of its own only if that holds a third of it", () => {
+  const kinds = Array.from({ length: 10 }, (_, kind) => Array.from({ length: COUNT }, (_, row) => row % 10 === kind));
+  const isWeak = kinds[0].map((_, row) => row % 10 < 2);
+  const failed = draws("failed", (row) => (isWeak[row] ? 0.9 : 0.55));
+  const cuts = [trait("word", isWeak, "word"), ...kinds.map((has, kind) => trait(`template ${kind}`, has, "template"))];
+  const namesWith = (isCommon) => {
+    const errors = failed.map((fails, row) => (fails ? [isCommon(row) ? "common" : `rare ${row}`] : []));
+    return namesOf(rulesFor(failed, cuts, undefined, errors));
+  };
+  expect(namesWith((row) => row > 5)).toEqual([["template 0"], ["template 1"]]);
+  expect(namesWith((row) => row % 10 < 3)).toEqual([["word"]]);
 });
 
 test("a word is named where it is the cause, though the templates that have it most fail more too", () => {

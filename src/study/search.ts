@@ -1,7 +1,7 @@
 import { STAGES } from "../features/feature.ts";
 import { stageOf } from "../features/rule.ts";
 import type { Slice } from "../features/slices.ts";
-import type { Rows } from "../numeric/rows.ts";
+import { intersection, type Rows, rowsWhere } from "../numeric/rows.ts";
 import { tally } from "../numeric/statistics.ts";
 import { decide, FALSE_DISCOVERY_RATE, meritNeeded } from "./decide.ts";
 import type { Observations } from "./observations.ts";
@@ -59,19 +59,36 @@ export function search(observations: Observations, slices: readonly Slice[], sea
     }),
   );
   const chosen: (Candidate & { stage: number })[] = [];
+  const rowsUpTo = (stage: number): Rows[] => [
+    ...given,
+    ...chosen.flatMap((each) => (each.stage <= stage ? [each.rows] : [])),
+  ];
 
-  function addRules(stage: number, isPlainFirst: boolean, error?: { failures: Observations; scope: Uint8Array }): void {
-    const room =
-      (stage < STAGES.lastReply ? MOST_RULES : MOST_AFTERWARDS) - chosen.filter((each) => each.stage === stage).length;
-    for (let added = 0; added < Math.min(room, error ? BY_ERROR.rules : room); added++) {
-      const beside = [...given, ...chosen.flatMap((each) => (each.stage <= stage ? [each.rows] : []))];
-      const needed = meritNeeded(error ? level : LEAD_LEVEL, chosen.length + 1);
+  function addRules(stage: number, isPlainFirst: boolean): void {
+    const ofStage = (): Candidate[] => chosen.filter((each) => each.stage === stage);
+    const room = (stage < STAGES.lastReply ? MOST_RULES : MOST_AFTERWARDS) - ofStage().length;
+    for (let added = 0; added < room; added++) {
       const bestOf = (proposer: Proposer, broad?: Slice[]): Candidate | undefined =>
-        proposer.best(error?.failures ?? observations, beside, needed, error?.scope ?? scope, broad);
-      const singles = chosen.flatMap((each) => (each.stage === stage && each.parts.length === 1 ? each.parts : []));
+        proposer.best(observations, rowsUpTo(stage), meritNeeded(LEAD_LEVEL, chosen.length + 1), scope, broad);
+      const singles = ofStage().flatMap(({ parts }) => (parts.length === 1 ? parts : []));
       const best = (isPlainFirst && stage === STAGES.task && bestOf(plain)) || bestOf(proposers.get(stage)!, singles);
       if (!best) return;
       chosen.push({ ...best, stage: stageOf(best.rule) });
+    }
+  }
+
+  /** Each rule must hold its part of the error. One that holds little names no bug of its own, and would hide better rules. */
+  function addRulesOfError(error: string): void {
+    const values = Float64Array.from(errors, (ways) => Number(ways.includes(error)));
+    const withoutOthers = Uint8Array.from(values, (value, row) =>
+      Number(scope?.[row] !== 0 && value === observations.values[row]),
+    );
+    const own = rowsWhere(values.length, (row) => values[row] === 1 && withoutOthers[row] === 1);
+    const [ofError, proposer] = [{ ...observations, values }, proposers.get(STAGES.task)!];
+    for (let added = 0; added < BY_ERROR.rules; added++) {
+      const best = proposer.best(ofError, rowsUpTo(STAGES.task), meritNeeded(level, chosen.length + 1), withoutOthers);
+      if (!best || intersection(best.rows, own).length < own.length / BY_ERROR.rules) return;
+      chosen.push({ ...best, stage: STAGES.task });
     }
   }
 
@@ -108,13 +125,7 @@ export function search(observations: Observations, slices: readonly Slice[], sea
   // A broad rule would hide that it holds several bugs, so the rules of single errors go first. They get no easier test.
   const failures = errors.filter((own) => own.length > 0).length;
   const common = tally(errors.flat()).filter(([, count]) => count >= FEWEST_FAILURES && count < failures);
-  for (const [error] of common.slice(0, BY_ERROR.errors)) {
-    const values = Float64Array.from(errors, (own) => Number(own.includes(error)));
-    const withoutOthers = Uint8Array.from(values, (value, row) =>
-      Number(scope?.[row] !== 0 && value === observations.values[row]),
-    );
-    addRules(STAGES.task, false, { failures: { ...observations, values }, scope: withoutOthers });
-  }
+  for (const [error] of common.slice(0, BY_ERROR.errors)) addRulesOfError(error);
   const first = sweep(true);
   // A rule that fell may have stood in the way of a better one, plain or not.
   return chosen.length === first.length ? first : sweep(false);
