@@ -83,6 +83,20 @@ test("a column's weak values are one table, with a mode that lies inside one of 
   ]);
 });
 
+test("the value that a title singles out is the worst in its table, though another finding shares its failures", () => {
+  const cases = [
+    ...rows(100, 0.3, { desk: "north" }),
+    ...rows(100, 0.9, { desk: "north", plan: "gold" }),
+    ...rows(100, 0.7, { desk: "east", plan: "gold" }),
+    ...rows(200, 0.5, { desk: "south" }),
+    ...rows(800, 0.1, { desk: "east" }),
+  ];
+  const desks = ["south", "north"].map((desk) => [column("desk", { oneOf: [desk] })]);
+  expect(findingsOn(cases, [...desks, [column("plan", { oneOf: ["gold"] })]]).map(({ title }) => title)).toContain(
+    'Fails more for 2 values of desk, above all "north"',
+  );
+});
+
 test("words with one error are one finding, and a word with another stays apart", () => {
   const cases = [
     ...["refund", "repay", "parcel"].flatMap((question) => rows(50, 0.8, { question })),

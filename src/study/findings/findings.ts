@@ -4,7 +4,7 @@ import { type Studied, wordsFor } from "../../core/studied.ts";
 import { STAGES } from "../../features/feature.ts";
 import { featureOf, stageOf } from "../../features/rule.ts";
 import { sumOf } from "../../numeric/statistics.ts";
-import { causesOf, measureOf, ownError } from "./causes.ts";
+import { type Cause, causesOf, measureOf, ownError } from "./causes.ts";
 import { type Description, described, gathered, type Measured } from "./describe.ts";
 import { excessByMode, roundedTogether } from "./excess.ts";
 import { patternsOf, type Tested, totalOf } from "./tested.ts";
@@ -34,6 +34,15 @@ const liftOf = (mode: Mode): number => expectedRateOf(mode) - usualRate(mode);
 /** It has an error of its own, or it doubles the others' rate and goes halfway from that to certain failure. */
 function isSharp(mode: Mode): boolean {
   return ownError(mode) !== undefined || liftOf(mode) >= Math.max(usualRate(mode), (1 - usualRate(mode)) / 2);
+}
+
+/**
+ * What orders the modes of one feature. A trend is best seen at its hard end, and a column's values go by the figures
+ * that their table shows. A change over time has none, since it dates from the step that accounts for most.
+ */
+function weightWithin({ feature, isMeasure }: Cause): ((mode: Mode) => number) | undefined {
+  if (!feature || feature.isTime) return undefined;
+  return isMeasure ? expectedRateOf : (mode) => mode.fresh.of * liftOf(mode);
 }
 
 const excessIn = (drafts: readonly Draft[]): number => sumOf(drafts.map(({ excess }) => excess));
@@ -101,8 +110,7 @@ export function findingsFrom(
   const excessOf = (mode: Mode): number => excess[confirmed.indexOf(mode)]! * countedShare(mode);
 
   const drafts = causesOf(confirmed, patterns).map((cause): Draft => {
-    // A trend is best seen at its hard end. A change over time dates from its largest step.
-    const weightOf = cause.isMeasure && !cause.feature!.isTime ? expectedRateOf : excessOf;
+    const weightOf = weightWithin(cause) ?? excessOf;
     const core = cause.core.toSorted((a, b) => weightOf(b) - weightOf(a));
     const places = new Set(core.map((mode) => confirmed.indexOf(mode)));
     const others = totalOf(patterns.filter(({ terms }) => !terms.some((term) => places.has(term))));
