@@ -98,10 +98,10 @@ export function causesOf(modes: readonly Mode[], patterns: readonly Pattern[]): 
       );
     // Of two names for the same cases, the less telling gives way.
     if (liesIn(wider, mode)) return tellingOf(wider) >= tellingOf(mode);
-    // A spot with an error of its own, or one that merely lies at the hard end of a measure, has a cause besides.
-    const measure = measureOf(wider);
-    if (measure && !mode.rule.some(({ feature }) => feature === measure.id)) return false;
-    if (ownError(mode) && ownError(mode) !== ownError(wider)) return false;
+    // A spot with another error, or one that merely lies at the hard end of a measure, has a cause besides.
+    const [error, measure] = [ownError(mode), measureOf(wider)];
+    if (error && error !== ownError(wider)) return false;
+    if (!error && measure && !mode.rule.some(({ feature }) => feature === measure.id)) return false;
     return sizeOf(wider) <= MOST_TIMES_LARGER * sizeOf(mode);
   };
 

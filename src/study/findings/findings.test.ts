@@ -60,6 +60,16 @@ test("a spot at the hard end of a measure keeps its own finding, and comes first
   ]);
 });
 
+test("a spot inside a threshold, with the same error, is part of its finding", () => {
+  const cases = [...rows(600, 0.1, { level: 1 }), ...rows(200, 0.3, { level: 2 })];
+  cases.push(...rows(100, 0.7, { level: 2, desk: "north" }));
+  const step = { rule: [column("level", { min: 2 })], error: "missing call" };
+  const modesOf = (error) =>
+    findingsOn(cases, [step, { rule: [column("desk", { oneOf: ["north"] })], error }]).map(({ modes }) => modes);
+  expect(modesOf("missing call")).toEqual([["m0", "m1"]]);
+  expect(modesOf("wrong date")).toHaveLength(2);
+});
+
 test("a column's weak values are one table, with a mode that lies inside one of them", () => {
   const cases = [
     ...rows(100, 0.5, { desk: "north" }),
