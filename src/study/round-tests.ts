@@ -135,7 +135,7 @@ export class RoundTests {
         // A difference that may be chance first brings more pairs. At the end, it is enough that the gap stands without it.
         const binding = guarded.filter((_, at) => !round.isOver || certain.length > 0 || isHeldBack(at));
         return {
-          z: Math.min(plainZ, ...binding),
+          z: Math.min(plainZ, ...binding, alone > Z_95 ? Infinity : alone),
           plainZ,
           size: alone > Z_95 ? size : 0,
           alsoDiffers: named.slice(0, DIFFERENCES_NAMED).map(({ wording }) => wording),

@@ -67,6 +67,13 @@ test("where a mode is confirmed only when lucky, its expected rate is nearer the
   expect(Math.abs(expectedBias)).toBeLessThan(seenBias / 2);
 });
 
+test("a mode that fails no more than its controls has no small p-value, even beside a worse mode", () => {
+  const rows = (size, failures, inside) => Array.from({ length: size }, (_, at) => ({ inside, failed: at < failures }));
+  const [a, b] = judged([...rows(400, 170, ["a"]), ...rows(240, 48, ["b"]), ...rows(600, 40, [])], { a: 0.5, b: 0.5 });
+  expect([a.status, b.status]).toEqual(["confirmed", "rejected"]);
+  expect(b.test.pValue).toBeGreaterThan(0.05);
+});
+
 test("however often a run is extended, its rounds spend less than 5%", () => {
   const levels = Array.from({ length: 30 }, (_, place) => levelOfRound(place));
   expect(levels.reduce((sum, level) => sum + level)).toBeLessThan(0.05);
