@@ -111,7 +111,10 @@ test("follow-ups and popular questions do not chain conversations together", () 
       ...(place % 4 === 3 && { question: questionOf(set) }),
     }));
   expect(log(() => "Thanks!").count).toBe(200);
-  expect(log(() => "What are your opening hours?").count).toBe(201);
+  expect(log(() => "What are your opening hours?")).toMatchObject({
+    count: 201,
+    unit: "rows with the same session, or the same question (where these cross, a row goes with only one)",
+  });
 });
 
 test("a passage is a group, and a template of many questions is not", () => {

@@ -52,10 +52,12 @@ export function groupingOf(
   const columns = new Set(ids.flatMap(({ name, isCertain }) => (isCertain ? name : [])));
   let firsts = partitionBy(rows.length, () => undefined);
   let shared: string[] = [];
+  let areCrossed = false;
   const add = (what: string, links: Partition): void => {
     const next = joined(firsts, links, residuals);
     if (next.every((first, place) => first === firsts[place])) return;
     shared = next.every((first, place) => first === links[place]) ? [what] : [...shared, what];
+    areCrossed ||= next.some((first, place) => first !== next[firsts[place]!] || first !== next[links[place]!]);
     firsts = next;
   };
 
@@ -83,7 +85,8 @@ export function groupingOf(
     add("question", questions);
     add("passage or opening", sharedPassages(rows, questions));
   }
-  const unit = shared.length === 0 ? "each row" : `rows with the same ${shared.join(", or the same ")}`;
+  const caveat = areCrossed && shared.length > 1 ? " (where these cross, a row goes with only one)" : "";
+  const unit = shared.length === 0 ? "each row" : `rows with the same ${shared.join(", or the same ")}${caveat}`;
   return { firsts: Array.from(firsts), columns: [...columns], unit, count: countOf(firsts) };
 }
 
