@@ -39,6 +39,17 @@ export function accountedText(
   return `The findings account for ${digits(failures)} of the ${digits(of)} failures${among}. That leaves out what their cases would have failed anyway, and counts no failure twice.${caveat}${unplaced}`;
 }
 
+/** A bug can hide below the rate of worse modes, where no rule for it stands out. */
+export function unexplainedText({
+  unexplained,
+  unexplainedError,
+}: Pick<ProbeSummary, "unexplained" | "unexplainedError">): string | undefined {
+  return (
+    unexplainedError &&
+    `Of the ${digits(unexplained!.failures)} failures in no confirmed mode, ${digits(unexplainedError.count)} have one error: ${unexplainedError.error}.`
+  );
+}
+
 export function withinTasksText({ tasks, failed, passed, verdict }: WithinTasks, words = wordsFor()): string {
   const [bad, good] = words.sides;
   const [one, many] =

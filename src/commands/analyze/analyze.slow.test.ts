@@ -200,3 +200,15 @@ test("--details shows every mode with its examples", async () => {
   const { stdout } = await weakspot(["report", summary.run, "--details"]);
   expect(stdout.match(/Typical failure/g)).toHaveLength(1 + 7);
 });
+
+test("the commonest error among the failures in no mode is named", async () => {
+  const invoices = sums((fails, n) => {
+    const right = { total: n, vendor: "Acme" };
+    const slip = n % 4 === 0 ? { total: n + 1 } : { vendor: "Apex" };
+    return { answer: right, response: JSON.stringify({ ...right, ...(fails && slip) }) };
+  });
+  const summary = await run(invoices);
+  expect(summary).toMatchObject({ ...LEGAL, unexplainedError: { error: "wrong vendor", count: 12 } });
+  expect(printed(summary)).toContain("Of the 12 failures in no confirmed mode, 12 have one error: wrong vendor.");
+  expect(await run(sums(verdicts))).not.toHaveProperty("unexplainedError");
+});

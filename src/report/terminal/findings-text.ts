@@ -8,6 +8,7 @@ import {
   confirmedMeaning,
   controlsName,
   observationsText,
+  unexplainedText,
   withinTasksText,
 } from "../finding-text.ts";
 import { whyNoMode } from "../no-mode.ts";
@@ -25,12 +26,14 @@ export function findingsSection(summary: ProbeSummary, details: boolean): string
   const byId = new Map(modes.map((mode) => [mode.id, mode]));
   const confirmed = findings.flatMap((finding) => finding.modes).length;
   const headline = `${count(findings.length, "finding")}, from ${count(confirmed, `confirmed ${scale.mode}`)}.`;
+  const leftOver = unexplainedText(summary);
   return sections(
     lines(
       wrapped("", findings.length > 0 ? inert(`${headline} ${confirmedMeaning(scale)}`) : inert(whyNoMode(summary))),
       observations && wrapped("", oneLine(observationsText(observations), 300)),
       ...behaviourNotes(summary).map((note) => wrapped("", inert(note))),
       accounted && wrapped("", accountedText(accounted, summary)),
+      leftOver && wrapped("", oneLine(leftOver, 300)),
     ),
     ...findings.map((finding, index) => findingText(finding, index + 1, byId, scale, details)),
     modesSection(summary, details),

@@ -7,13 +7,14 @@ import { groupingOf } from "../../../features/groups.ts";
 import { hasLabels, propertiesIn } from "../../../features/labelled.ts";
 import type { TableReading } from "../../../ingest/results/result-row.ts";
 import { groupedRateInterval } from "../../../numeric/design-effect.ts";
-import { type Interval, standardDeviation, wilsonInterval } from "../../../numeric/statistics.ts";
+import { tally as countEach, type Interval, standardDeviation, wilsonInterval } from "../../../numeric/statistics.ts";
 import { keptResults } from "../../../runs/reading/kept-results.ts";
 import { type ReviewResults, reviewResults } from "../../../runs/reading/results.ts";
 import { modesOf, roundsOf, trialsOf } from "../../../runs/reading/trials.ts";
 import type { RunStore } from "../../../runs/run-store.ts";
 import { unchangedId } from "../../../sources/changes/changes.ts";
 import { armsOf, type Round } from "../../../study/round.ts";
+import { FEWEST_FAILURES } from "../../../study/search.ts";
 import { studiedScore } from "../../../study/studied.ts";
 import type { CheckSettings, GradingSettings } from "../../../trials/settings.ts";
 import { type Confusion, ConfusionTally } from "../../shared/summary/confusion.ts";
@@ -96,6 +97,8 @@ export interface ProbeSummary extends RunOverview, SearchCounts {
   keptForGate?: number;
   /** The failures that lie in no confirmed mode, of all but those that shrinking made and the `unlabelled`, which a mode cannot place. */
   unexplained?: { failures: number; of: number; unlabelled?: number };
+  /** The commonest error that a grader stated among those failures. It is counted, and not tested. */
+  unexplainedError?: { error: string; count: number };
   /** For `check`: failure rates by the columns that tell the most. */
   breakdown?: Breakdown[];
   /** For a label set: the decided cases by their right label and the label given. */
@@ -136,6 +139,7 @@ export function summariseProbe(store: RunStore): ProbeSummary {
   // An analysis lists all of a mode's failures, and its round is large.
   const explained = explainedCases(modes, command === "probe" ? rounds : []);
   const unexplained: NonNullable<ProbeSummary["unexplained"]> = { failures: 0, of: 0 };
+  const unexplainedErrors: string[] = [];
   const properties = propertiesIn(modes.flatMap(({ status, rule }) => (status === "confirmed" ? rule : [])));
   const rated: Rated[] = [];
   let episodes = 0;
@@ -155,7 +159,10 @@ export function summariseProbe(store: RunStore): ProbeSummary {
     if (isFailure(trial) && trial.phase !== "shrink") {
       if (hasLabels(trial.case, properties)) {
         unexplained.of++;
-        if (!explained.has(trial.case.id)) unexplained.failures++;
+        if (!explained.has(trial.case.id)) {
+          unexplained.failures++;
+          if (trial.error) unexplainedErrors.push(trial.error);
+        }
       } else unexplained.unlabelled = (unexplained.unlabelled ?? 0) + 1;
     }
     if (wanted.has(trial.case.id)) shown.set(trial.case.id, trial);
@@ -183,6 +190,7 @@ export function summariseProbe(store: RunStore): ProbeSummary {
   const sizes = modes.map((mode) => mode.cases.length);
   const summaries = modes.map((mode) => modeSummary(printedMode(mode), shown, likeness));
   const { findings, accounted } = tally.result();
+  const [error = "", count = 0] = countEach(unexplainedErrors)[0] ?? [];
   return {
     kind: "probe",
     command,
@@ -230,6 +238,7 @@ export function summariseProbe(store: RunStore): ProbeSummary {
     ...(keptForGate > 0 && { keptForGate }),
     ...(found.rowsRanOut && { rowsRanOut: true }),
     ...(command === "check" ? { breakdown: breakdown!.best() } : !studied && { unexplained }),
+    ...(accounted && !studied && count >= FEWEST_FAILURES && { unexplainedError: { error, count } }),
     ...confusion.result(),
     otherFailures: [...otherFailures.values()],
     ...(!studied &&
