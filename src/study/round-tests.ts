@@ -36,8 +36,8 @@ export interface RoundTest {
   /** For a paired test, whose interval is not that of two separate rates. */
   difference?: Interval;
   withinTasks?(): WithinTasks | undefined;
-  /** Beside the other modes that `isRival` accepts. `plainZ` counts every pair, whatever else differs in it. */
-  evidence(isRival?: (mode: string) => boolean): Evidence & { plainZ: number; alsoDiffers: string[] };
+  /** Beside the other modes that `isRival` accepts. */
+  evidence(isRival?: (mode: string) => boolean): Evidence & { alsoDiffers: string[] };
 }
 
 /** Each changed row is set against itself unchanged. A pair of changes must also fail more than either part does. */
@@ -57,7 +57,7 @@ function pairedTestOf(changed: readonly Entry[], outcomeOf: OutcomeOf): RoundTes
     canTell: new Set(graded.map(({ id, group = id }) => group)).size >= FEWEST_PAIRS,
     alone: z,
     difference: interval,
-    evidence: () => ({ z, plainZ: z, size: interval[0] > 0 ? Infinity : 0, alsoDiffers: [] }),
+    evidence: () => ({ z, size: interval[0] > 0 ? Infinity : 0, alsoDiffers: [] }),
   };
 }
 
@@ -110,6 +110,7 @@ export class RoundTests {
     const [fresh, controls] = [this.armOf(own), this.armOf(rowsWhere(arms.length, (row) => arms[row] === 1))];
     for (const row of own) arms[row] = 1;
     const alone = new Cells(observations, [], arms).model().evidenceFor(rows).z;
+    const standsOut = alone > Z_95;
 
     // The gap must also stand without the pairs that have another systematic difference, so that none of those can confirm it.
     const lopsided = lopsidedIn(Array.from(own, (row) => entries[row]!));
@@ -135,9 +136,8 @@ export class RoundTests {
         // A difference that may be chance first brings more pairs. At the end, it is enough that the gap stands without it.
         const binding = guarded.filter((_, at) => !round.isOver || certain.length > 0 || isHeldBack(at));
         return {
-          z: Math.min(plainZ, ...binding, alone > Z_95 ? Infinity : alone),
-          plainZ,
-          size: alone > Z_95 ? size : 0,
+          z: Math.min(plainZ, ...binding, standsOut ? Infinity : alone),
+          size: standsOut ? size : 0,
           alsoDiffers: named.slice(0, DIFFERENCES_NAMED).map(({ wording }) => wording),
         };
       },
